@@ -1,0 +1,1 @@
+"""Facts about functions, which passes and users may ask for. No analysis edits the IR."""

@@ -1,0 +1,1 @@
+"""Facts about intrinsics, as data: one file a family."""

@@ -1,0 +1,56 @@
+"""LLVM's target-independent intrinsics."""
+
+from __future__ import annotations
+
+_FLOAT_MATH = (
+    "sqrt sin cos tan asin acos atan atan2 sinh cosh tanh exp exp2 exp10 log log2 log10 pow powi ldexp "
+    "minnum maxnum minimum maximum floor ceil trunc rint nearbyint round roundeven fma fmuladd "
+    "lrint llrint lround llround"
+)
+_LANEWISE = frozenset(
+    (
+        f"{_FLOAT_MATH} fabs copysign minimumnum maximumnum canonicalize is.fpclass fptosi.sat fptoui.sat "
+        "frexp modf sincos sincospi fptrunc.round arithmetic.fence "
+        "abs bswap bitreverse ctpop ctlz cttz fshl fshr smin smax umin umax scmp ucmp clmul ptrmask "
+        "sadd.sat uadd.sat ssub.sat usub.sat sshl.sat ushl.sat "
+        "smul.fix umul.fix smul.fix.sat umul.fix.sat sdiv.fix udiv.fix sdiv.fix.sat udiv.fix.sat "
+        "sadd.with.overflow uadd.with.overflow ssub.with.overflow usub.with.overflow "
+        "smul.with.overflow umul.with.overflow"
+    ).split()
+)
+_CONSTRAINED = "experimental.constrained."
+_LANEWISE_CONSTRAINED = frozenset(
+    f"{_FLOAT_MATH} fadd fsub fmul fdiv frem fptosi fptoui sitofp uitofp fptrunc fpext fcmp fcmps".split()
+)
+_PURE_PREFIXES = ("vector.", "experimental.vector.reduce.", "stepvector", "get.active.lane.mask")
+_READS = ("masked.load", "masked.gather", "masked.expandload")
+
+
+def is_type_suffix(part: str) -> bool:
+    """Whether a dotted part of a name spells a type, as `v4f32`, `p0` and `i8` do."""
+    stem = part.removeprefix("nx").removeprefix("ppc")
+    return part.startswith(("sl_", "s_")) or (
+        stem[:1] in "vipfba" and stem[1:].removeprefix("f")[:1].isdigit()
+    )
+
+
+def split_name(name: str) -> tuple[str, list[str]]:
+    """`llvm.fptosi.sat.v2i8.v2f32` is "fptosi.sat" with the suffixes ["v2i8", "v2f32"]."""
+    parts = name.split(".")[1:] if name.startswith("llvm.") else []
+    end = next((at for at in range(1, len(parts)) if is_type_suffix(parts[at])), len(parts))
+    return ".".join(parts[:end]), parts[end:]
+
+
+def is_lanewise(base: str) -> bool:
+    """Whether lane i of the result is the same intrinsic of lane i of each vector argument.
+
+    Arguments that are not vectors are shared by all lanes.
+    """
+    return base in _LANEWISE or (
+        base.startswith(_CONSTRAINED) and base[len(_CONSTRAINED) :] in _LANEWISE_CONSTRAINED
+    )
+
+
+def has_no_effect(base: str) -> bool:
+    """Whether a call whose result is unused can go. Constrained operations may raise exceptions."""
+    return base in _LANEWISE or base in _READS or base.startswith(_PURE_PREFIXES)

@@ -1,0 +1,95 @@
+"""Debug notes: where a source variable lives, whether written as a record or as an intrinsic call."""
+
+from __future__ import annotations
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from .decoder import Decoder
+    from .instructions import Instruction
+    from .module import Module
+    from .values import Value
+
+_FRAGMENT = "DW_OP_LLVM_fragment"
+_MAX_TYPE_CHAIN = 64
+
+
+class DebugNote:
+    """The contents of an instruction whose opcode is `debug`."""
+
+    __slots__ = ("kind", "value", "variable", "operations", "fragment", "opening", "closing")
+
+    def __init__(
+        self,
+        kind: str,
+        value: Value | None,
+        variable: str,
+        expression: tuple[str, ...],
+        opening: str,
+        closing: str,
+    ) -> None:
+        self.kind = kind
+        """`value`, `declare`, `assign`, `addr` or `label`."""
+        self.value = value
+        """The location, if it is one local value."""
+        self.variable = variable
+        """A metadata node, such as "!12"."""
+        has_fragment = expression[-3:-2] == (_FRAGMENT,) and "".join(expression[-2:]).isdigit()
+        self.operations = expression[:-3] if has_fragment else expression
+        """The expression without its fragment."""
+        self.fragment = (int(expression[-2]), int(expression[-1])) if has_fragment else None
+        """The offset and size in bits of the part of the variable that is described."""
+        # The text around the location, variable and expression.
+        self.opening = opening
+        self.closing = closing
+
+
+class DebugInfo:
+    """Reads a module's debug notes, and describes parts of variables."""
+
+    __slots__ = ("_decoder", "_sizes")
+
+    def __init__(self, module: Module) -> None:
+        self._decoder: Decoder = module.decoder
+        self._sizes: dict[str, int] = {}
+
+    def note(self, instruction: Instruction) -> DebugNote:
+        return self._decoder.read_debug(instruction)
+
+    def described_bits(self, note: DebugNote) -> int:
+        """The size of what a note describes: its fragment, or else the variable. 0 if that is unknown."""
+        return note.fragment[1] if note.fragment else self._size(note.variable)
+
+    def describe_part(
+        self, note: DebugNote, value: Value, offset: int, bits: int, operations: tuple[str, ...] = ()
+    ) -> Instruction | None:
+        """A new note that `value` gives `bits` bits at `offset` of what `note` describes.
+
+        A part that runs past the end is cut short, and one that starts past it gives None. An `assign`
+        note becomes a `value` note.
+        """
+        bits = min(bits, self.described_bits(note) - offset)
+        if bits <= 0:
+            return None
+        offset += note.fragment[0] if note.fragment else 0
+        # LLVM rejects a fragment that covers the whole variable.
+        if offset or bits != self._size(note.variable):
+            operations += (_FRAGMENT, str(offset), str(bits))
+        return self._decoder.write_debug(note, value, operations)
+
+    def _size(self, variable: str) -> int:
+        if variable not in self._sizes:
+            node, size = _field(self._decoder.read_metadata(variable), "type"), ""
+            for _ in range(_MAX_TYPE_CHAIN):
+                if size.strip("0") or not node.startswith("!"):
+                    break
+                text = self._decoder.read_metadata(node)
+                size = _field(text, "size")
+                node = _field(text, "baseType") if "!DIDerivedType(" in text else ""
+            self._sizes[variable] = int(size) if size.isdigit() else 0
+        return self._sizes[variable]
+
+
+def _field(node: str, name: str) -> str:
+    """The value of a field that is a number or a reference to a node."""
+    code = "".join(node.split('"')[::2]).replace("(", ", ").replace(")", ",")
+    return code.partition(f", {name}: ")[2].partition(",")[0]

@@ -1,0 +1,82 @@
+"""The interface through which the IR reads its text on demand. `lanewise.syntax` implements it."""
+
+from __future__ import annotations
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from .constants import Constant
+    from .debug import DebugNote
+    from .errors import Error
+    from .forms import Form
+    from .function import Block, Function, Signature
+    from .instructions import Instruction
+    from .module import GlobalVariable, VariableDefinition
+    from .types import Type
+    from .values import Value
+
+
+class Decoder:
+    """Each `read_` method raises InputError on bad text. Only the IR's own classes call them."""
+
+    __slots__ = ()
+
+    def read_signature(self, function: Function) -> Signature:
+        raise NotImplementedError
+
+    def read_body(self, function: Function) -> list[Block]:
+        raise NotImplementedError
+
+    def read_form(self, instruction: Instruction) -> Form:
+        """Decode an instruction's outline, which all instructions of the same shape share."""
+        raise NotImplementedError
+
+    def read_variable(self, variable: GlobalVariable) -> VariableDefinition:
+        raise NotImplementedError
+
+    def read_attribute_group(self, ref: str) -> tuple[str, ...]:
+        raise NotImplementedError
+
+    def read_metadata(self, node: str) -> str:
+        """The text of a node such as `!7`, with plain spacing; an inline node stands for itself."""
+        raise NotImplementedError
+
+    def read_metadata_constants(self, node: str) -> list[Constant]:
+        """The constants in a tuple such as `!{i8 0, i8 4}`."""
+        raise NotImplementedError
+
+    def read_debug(self, instruction: Instruction) -> DebugNote:
+        raise NotImplementedError
+
+    def read_everything(self) -> None:
+        """Check all text outside function bodies."""
+        raise NotImplementedError
+
+    def source_calls(self, function: Function, prefix: str) -> bool:
+        """False only if the function's text names no function that starts with `prefix`."""
+        raise NotImplementedError
+
+    def source_mentions_vector(self, function: Function) -> bool:
+        """False only if the function's text spells no vector type."""
+        raise NotImplementedError
+
+    def write_debug(self, note: DebugNote, value: Value, expression: tuple[str, ...]) -> Instruction:
+        """A note like `note`, for another value and expression."""
+        raise NotImplementedError
+
+    def write_instruction(self, instruction: Instruction) -> str:
+        raise NotImplementedError
+
+    def write_module(self) -> str:
+        raise NotImplementedError
+
+    def locate(self, function: Function, value: Value | None) -> int:
+        """The line of an instruction or block in the input, or else of its function; 0 if both are new."""
+        raise NotImplementedError
+
+    def error(self, function: Function, value: Value | None, message: str, word: str = "") -> Error:
+        """An error at an instruction or block; it points at `word` there, if that is given."""
+        raise NotImplementedError
+
+    def type_error(self, instruction: Instruction, operand: Value, expected: Type) -> Error:
+        message = f"{operand.ref} has type {operand.type}, but is used as {expected}"
+        return self.error(instruction.function, instruction, message, operand.ref)

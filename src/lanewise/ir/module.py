@@ -1,0 +1,159 @@
+"""Modules: spans of source text, with the functions, variables and types that they define."""
+
+from __future__ import annotations
+
+from .constants import Symbol
+from .errors import IRError
+from .function import Function, Global, Signature
+from .layout import DataLayout
+from .names import reference
+from .types import StructBody, StructType
+from .values import Argument
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Sequence
+
+    from .constants import Constant
+    from .decoder import Decoder
+    from .dialect import Dialect
+    from .forms import Form
+    from .types import FunctionType, Type
+
+
+class VariableDefinition:
+    """What follows the `=` of a global variable, alias or ifunc."""
+
+    __slots__ = ("kind", "prefix", "type", "initializer", "suffix", "address_space", "align")
+
+    def __init__(
+        self,
+        kind: str,
+        prefix: tuple[str, ...],
+        type: Type,
+        initializer: Constant | None,
+        suffix: str,
+        address_space: int,
+        align: int,
+    ) -> None:
+        self.kind = kind
+        """`global`, `constant`, `alias` or `ifunc`."""
+        self.prefix = prefix
+        """Linkage and the like."""
+        self.type = type
+        self.initializer = initializer
+        """For an alias or ifunc, its target."""
+        self.suffix = suffix
+        """The text after the initializer, such as `, align 4`."""
+        self.address_space = address_space
+        self.align = align
+
+
+class GlobalVariable(Global):
+    __slots__ = ("_definition",)
+
+    def __init__(self, module: Module, ref: str, name: str, start: int, end: int) -> None:
+        super().__init__(module, ref, name, start, end)
+        self._definition: VariableDefinition | None = None
+
+    @property
+    def definition(self) -> VariableDefinition:
+        if self._definition is None:
+            self._definition = self.module.decoder.read_variable(self)
+        return self._definition
+
+
+class Module:
+    """One file of IR. `str(module)` is its text, in which all that no pass changed is as it was read."""
+
+    __slots__ = (
+        "decoder",
+        "dialect",
+        "path",
+        "functions",
+        "symbols",
+        "types",
+        "added_types",
+        "triple",
+        "layout_text",
+        "cpu",
+        "features",
+        "forms",
+        "type_home",
+        "_layouts",
+    )
+
+    def __init__(self, decoder: Decoder, dialect: Dialect, path: str) -> None:
+        self.decoder = decoder
+        self.dialect = dialect
+        self.path = path
+        self.functions: list[Function] = []
+        """The definitions, in order."""
+        self.symbols: dict[str, Global] = {}
+        """Definitions, declarations and variables by reference, such as "@main"."""
+        self.types: dict[str, Type] = {}
+        """Named types by reference, such as "%struct.S"."""
+        self.added_types: list[StructType] = []
+        self.triple = ""
+        self.layout_text: str | None = None
+        self.cpu = ""
+        """The processor for functions that name none."""
+        self.features = ""
+        """Target features added to those of each function."""
+        self.forms: dict[object, Form] = {}
+        """The builder's cache."""
+        self.type_home: dict[object, Type] = {}
+        self._layouts: dict[tuple[str, str | None], DataLayout | None] = {}
+
+    def __str__(self) -> str:
+        return self.decoder.write_module()
+
+    @property
+    def layout(self) -> DataLayout | None:
+        """The written data layout, or else the triple's; None if only an unknown triple implies one."""
+        key = (self.triple, self.layout_text)
+        if key not in self._layouts:
+            text = self.layout_text or ""
+            if not text and self.triple:
+                from .triples import layout_of_triple
+
+                implied = layout_of_triple(self.triple)
+                self._layouts[key] = None if implied is None else DataLayout(implied)
+            else:
+                self._layouts[key] = DataLayout(text)
+        return self._layouts[key]
+
+    def function(self, name: str) -> Function | None:
+        """The definition or declaration with this name."""
+        found = self.symbols.get(reference("@", name))
+        return found if isinstance(found, Function) else None
+
+    def resolve_attributes(self, attributes: tuple[str, ...]) -> tuple[str, ...]:
+        """Function attributes, with each group such as `#3` replaced by its members."""
+        resolved: tuple[str, ...] = ()
+        for attribute in attributes:
+            resolved += self.decoder.read_attribute_group(attribute) if attribute[0] == "#" else (attribute,)
+        return resolved
+
+    def declare(self, name: str, type: FunctionType, attributes: tuple[str, ...] = ()) -> Constant:
+        """The address of a function, which is declared unless the module has it."""
+        ref = reference("@", name)
+        if ref not in self.symbols:
+            arguments = [Argument(parameter, "") for parameter in type.parameters]
+            self.symbols[ref] = Function(
+                self, ref, name, signature=Signature(type, arguments, (), attributes)
+            )
+        elif not isinstance(self.symbols[ref], Function):
+            raise IRError(f"{ref} is not a function")
+        return Symbol(self.dialect.pointer_to(type), ref)
+
+    def add_struct(self, name: str, fields: Sequence[Type], packed: bool = False) -> StructType:
+        """Define a named struct. A number is added to a name that is taken."""
+        ref, attempt = reference("%", name), len(self.added_types)
+        while ref in self.types:
+            attempt += 1
+            ref = reference("%", f"{name}.{attempt}")
+        struct = self.types[ref] = StructType(ref, self.type_home)
+        struct.define(StructBody(tuple(fields), packed))
+        self.added_types.append(struct)
+        return struct

@@ -1,0 +1,55 @@
+"""Names, and the references (`%x`, `@"a b"`) that spell them."""
+
+from __future__ import annotations
+
+_PLAIN = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789-$._"
+# LLVM cuts local names at 1,024 characters, which would cut off the suffix.
+_LONGEST_STEM = 200
+
+
+def reference(sigil: str, name: str) -> str:
+    """The one spelling of a name that is not a number."""
+    if name and not name.strip(_PLAIN) and not name[0].isdigit():
+        return sigil + name
+    raw = name.encode("utf-8", "surrogateescape")
+    escaped = "".join([chr(c) if 32 <= c < 127 and c not in b'"\\' else f"\\{c:02X}" for c in raw])
+    return f'{sigil}"{escaped}"'
+
+
+def unescape(quoted: str) -> bytes:
+    """The bytes of a string literal, given with its quotes."""
+    runs = []
+    for run in quoted[1:-1].encode("utf-8", "surrogateescape").split(b"\\\\"):
+        first, *escapes = run.split(b"\\")
+        for escape in escapes:
+            is_hex = len(escape) > 1 and not escape[:2].strip(b"0123456789abcdefABCDEF")
+            first += bytes([int(escape[:2], 16)]) + escape[2:] if is_hex else b"\\" + escape
+        runs.append(first)
+    return b"\\".join(runs)
+
+
+def name_of(ref: str) -> str:
+    """The name in a reference, without sigil and quotes."""
+    if ref[1:2] != '"':
+        return ref[1:]
+    return unescape(ref[1:]).decode("utf-8", "surrogateescape") if "\\" in ref else ref[2:-1]
+
+
+def is_numbered(ref: str) -> bool:
+    return ref[1:].isdecimal()
+
+
+def canonical(ref: str) -> str:
+    """The spelling that all references to one name share: `%"x"` is `%x`, and `%07` is `%7`."""
+    if ref[1:2] == '"' and ref[-1] == '"' and len(ref) > 2:
+        return reference(ref[0], name_of(ref))
+    return ref[0] + (ref[1:].lstrip("0") or "0") if is_numbered(ref) else ref
+
+
+def stem_of(ref: str) -> str:
+    """A start for the names of values made from this one, which stays valid with any plain suffix."""
+    if ref[1:2] == '"':
+        ref = "%" + "".join([c if c in _PLAIN else "_" for c in name_of(ref)])
+    if len(ref) < 2:
+        return "v"
+    return "v" + ref[1:_LONGEST_STEM] if ref[1].isdigit() else ref[1:_LONGEST_STEM]

@@ -1,0 +1,78 @@
+"""Remove instructions that have no effect and that nothing with an effect needs.
+
+    %i = phi i32 [ 0, %entry ], [ %next, %loop ]    ->    (gone)
+    %next = add i32 %i, 1
+
+Liveness spreads from the effects, so a dead cycle goes too.
+"""
+
+from __future__ import annotations
+
+from ..intrinsics.generic import has_no_effect, split_name
+from ..ir import Instruction, undef
+from ..ir.opcodes import COMPUTATIONS
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from ..ir import Function, Value
+    from .context import Context
+
+_PURE = COMPUTATIONS | {"phi", "alloca"}
+
+
+def remove_dead_code(context: Context) -> None:
+    """As a step of `lower`, this keeps to the functions that earlier steps changed."""
+    for function in context.module.functions:
+        if function.changed if context.lowering else context.may_change(function):
+            context.count("dead instructions removed", sweep(function))
+
+
+def sweep(function: Function) -> int:
+    """Remove a function's dead instructions, and return how many."""
+    instructions = function.instructions
+    # A load or call is only decoded if it turns out to be unused.
+    unsure = [i for i in instructions if i.ref and i.outline.opcode in ("load", "call")]
+    dead: set[Value] = {i for i in instructions if i.outline.opcode in _PURE}
+    dead.update(unsure)
+    _revive([i for i in instructions if i not in dead and i.outline.opcode != "debug"], dead)
+    for instruction in reversed(unsure):
+        if instruction in dead and not is_removable(instruction):
+            dead.remove(instruction)
+            _revive([instruction], dead)
+    if dead:
+        for note in instructions:
+            if note.outline.opcode == "debug" and not dead.isdisjoint(note.inputs):
+                note.set_inputs([undef(value.type) if value in dead else value for value in note.inputs])
+        for block in function.blocks:
+            if not dead.isdisjoint(block.instructions):
+                block.set_instructions([each for each in block.instructions if each not in dead])
+    return len(dead)
+
+
+def _revive(live: list[Instruction], dead: set[Value]) -> None:
+    for instruction in live:
+        for value in instruction.inputs:
+            if value in dead and isinstance(value, Instruction):
+                dead.remove(value)
+                live.append(value)
+
+
+def is_removable(instruction: Instruction) -> bool:
+    """Whether an instruction can go once it has no users."""
+    if instruction.opcode == "load":
+        return instruction.form.is_simple_access
+    if instruction.opcode != "call":
+        return instruction.opcode in _PURE
+    call, module = instruction.form.call, instruction.function.module
+    if call is None or call.bundles or "musttail" in instruction.form.flags:
+        return False
+    if has_no_effect(split_name(instruction.callee)[0]):
+        return True
+    callee = module.function(instruction.callee) if instruction.callee else None
+    attributes = module.resolve_attributes(call.attributes) + (callee.attributes if callee else ())
+    only_reads = any(
+        each in ("readnone", "readonly") or (each.startswith("memory(") and "write" not in each)
+        for each in attributes
+    )
+    is_asm = instruction.operands[0].ref.startswith("asm")
+    return only_reads and "nounwind" in attributes and "willreturn" in attributes and not is_asm

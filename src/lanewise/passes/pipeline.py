@@ -1,0 +1,114 @@
+"""Parse a pipeline such as `function(scalarizer<load-store>,dce)`, and run it."""
+
+from __future__ import annotations
+
+import gc
+
+from ..ir import Error
+from .context import Context, Result
+from .table import LOWER, PASSES
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterable
+
+    from ..ir import Module
+    from .table import Option, Pass
+
+    Step = tuple[Pass, dict[str, bool | int | str]]
+
+# LLVM's adaptors only say what a pass iterates over, which each pass here knows itself.
+_ADAPTORS = ("function", "module", "cgscc")
+
+
+def run(module: Module, passes: str | Iterable[str], *, verify_each: bool = False) -> Result:
+    """Run passes, written as for `opt -passes=`, on a module in place. `optnone` functions are skipped."""
+    return run_steps(module, parse_pipeline(passes), verify_each=verify_each)
+
+
+def lower(module: Module, *, verify_each: bool = False) -> Result:
+    """Remove every vector that can be removed from a module, in place."""
+    return run_steps(module, parse_pipeline(LOWER), lowering=True, verify_each=verify_each)
+
+
+def run_steps(
+    module: Module, steps: list[Step], *, lowering: bool = False, verify_each: bool = False
+) -> Result:
+    if verify_each:
+        check = parse_pipeline("verify")
+        steps = check + [each for step in steps for each in (step, *check)]
+    result = Result(module)
+    # Passes make many objects and free few, so collecting during them is wasted.
+    collecting = gc.isenabled()
+    gc.disable()
+    try:
+        for each, options in steps:
+            each.load()(Context(result, each.names[0], lowering), **options)
+    finally:
+        if collecting:
+            gc.enable()
+    return result
+
+
+def parse_pipeline(passes: str | Iterable[str]) -> list[Step]:
+    text = passes if isinstance(passes, str) else ",".join(passes)
+    steps, depth = [], 0
+    for item in text.split(",") if text.strip() else ():
+        *adaptors, rest = [part.strip() for part in item.split("(")]
+        name = rest.rstrip(") ")
+        depth += len(adaptors) - rest.count(")")
+        for adaptor in adaptors:
+            if adaptor.partition("<")[0] not in _ADAPTORS:
+                raise Error(f"unknown pass adaptor '{adaptor}'")
+        if depth < 0:
+            break
+        if name or not adaptors:
+            steps.append(_step(name))
+    if depth:
+        raise Error(f"unbalanced parentheses in the pipeline '{text}'")
+    return steps
+
+
+def _step(text: str) -> Step:
+    name, bracket, listed = text.partition("<")
+    found = next((each for each in PASSES if name in each.names), None)
+    if found is None:
+        raise Error(f"unknown pass '{name}'{_suggestion(name, [n for p in PASSES for n in p.names])}")
+    if bracket and not listed.endswith(">"):
+        raise Error(f"expected '>' at the end of '{text}'")
+    values = {option.name: option.default for option in found.options}
+    for setting in listed[:-1].removesuffix(";").split(";") if listed[:-1] else ():
+        key = setting.partition("=")[0].strip()
+        option = next((o for o in found.options if key in _spellings(o)), None)
+        if option is None:
+            known = [spelling for each in found.options for spelling in _spellings(each)]
+            raise Error(f"unknown option '{key}' of the pass '{name}'{_suggestion(key, known)}")
+        values[option.name] = _value(option, setting.strip())
+    return found, {key.replace("-", "_"): value for key, value in values.items()}
+
+
+def _spellings(option: Option) -> tuple[str, ...]:
+    return (option.name, f"no-{option.name}") if isinstance(option.default, bool) else (option.name,)
+
+
+def _value(option: Option, setting: str) -> bool | int | str:
+    key, equals, given = setting.partition("=")
+    if isinstance(option.default, bool):
+        if equals:
+            raise Error(f"the option '{key}' takes no value; write '{option.name}' or 'no-{option.name}'")
+        return key == option.name
+    if isinstance(option.default, int):
+        if not (given.isdecimal() and len(given) < 10):
+            raise Error(f"the option '{key}' needs a whole number, as in '{key}=32', not '{given}'")
+        return int(given)
+    choice = given if equals else option.bare
+    if choice not in option.choices:
+        raise Error(f"the option '{key}' needs one of {', '.join(option.choices)}, not '{given}'")
+    return choice
+
+
+def _suggestion(wrong: str, known: list[str]) -> str:
+    from difflib import get_close_matches
+
+    close = get_close_matches(wrong, known, 1)
+    return f"; did you mean '{close[0]}'?" if close else f"; there are: {', '.join(known) or 'none'}"

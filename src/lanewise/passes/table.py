@@ -1,0 +1,70 @@
+"""The one table that names the passes and their options, and orders `lower`."""
+
+from __future__ import annotations
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable
+
+
+class Option:
+    """`name` or `no-name` if the default is a bool, `name=N` if it is an int, else `name=choice`."""
+
+    __slots__ = ("name", "default", "choices", "bare")
+
+    def __init__(self, name: str, default: bool | int | str, choices: str = "", bare: str = "") -> None:
+        self.name = name
+        self.default = default
+        self.choices = choices.split()
+        self.bare = bare
+        """The choice that the name alone stands for."""
+
+
+class Pass:
+    """`function` in `module` takes a Context, then each option as a keyword. It is imported when run."""
+
+    __slots__ = ("names", "module", "function", "summary", "options")
+
+    def __init__(self, names: str, module: str, function: str, summary: str, *options: Option) -> None:
+        self.names = names.split()
+        self.module = module
+        self.function = function
+        self.summary = summary
+        self.options = options
+
+    def load(self) -> Callable[..., None]:
+        module = __import__(f"{__package__}.{self.module}", fromlist=[self.function])
+        function: Callable[..., None] = getattr(module, self.function)
+        return function
+
+
+PASSES = (
+    Pass(
+        "scalarize-masked-mem-intrin",
+        "masked",
+        "expand_masked_calls",
+        "expand masked loads, stores, gathers, scatters and histograms",
+        Option("strategy", "auto", "auto branch select loop"),
+        Option("force", False),
+    ),
+    Pass(
+        "scalarizer igc-scalarize",
+        "scalarizer",
+        "scalarize",
+        "split vector instructions into one for each lane",
+        Option("load-store", False),
+        Option("variable-insert-extract", True),
+        Option("min-bits", 0),
+        Option("selective", "", "intrinsics calls", bare="calls"),
+    ),
+    Pass("dce", "dead_code", "remove_dead_code", "remove instructions that have no effect and no use"),
+    Pass("verify", "verifier", "verify_module", "decode everything; check types, PHIs and dominance"),
+)
+
+LOWER = (
+    # Before the scalarizer, which removes the extracts and inserts that an expansion begins and ends with.
+    "scalarize-masked-mem-intrin<force>",
+    "scalarizer<load-store>",
+    # Last, for the scalar code that only fed unused lanes.
+    "dce",
+)

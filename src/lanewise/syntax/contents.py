@@ -1,0 +1,113 @@
+"""What a file defines at its top level, and where."""
+
+from __future__ import annotations
+
+import re
+
+from ..ir.names import canonical, is_numbered
+from .scanner import scan
+from .tokens import NAME, tokenize
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from ..ir import Error
+    from .scanner import Entity
+    from .source import Source
+
+_SYMBOL = re.compile(rf"@{NAME}", re.ASCII)
+_NAMESPACES = ("@", "%", "!", "define", "declare")
+
+
+class Contents:
+    __slots__ = ("source", "entities", "named", "undeclared_intrinsics", "_runs", "_block_addresses")
+
+    def __init__(self, source: Source) -> None:
+        self.source = source
+        self.entities = scan(source, 0, len(source.text))
+        self.named: dict[str, Entity] = {}
+        """By reference, such as "@f", "%T" or "!7". Nodes inside runs are added when looked up."""
+        self.undeclared_intrinsics = False
+        self._runs = [entity for entity in self.entities if entity.kind == "lines"]
+        self._block_addresses: bool | None = None
+        self._index(self.entities)
+
+    @property
+    def has_block_addresses(self) -> bool:
+        if self._block_addresses is None:
+            self._block_addresses = "blockaddress" in self.source.text
+        return self._block_addresses
+
+    def _index(self, entities: list[Entity]) -> None:
+        for entity in entities:
+            if entity.kind in _NAMESPACES:
+                earlier = self.named.setdefault(entity.ref, entity)
+                # Named metadata may be given in several parts, and `@""` is no name.
+                repeatable = (entity.kind == "!" and not is_numbered(entity.ref)) or entity.ref == '@""'
+                if earlier.start != entity.start and not repeatable:
+                    raise self.source.error(
+                        max(entity.start, earlier.start), f"{entity.ref} is defined twice"
+                    )
+
+    def attribute_groups(self) -> dict[str, list[Entity]]:
+        groups: dict[str, list[Entity]] = {}
+        for entity in self.entities:
+            if entity.kind == "attributes":
+                head = tokenize(self.source.text[entity.start : entity.end].partition("=")[0])
+                groups.setdefault(canonical(head[-1]), []).append(entity)
+        return groups
+
+    def node(self, ref: str) -> Entity | None:
+        """The definition of a metadata node."""
+        if ref not in self.named and self._runs and is_numbered(ref):
+            self._look_in_runs(ref)
+        if ref not in self.named:
+            self.split_runs()
+        return self.named.get(ref)
+
+    def _look_in_runs(self, ref: str) -> None:
+        """LLVM prints nodes in order, so bisection finds the run."""
+        from bisect import bisect_right
+
+        run = self._runs[bisect_right(self._runs, int(ref[1:]), key=lambda run: int(run.ref[1:])) - 1]
+        text = self.source.text
+        start = run.start if run.ref == ref else text.find(f"\n{ref} = ", run.start, run.end) + 1
+        if start:
+            self._index(scan(self.source, start, text.index("\n", start), skim=False))
+
+    def split_runs(self) -> None:
+        while self._runs:
+            run = self._runs.pop()
+            self._index(scan(self.source, run.start, run.end, skim=False))
+
+    def undefined_symbol(self) -> Error | None:
+        """The error for the first global that is named and not defined. Sets `undeclared_intrinsics`."""
+        text = self.source.text
+        end = max([entity.end for entity in self.entities if entity.kind not in ("lines", "!")], default=0)
+        if all(map(self._is_defined, set(_SYMBOL.findall(text, 0, end)))) and not self.undeclared_intrinsics:
+            return None
+        self.undeclared_intrinsics = False
+        for match in re.finditer(rf'(@{NAME})|"[^"]*+"|;[^\r\n]*+', text[:end], re.ASCII):
+            if match[1] and not self._is_defined(match[1]):
+                return self.source.error(match.start(), f"{match[1]} is not defined")
+        return None
+
+    def _is_defined(self, ref: str) -> bool:
+        if ref in self.named or canonical(ref) in self.named or (is_numbered(ref) and '@""' in self.named):
+            return True
+        is_intrinsic = canonical(ref).startswith("@llvm.")
+        self.undeclared_intrinsics |= is_intrinsic
+        return is_intrinsic
+
+    def check_last_node(self) -> None:
+        """LLVM numbers nodes as it first names them, so in a file that is cut short the next is named."""
+        numbers = [int(ref[1:]) for ref in self.named if ref[0] == "!" and is_numbered(ref)]
+        following = f"!{max(numbers, default=-1) + 1}"
+        at = self.source.find_word(following, 0, len(self.source.text))
+        if at >= 0 and self.node(following) is None:
+            raise self.source.error(at, f"{following} is not defined; is the input cut short?")
+
+    def check_nodes(self) -> None:
+        self.split_runs()
+        for match in re.finditer(r'(![0-9]++)|"[^"]*+"|;[^\r\n]*+', self.source.text):
+            if match[1] and canonical(match[1]) not in self.named:
+                raise self.source.error(match.start(), f"{match[1]} is not defined")

@@ -1,0 +1,91 @@
+"""Write a module: its input text, with the changed spans replaced and new entities added."""
+
+from __future__ import annotations
+
+import re
+
+from ..ir.function import Function
+from ..ir.names import canonical, reference
+from .body import newline_of
+from .printer import write_body, write_declaration
+from .tokens import NAME, TRIVIA
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from ..ir import Block, Module
+    from .contents import Contents
+    from .scanner import Entity
+
+    Edit = tuple[int, int, str]
+
+_PREAMBLE = ("target", "source_filename", "module", "%", "$")
+
+
+def write_module(
+    module: Module,
+    contents: Contents,
+    settings: dict[str, tuple[Entity, str]],
+    block_numbers: dict[tuple[str, str], Block],
+) -> str:
+    text = contents.source.original
+    newline = newline_of(text[:4096])
+    edits = _setting_edits(module, contents, settings, newline) + _additions(module, contents, newline)
+    if any(function.changed for function in module.functions):
+        edits += _function_edits(module, contents)
+    pieces: list[str] = []
+    at = 0
+    for start, end, replacement in sorted(edits, key=lambda edit: edit[:2]):
+        pieces += (text[at:start], replacement)
+        at = end
+    output = "".join([*pieces, text[at:]])
+    moved = {key: block.ref for key, block in block_numbers.items() if block.ref != key[1]}
+    return _follow_blocks(output, moved) if moved else output
+
+
+def _function_edits(module: Module, contents: Contents) -> list[Edit]:
+    text = contents.source.text
+    # A `uselistorder` anywhere may be about a global or constant whose uses have changed.
+    edits = [(e.start, e.end, "") for e in contents.entities if e.kind.startswith("uselistorder")]
+    for function in module.functions:
+        start, end = function.body_start, function.end - 1
+        if function.changed or contents.source.find_word("uselistorder", start, end) >= 0:
+            edits.append((start, end, write_body(function, newline_of(text[start:end]))))
+    return edits
+
+
+def _setting_edits(
+    module: Module, contents: Contents, settings: dict[str, tuple[Entity, str]], newline: str
+) -> list[Edit]:
+    edits = []
+    for what, value in (("datalayout", module.layout_text or ""), ("triple", module.triple)):
+        entity, written = settings.get(what, (None, ""))
+        if value != written:
+            quoted = reference("", value + " ")[:-2] + '"'
+            first = contents.entities[0].start if contents.entities else 0
+            start, end = (entity.start, entity.end) if entity else (first, first)
+            edits.append((start, end, f"target {what} = {quoted}{newline}"))
+    return edits
+
+
+def _additions(module: Module, contents: Contents, newline: str) -> list[Edit]:
+    text, edits = contents.source.text, []
+    if module.added_types:
+        at = next((e.start for e in contents.entities if e.kind not in _PREAMBLE), len(text))
+        lines = [f"{type.text} = type {type.body.text}" for type in module.added_types if type.body]
+        edits.append((at, at, newline.join([*lines, "", ""])))
+    declared = [each for each in module.symbols.values() if each.start < 0 and isinstance(each, Function)]
+    if declared:
+        at = module.functions[-1].end if module.functions else len(text)
+        edits.append((at, at, newline.join(["", "", *map(write_declaration, declared)])))
+    return edits
+
+
+def _follow_blocks(text: str, moved: dict[tuple[str, str], str]) -> str:
+    """Update each `blockaddress` of a block that has a new number."""
+
+    def follow(match: re.Match[str]) -> str:
+        key = (canonical(match[2] or ""), canonical(match[3] or ""))
+        return match[1] + moved[key] if key in moved else match[0]
+
+    address = rf"(blockaddress{TRIVIA}\({TRIVIA}(@{NAME}){TRIVIA},{TRIVIA})(%[0-9]++)"
+    return re.sub(rf'{address}|"[^"]*+"|;[^\r\n]*+', follow, text, flags=re.ASCII)

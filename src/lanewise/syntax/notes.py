@@ -1,0 +1,80 @@
+"""Read and write debug notes: `#dbg_value(...)` records, and calls to `llvm.dbg.value` and its kin."""
+
+from __future__ import annotations
+
+from ..ir.debug import DebugNote
+from ..ir.instructions import Instruction
+from ..ir.names import canonical, name_of
+from .outlines import DEBUG_INTRINSICS, debug_form
+from .tokens import CLOSERS, END, HOLE, Cursor, Fault, spell
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable
+
+    from ..ir import Form, Value
+
+# A `%name` after one of these is a type or a block, not a value.
+_BEFORE_TYPES = frozenset((*CLOSERS, ",", "x", "to", "metadata"))
+
+
+def note_outline(tokens: list[str]) -> tuple[Form, list[str]] | None:
+    """The outline of a debug instruction and the locals it names; None for any other instruction."""
+    if not tokens[0].startswith("#dbg_"):
+        callee = next((token for token in tokens[:5] if token[0] == "@"), "")
+        if "call" not in tokens[:2] or name_of(callee) not in DEBUG_INTRINSICS:
+            return None
+    tokens, names = tokens[: tokens.index(END)], []
+    if "(" not in tokens or tokens.count("(") != tokens.count(")"):
+        raise Fault("expected a list in parentheses", min(1, len(tokens)))
+    for at in range(1, len(tokens) - 1):
+        if tokens[at][0] == "%" and tokens[at - 1] not in _BEFORE_TYPES and tokens[at + 1] in (",", ")"):
+            names.append(canonical(tokens[at]))
+            tokens[at] = HOLE
+    opening = tokens.index("(")
+    indent = "    " if tokens[0][0] == "#" else "  "
+    return debug_form(indent + " ".join(tokens[:opening]) + spell(tokens[opening:])), names
+
+
+def read_note(instruction: Instruction, node_text: Callable[[str], str]) -> DebugNote:
+    cursor = Cursor(instruction.outline.skeleton + instruction.attached)
+    tokens = cursor.tokens
+    cursor.at = tokens.index("(")
+    opening = " ".join(tokens[: cursor.at])
+    kind = opening.rstrip('"').replace("_", ".").rpartition(".")[2]
+    arguments = _arguments(cursor)
+    if kind == "label":
+        return DebugNote(kind, None, arguments[0][-1], (), "", "")
+    if len(arguments) < 3 or (kind == "assign" and len(arguments) < 6):
+        raise Fault("a debug note needs a location, a variable and an expression", 0)
+    value = instruction.inputs[0] if arguments[0][-1] == HOLE else None
+    expression = node_text(spell(arguments[2])).partition("(")[2].rstrip(")").replace(",", " ").split()
+    closing = f", {spell(arguments[-1])})" if opening[0] == "#" else ")" + spell(tokens[cursor.at : -3])
+    return DebugNote(kind, value, spell(arguments[1]), tuple(expression), opening, closing)
+
+
+def _arguments(cursor: Cursor) -> list[list[str]]:
+    arguments: list[list[str]] = []
+    cursor.expect("(")
+    while cursor.items_follow(")", not arguments):
+        cursor.accept("metadata")
+        start = cursor.at
+        while cursor.at == start or cursor.tokens[cursor.at] not in (",", ")"):
+            if cursor.tokens[cursor.at] in CLOSERS:
+                cursor.skip_brackets()
+            else:
+                cursor.take()
+        arguments.append(cursor.tokens[start : cursor.at])
+    return arguments
+
+
+def write_note(
+    note: DebugNote, value: Value, expression: tuple[str, ...], forms: dict[object, Form]
+) -> Instruction:
+    wrap = "" if note.opening[0] == "#" else "metadata "
+    key = (note.opening, value.type)
+    if key not in forms:
+        opening = note.opening.replace("assign", "value")
+        forms[key] = debug_form(f"{'  ' if wrap else '    '}{opening}({wrap}{value.type.text} {HOLE}")
+    rest = f", {wrap}{note.variable}, {wrap}!DIExpression({', '.join(expression)}){note.closing}"
+    return Instruction(forms[key], [value], "", rest)

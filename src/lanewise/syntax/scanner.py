@@ -1,0 +1,125 @@
+"""Find where each top-level entity starts and ends, without parsing it."""
+
+from __future__ import annotations
+
+import re
+
+from ..ir.names import canonical
+from .tokens import NAME, TRIVIA, tokenize
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from .source import Source
+
+_HEAD = (
+    rf"([%@$!^]{NAME}){TRIVIA}=|(de(?:fine|clare|plibs)|attributes|source_filename|uselistorder(?:_bb)?"
+    rf"|(?:target|module)(?={TRIVIA}(?:triple|datalayout|asm)))(?![-\w$.:])"
+)
+_ENTITY = re.compile(_HEAD, re.ASCII)
+# All up to a word or name that may start an entity.
+_FILLER = re.compile(
+    r'(?:[^"%@$!^;a-zA-Z_]++|(?:[%@$!^](?:[-\w$.\\]++|"[^"]*+")(?!\s*+[=;])|![{(]|"[^"]*+"|;[^\r\n]*+'
+    r"|(?!de[fcp]|att|sou|use|tar|mod)[a-zA-Z_]\w*+)){0,500}",
+    re.ASCII,
+)
+_WORD = re.compile(rf"[%@$!^]?{NAME}|[^\"]", re.ASCII)
+_TRIVIA = re.compile(r"(?:\s++|;[^\r\n]*+){0,500}")
+_TO_BRACE = re.compile(r'(?:[^{}";]++|"[^"]*+"|;[^\r\n]*+){0,500}')
+_TO_SYMBOL = re.compile(rf'(?:[^@";]++|"[^"]*+"|;[^\r\n]*+)*(@{NAME})', re.ASCII)
+# Numbered metadata nodes as LLVM prints them, each known to end with its line because another follows.
+_METADATA_LINES = re.compile(r"(?:![0-9]++ = [^\n]*+\n(?=![0-9]++ = )){1,256}")
+
+
+class Entity:
+    """`kind` is the sigil of what it defines, or its keyword. `lines` is a run of metadata nodes."""
+
+    __slots__ = ("kind", "ref", "start", "end", "body_start")
+
+    def __init__(self, kind: str, ref: str, start: int) -> None:
+        self.kind = kind
+        self.ref = ref
+        self.start = start
+        self.end = start
+        """A definition ends at its brace. Any other entity takes in the comments after it."""
+        self.body_start = -1
+
+
+def scan(source: Source, start: int, end: int, skim: bool = True) -> list[Entity]:
+    """With `skim`, runs of metadata, which can be most of a file, are not split into their nodes."""
+    text, entities = source.text, []
+    at = source.skip(_TRIVIA, start, end)
+    careful_until = at if skim else end
+    while at < end:
+        if at >= careful_until and text[at] == "!" and (lines := _METADATA_LINES.match(text, at)):
+            careful_until = lines.end()
+            if _holds_only_nodes(text, at, careful_until):
+                entities.append(Entity("lines", text[at : text.index(" ", at)], at))
+                at = entities[-1].end = careful_until
+                continue
+        head = _ENTITY.match(text, at, end)
+        if head is None:
+            raise source.error(at, _not_an_entity(text, at, first=not entities))
+        entity = Entity(head[2], "", at) if head[2] else Entity(text[at], canonical(head[1]), at)
+        entities.append(entity)
+        if entity.kind == "define":
+            _find_body(source, entity, end)
+        else:
+            entity.end = _next_entity(source, head.end(), end)
+        if entity.kind in ("define", "declare"):
+            name = _TO_SYMBOL.match(text, at, entity.end)
+            if name is None:
+                raise source.error(at, "expected a function name")
+            entity.ref = canonical(name[1])
+        at = source.skip(_TRIVIA, entity.end, end)
+    return entities
+
+
+def _holds_only_nodes(text: str, start: int, end: int) -> bool:
+    """Whether lines that each start a node cannot hide another entity or end inside a string."""
+    return text.count('"', start, end) % 2 == 0 and all(
+        text.find(mark, start, end) < 0 for mark in ("@", "%", "#", ";", "target ")
+    )
+
+
+def _not_an_entity(text: str, at: int, first: bool) -> str:
+    if first and text.startswith("BC", at) and "\0" in text[:32]:
+        return "this is LLVM bitcode; turn it into text with llvm-dis"
+    wanted = "expected a definition, a declaration or another top-level entity"
+    return f"this is not LLVM IR: {wanted}" if first else wanted
+
+
+def _next_entity(source: Source, at: int, end: int) -> int:
+    while (at := source.skip(_FILLER, at, end)) < end and not _ENTITY.match(source.text, at, end):
+        word = _WORD.match(source.text, at, end)
+        if word is None:
+            raise source.error(at, "this string is never closed")
+        at = word.end()
+    return at
+
+
+def _find_body(source: Source, function: Entity, end: int) -> None:
+    """The body is the first pair of braces that another entity follows: a header can hold braces too."""
+    text, at, depth = source.text, function.start, 0
+    while (at := source.skip(_TO_BRACE, at, end)) < end:
+        if text[at] == '"':
+            raise source.error(at, "this string is never closed")
+        if text[at] == "{":
+            if depth == 0:
+                function.body_start = at + 1
+            depth += 1
+        else:
+            depth -= 1
+            if depth <= 0:
+                following = source.skip(_TRIVIA, at + 1, end)
+                if depth == 0 and (following == end or _ENTITY.match(text, following, end)):
+                    function.end = at + 1
+                    return
+                if depth < 0 or _holds_code(text[function.body_start : at]):
+                    raise source.error(following if depth == 0 else at, _not_an_entity(text, at, first=False))
+        at += 1
+    raise source.error(len(text[:end].rstrip()), "the input ends inside a function; is it cut short?")
+
+
+def _holds_code(braced: str) -> bool:
+    """Whether braces hold code, as opposed to a type or constant in a header."""
+    return not {"ret", "br", "unreachable", "resume"}.isdisjoint(tokenize(braced))

@@ -1,0 +1,272 @@
+"""The decoder behind a module that was read from text."""
+
+from __future__ import annotations
+
+import re
+
+from ..ir.decoder import Decoder
+from ..ir.dialect import NEWEST_VERSION, OLDEST_VERSION, Dialect
+from ..ir.errors import Error, IRError
+from ..ir.function import Block, Function
+from ..ir.instructions import Instruction
+from ..ir.module import GlobalVariable, Module
+from ..ir.names import canonical, is_numbered, name_of
+from ..ir.types import StructType, function_type
+from .body import read_body
+from .contents import Contents
+from .entity_parser import EntityParser
+from .instruction_parser import InstructionParser
+from .module_printer import write_module
+from .notes import read_note, write_note
+from .printer import write_instruction
+from .source import Source
+from .tokens import Fault, token_spans
+from .versions import Signs
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable
+    from typing import TypeVar
+
+    from ..ir import Constant, DebugNote, Form, Value
+    from ..ir.function import Signature
+    from ..ir.module import VariableDefinition
+    from ..ir.types import StructBody
+    from .outlines import Shape
+    from .scanner import Entity
+
+    Result = TypeVar("Result")
+
+_VECTOR = re.compile(r"<\s*+[0-9;v]")
+_SETTINGS = ("target", "source_filename", "module")
+_FIRST_WITHOUT_TYPED_POINTERS = 17
+_FIRST_WITH_UNDECLARED_INTRINSICS = 18
+
+
+class TextDecoder(Decoder):
+    __slots__ = (
+        "source",
+        "contents",
+        "module",
+        "settings",
+        "block_numbers",
+        "_shapes",
+        "_groups",
+        "_attributes",
+        "_has_aliases",
+        "_offsets",
+    )
+
+    def __init__(self, text: str, path: str, llvm_version: int | None) -> None:
+        if llvm_version is not None and not OLDEST_VERSION <= llvm_version <= NEWEST_VERSION:
+            raise Error(
+                f"the LLVM version must be from {OLDEST_VERSION} to {NEWEST_VERSION}, not {llvm_version}"
+            )
+        self.source = Source(text, path)
+        self.contents = Contents(self.source)
+        self.settings: dict[str, tuple[Entity, str]] = {}
+        self.block_numbers: dict[tuple[str, str], Block] = {}
+        """Blocks by their function and their number in the input, which is how `blockaddress` names them."""
+        self._shapes: dict[str, Shape] = {}
+        self._groups: dict[str, list[Entity]] | None = None
+        self._attributes: dict[str, tuple[str, ...]] = {}
+        self._has_aliases = False
+        self._offsets: dict[Value | None, int] = {}
+        undefined = self.contents.undefined_symbol()
+        self.module = Module(self, self._dialect(llvm_version), path)
+        self._fill_module()
+        # A file that is cut short ends in a broken entity, or lacks something that it names.
+        if self.contents.entities:
+            self._check(self.contents.entities[-1])
+        if undefined:
+            raise undefined
+        self.contents.check_last_node()
+
+    def _dialect(self, version: int | None) -> Dialect:
+        code_start = next((entity.start for entity in self.contents.entities if entity.kind == "define"), 0)
+        known = _FIRST_WITH_UNDECLARED_INTRINSICS if self.contents.undeclared_intrinsics else OLDEST_VERSION
+        signs = Signs(self.source, code_start, known)
+        at_least = signs.show_at_least if version is None else version.__ge__
+        return Dialect(not (signs.has("ptr") or at_least(_FIRST_WITHOUT_TYPED_POINTERS)), at_least)
+
+    def _fill_module(self) -> None:
+        module, aliases = self.module, []
+        for entity in self.contents.entities:
+            kind, ref = entity.kind, entity.ref
+            if kind in ("define", "declare"):
+                function = Function(module, ref, name_of(ref), entity.start, entity.end, entity.body_start)
+                module.symbols[ref] = function
+                if kind == "define":
+                    module.functions.append(function)
+            elif kind == "@":
+                module.symbols[ref] = GlobalVariable(module, ref, name_of(ref), entity.start, entity.end)
+            elif kind == "%" and not self._add_struct(entity):
+                aliases.append(entity)
+            elif kind == "target":
+                what, value = self._parse(entity.start, entity.end, EntityParser.setting)
+                self.settings[what] = (entity, value)
+        for entity in aliases:
+            module.types[entity.ref] = self._parse(entity.start, entity.end, EntityParser.type_alias)
+            self._has_aliases = True
+        if "triple" in self.settings:
+            module.triple = self.settings["triple"][1]
+        if "datalayout" in self.settings:
+            entity, module.layout_text = self.settings["datalayout"]
+            try:
+                _ = module.layout
+            except IRError as error:
+                raise self.source.error(entity.start, str(error)) from None
+
+    def _add_struct(self, entity: Entity) -> bool:
+        """False if the entity names a type that is no struct."""
+
+        def read() -> StructBody | None:
+            return self._parse(entity.start, entity.end, EntityParser.struct_definition)
+
+        text = self.source.text[entity.start : entity.end]
+        is_struct = (
+            f"{entity.ref} = type {{" in text or EntityParser(self.module, text).is_struct_definition()
+        )
+        if is_struct:
+            self.module.types[entity.ref] = StructType(entity.ref, self.module.type_home, read)
+        return is_struct
+
+    def _parse(self, start: int, end: int, rule: Callable[[EntityParser], Result]) -> Result:
+        try:
+            return rule(EntityParser(self.module, self.source.text[start:end]))
+        except Fault as fault:
+            raise self.source.fault_error(fault, start, end) from None
+
+    def _check(self, entity: Entity) -> None:
+        rules: dict[str, Callable[[EntityParser], object]] = {
+            "declare": EntityParser.signature,
+            "@": EntityParser.variable,
+            "!": EntityParser.metadata_definition,
+            "attributes": EntityParser.attribute_group,
+            **dict.fromkeys(_SETTINGS, EntityParser.setting),
+        }
+        if entity.kind == "%":
+            _ = self.module.types[entity.ref].parts
+        elif entity.kind not in ("define", "lines"):
+            self._parse(entity.start, entity.end, rules.get(entity.kind, EntityParser.anything_balanced))
+
+    def read_everything(self) -> None:
+        self.contents.check_nodes()
+        for entity in dict.fromkeys([*self.contents.entities, *self.contents.named.values()]):
+            self._check(entity)
+
+    def read_signature(self, function: Function) -> Signature:
+        end = function.end if function.is_declaration else function.body_start - 1
+        return self._parse(function.start, end, EntityParser.signature)
+
+    def read_body(self, function: Function) -> list[Block]:
+        blocks = read_body(self.source, function, None if self._has_aliases else self._shapes)
+        if any(is_numbered(block.ref) for block in blocks[1:]) and self.contents.has_block_addresses:
+            self.block_numbers.update({(function.ref, block.ref): block for block in blocks})
+        return blocks
+
+    def read_form(self, instruction: Instruction) -> Form:
+        outline = instruction.outline
+        try:
+            parser = InstructionParser(self.module, outline.skeleton)
+            parser.result_name()
+            form = parser.form()
+            parser.expect_end()
+        except Fault as fault:
+            raise self._instruction_error(instruction, fault) from None
+        outline.form, outline.constants = form, parser.constants
+        return form
+
+    def _instruction_error(self, instruction: Instruction, fault: Fault) -> Error:
+        """The fault was found in a skeleton. The instruction's own text words it better."""
+        try:
+            parser = InstructionParser(self.module, instruction.source)
+            parser.result_name()
+            parser.form()
+            parser.attachments()
+        except Fault as reworded:
+            fault = reworded
+        start = self._offset(instruction.function, instruction)
+        return self.source.fault_error(fault, start, start + len(instruction.source))
+
+    def read_variable(self, variable: GlobalVariable) -> VariableDefinition:
+        return self._parse(variable.start, variable.end, EntityParser.variable)
+
+    def read_attribute_group(self, ref: str) -> tuple[str, ...]:
+        if ref not in self._attributes:
+            if self._groups is None:
+                self._groups = self.contents.attribute_groups()
+            # LLVM takes a group that is not defined for an empty one, and merges one defined twice.
+            parts = self._groups.get(canonical(ref), [])
+            found = [self._parse(part.start, part.end, EntityParser.attribute_group) for part in parts]
+            self._attributes[ref] = tuple([attribute for part in found for attribute in part])
+        return self._attributes[ref]
+
+    def read_metadata(self, node: str) -> str:
+        if not is_numbered(node):
+            return node
+        entity = self.contents.node(canonical(node))
+        if entity is None:
+            at = self.source.find_word(node, 0, len(self.source.text))
+            raise self.source.error(max(at, 0), f"{node} is not defined")
+        return self._parse(entity.start, entity.end, EntityParser.metadata_definition)
+
+    def read_metadata_constants(self, node: str) -> list[Constant]:
+        try:
+            return EntityParser(self.module, self.read_metadata(node)).tuple_of_constants()
+        except Fault as fault:
+            entity = self.contents.node(node)
+            raise self.source.error(entity.start if entity else 0, fault.message) from None
+
+    def read_debug(self, instruction: Instruction) -> DebugNote:
+        try:
+            return read_note(instruction, self.read_metadata)
+        except Fault as fault:
+            raise self.error(instruction.function, instruction, fault.message) from None
+
+    def source_calls(self, function: Function, prefix: str) -> bool:
+        return self.source.text.find(prefix, function.body_start, function.end) >= 0
+
+    def source_mentions_vector(self, function: Function) -> bool:
+        return self._has_aliases or bool(_VECTOR.search(self.source.text, function.start, function.end))
+
+    def write_debug(self, note: DebugNote, value: Value, expression: tuple[str, ...]) -> Instruction:
+        if note.kind == "assign" and note.opening[0] != "#" and "@llvm.dbg.value" not in self.module.symbols:
+            declared = self.module.function("llvm.dbg.assign")
+            if declared is not None:
+                type = declared.type
+                self.module.declare("llvm.dbg.value", function_type(type.result, type.parameters[:3]))
+        return write_note(note, value, expression, self.module.forms)
+
+    def write_instruction(self, instruction: Instruction) -> str:
+        return write_instruction(instruction).strip()
+
+    def write_module(self) -> str:
+        return write_module(self.module, self.contents, self.settings, self.block_numbers)
+
+    def _offset(self, function: Function, value: Value | None) -> int:
+        """Where the text of an instruction or block starts; for anything else, that of the function."""
+        text, at = self.source.text, function.body_start
+        if isinstance(value, Block) and value.source:
+            return max(text.find(value.source, at, function.end), function.start)
+        if isinstance(value, Instruction) and value.source and value not in self._offsets:
+            for instruction in function.as_read:
+                self._offsets[instruction] = at = max(at, text.find(instruction.source, at, function.end))
+                at += len(instruction.source)
+        return self._offsets.get(value, max(function.start, 0))
+
+    def _position(self, function: Function, value: Value | None, word: str) -> int:
+        start = self._offset(function, value)
+        text = (value.source if isinstance(value, (Instruction, Block)) else None) or ""
+        spans = token_spans(text) if start != function.start else []
+        after_name = spans[2:] if isinstance(value, Instruction) and value.ref else spans
+        named = [span for span in after_name if word and canonical(text[span[0] : span[1]]) == word]
+        return start + (named or spans or [(0, 0)])[0][0]
+
+    def locate(self, function: Function, value: Value | None) -> int:
+        return self.source.line_number(self._position(function, value, ""))
+
+    def error(self, function: Function, value: Value | None, message: str, word: str = "") -> Error:
+        if isinstance(value, Instruction) and not value.source:
+            message += f" (in a new instruction of {function.ref}: {value})"
+        return self.source.error(self._position(function, value, word), message)

@@ -1,0 +1,195 @@
+"""Parse types and attributes."""
+
+from __future__ import annotations
+
+from ..ir import types
+from ..ir.errors import MAX_LANES, IRError
+from ..ir.names import canonical
+from ..ir.types import StructBody, Type
+from .tokens import Cursor, Fault
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from ..ir import Module
+
+# Grows by each integer and plain vector type seen: these are one token, and the same in any module.
+_BY_TOKEN: dict[str, Type] = {
+    each.text: each
+    for each in (
+        *(types.VOID, types.LABEL, types.TOKEN, types.METADATA, types.PTR),
+        *(types.HALF, types.BFLOAT, types.FLOAT, types.DOUBLE, types.X86_FP80, types.FP128, types.PPC_FP128),
+        *(types.opaque_type("x86_mmx", 64), types.opaque_type("x86_amx", 8192)),
+    )
+}
+_SUFFIXES = ("*", "addrspace", "(")
+_NUMBERED_ATTRIBUTES = ("align", "cc")
+
+
+def is_word(token: str) -> bool:
+    return (token[0].isalpha() or token[0] == "_") and token[-1] not in '":'
+
+
+class TypeParser(Cursor):
+    __slots__ = ("module",)
+
+    def __init__(self, module: Module, text: str) -> None:
+        super().__init__(text)
+        self.module = module
+
+    def at_type(self) -> bool:
+        token = self.tokens[self.at]
+        return token in _BY_TOKEN or token[0] in "<[{%" or token == "target" or _is_sized_word(token)
+
+    def type(self) -> Type:
+        at = self.at
+        found = _BY_TOKEN.get(self.tokens[at])
+        if found is not None and self.tokens[at + 1] not in _SUFFIXES:
+            self.at = at + 1
+            return found
+        depth = self.depth
+        try:
+            found = self._with_suffixes(self._base_type())
+        except IRError as error:
+            raise Fault(str(error), at) from None
+        self.depth = depth
+        return found
+
+    def _base_type(self) -> Type:
+        self.descend()
+        if not self.at_type():
+            raise self.expected("a type")
+        start, token = self.at, self.tokens[self.at]
+        if token == "{" or (token == "<" and self.tokens[start + 1] == "{"):
+            body = self.struct_body()
+            return types.struct_type(body.fields, body.packed)
+        self.at += 1
+        if token == "ptr" and self.tokens[self.at] == "addrspace":
+            return types.pointer_type(self.address_space())
+        if token == "[":
+            count, element = self._count_and_element("]")
+            return types.array_type(element, count)
+        if token == "<":
+            scalable = self.accept("vscale")
+            if scalable:
+                self.expect("x")
+            return _vector(*self._count_and_element(">"), scalable)
+        if token[0] == "%":
+            named = self.module.types.get(canonical(token))
+            if named is None:
+                raise IRError(f"undefined type {token}")
+            return named
+        if token == "target":
+            self.skip_brackets()
+            return types.opaque_type(self.text_since(start))
+        return _single_token_type(token)
+
+    def _count_and_element(self, closer: str) -> tuple[int, Type]:
+        count = self.number()
+        self.expect("x")
+        element = self.type()
+        self.expect(closer)
+        return count, element
+
+    def _with_suffixes(self, base: Type) -> Type:
+        while self.tokens[self.at] in _SUFFIXES:
+            self.descend()
+            if self.accept("("):
+                parameters: list[Type] = []
+                variadic = False
+                while self.items_follow(")", not parameters):
+                    if variadic := self.accept("..."):
+                        self.expect(")")
+                        break
+                    parameters.append(self.type())
+                base = types.function_type(base, parameters, variadic)
+            else:
+                space = self.address_space()
+                self.expect("*")
+                base = self.module.dialect.pointer_to(base, space)
+        return base
+
+    def struct_body(self) -> StructBody:
+        packed = self.accept("<")
+        self.expect("{")
+        fields: list[Type] = []
+        while self.items_follow("}", not fields):
+            fields.append(self.type())
+        if packed:
+            self.expect(">")
+        return StructBody(tuple(fields), packed)
+
+    def address_space(self) -> int:
+        """An optional `addrspace(N)`."""
+        if not self.accept("addrspace"):
+            return 0
+        self.expect("(")
+        space = (
+            self._space_of_letter(self.string()[1:-1]) if self.tokens[self.at][0] == '"' else self.number()
+        )
+        self.expect(")")
+        return space
+
+    def address_space_among(self, start: int, default: int | None = None) -> int:
+        """The `addrspace(N)` among the attributes read since `start`; by default, the space of code."""
+        end, depth = self.at, 0
+        for at in range(start, end):
+            depth += (self.tokens[at] == "(") - (self.tokens[at] == ")")
+            if self.tokens[at] == "addrspace" and not depth:
+                self.at = at
+                space, self.at = self.address_space(), end
+                return space
+        return self._space_of_letter("P") if default is None else default
+
+    def _space_of_letter(self, letter: str) -> int:
+        """The address space that the data layout gives to `A`llocas, `G`lobals or the `P`rogram."""
+        entry = f"-{self.module.layout_text}".partition(f"-{letter}")[2].partition("-")[0]
+        return int(entry) if entry.isdecimal() else 0
+
+    def attribute(self) -> str:
+        """One attribute or flag, known or not, such as `nsw`, `align 8`, `range(i8 0, 4)` or `"a"="b"`."""
+        start = self.at
+        token = self.take()
+        if self.tokens[self.at] == "(":
+            self.skip_brackets()
+        elif self.accept("="):
+            self.take()
+        elif token in _NUMBERED_ATTRIBUTES:
+            return f"{token} {self.number()}"
+        return self.text_since(start)
+
+    def at_attribute(self) -> bool:
+        token = self.tokens[self.at]
+        return is_word(token) or token[0] in '"#'
+
+    def words_before_type(self) -> tuple[str, ...]:
+        found: tuple[str, ...] = ()
+        while not self.at_type() and self.at_attribute():
+            start = self.at
+            found += (self.attribute(),)
+            if not (self.at_type() or self.at_attribute()):
+                self.at = start
+                raise self.expected("a type")
+        return found
+
+
+def _is_sized_word(token: str) -> bool:
+    return token[0] in "ib" and token[1:].isdigit() and len(token) < 12
+
+
+def _single_token_type(token: str) -> Type:
+    if token not in _BY_TOKEN:
+        if token[0] == "<":
+            count, _, element = token[1:-1].split()
+            _BY_TOKEN[token] = _vector(int(count[:20]), _single_token_type(element), False)
+        elif not _is_sized_word(token):
+            raise IRError(f"expected a type, but found '{token}'")
+        else:
+            bits = int(token[1:])
+            _BY_TOKEN[token] = types.int_type(bits) if token[0] == "i" else types.opaque_type(token, bits)
+    return _BY_TOKEN[token]
+
+
+def _vector(count: int, element: Type, scalable: bool) -> Type:
+    if count > MAX_LANES:
+        raise IRError(f"a vector of {count} lanes is over the limit of {MAX_LANES}")
+    return types.vector_type(element, count, scalable)

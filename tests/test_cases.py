@@ -1,0 +1,54 @@
+"""Run each file under cases/ through the passes that it names.
+
+A case is IR with comment lines that direct the runner:
+
+    ; PASSES: scalarizer<load-store>,dce     the pipeline, or `lower`
+    ; LLVM: 14 22                            the versions that must accept the output (default: 22)
+    ; REMARK: volatile                       part of a reason that a pass must give for leaving something
+    ; CHECK: add i32                         FileCheck lines for the output
+"""
+
+import re
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+import lanewise
+from support import tools
+
+FOLDER = Path(__file__).parent / "cases"
+each_case = pytest.mark.parametrize(
+    "case", sorted(FOLDER.rglob("*.ll")), ids=lambda path: str(path.relative_to(FOLDER).with_suffix(""))
+)
+
+
+def directives(case, name):
+    return re.findall(rf"(?m)^\s*; {name}: *(.*)$", case.read_text())
+
+
+def rewrite(case):
+    (passes,) = directives(case, "PASSES")
+    module = lanewise.load(case)
+    if passes == "lower":
+        return lanewise.lower(module, verify_each=True)
+    return lanewise.run(module, passes, verify_each=True)
+
+
+@each_case
+def test_output_is_as_expected(case):
+    result = rewrite(case)
+    output = re.sub(r"(?m)^\s*;.*\n", "", str(result))
+    command = [sys.executable, "-m", "filecheck", str(case)]
+    checked = subprocess.run(command, input=output, capture_output=True, text=True, check=False)
+    assert checked.returncode == 0, f"{checked.stdout}{checked.stderr}\n{output}"
+    for reason in directives(case, "REMARK"):
+        assert any(reason in remark.reason for remark in result.remarks), list(map(str, result.remarks))
+
+
+@each_case
+def test_llvm_accepts_the_output(case):
+    output = str(rewrite(case))
+    for version in " ".join(directives(case, "LLVM")).split() or [tools.NEWEST]:
+        assert tools.rejection(output, int(version)) == ""
