@@ -1,1 +1,27 @@
-"""Facts about intrinsics, as data: one file a family."""
+"""Facts about intrinsics, as data: one file or package a family."""
+
+from __future__ import annotations
+
+from .rows import Row, Site
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from ..ir import Instruction
+
+__all__ = ["Row", "Site", "row_of"]
+
+# By the word after `llvm.`, the module whose `find_row(name)` knows the family. It is imported when needed.
+_FAMILIES: dict[str, str] = {}
+
+
+def row_of(call: Instruction) -> Row | None:
+    """The row that describes a call, if there is one."""
+    name = call.callee
+    family = _FAMILIES.get(name.split(".", 2)[1]) if name.startswith("llvm.") else None
+    if family is None or call.opcode != "call":
+        return None
+    row: Row | None = __import__(f"{__name__}.{family}", fromlist=["find_row"]).find_row(name)
+    site = call.form.call if row else None
+    if row is None or site is None or site.bundles or "musttail" in call.form.flags:
+        return None
+    return row if row.accepts is None or row.accepts(call) else None
