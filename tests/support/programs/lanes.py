@@ -1,7 +1,7 @@
 """Instructions that move lanes: insert, extract, shuffle and bitcast."""
 
 from support.programs.constants import constant
-from support.programs.operands import below, exact, operand, some_type, variable
+from support.programs.operands import below, exact, operand, read, some_type, variable
 from support.programs.values import FLOAT_BITS, I32, I64, Type, Value, integer, vector
 
 
@@ -109,7 +109,12 @@ def bitcast(f):
     target = f.random.choice(targets)
     if f.chance(0.3):
         source, target = target, source
-    return f.bitcast(exact(f, operand(f, source)), target)
+    value = exact(f, operand(f, source))
+    if target.count and target.bits % 8 and target.bits not in (1, 2, 4):
+        # LLVM would fold a load and this cast into a packed load, which it compiles wrongly.
+        whole = source.of(f"i{source.bits}")
+        value = f.binary("add", f.cast("bitcast", value, whole), read(f, whole))
+    return f.bitcast(value, target)
 
 
 def opaque_constant(f):
