@@ -135,6 +135,15 @@ class Builder:
         operands = [condition, if_true, if_false]
         return self.apply(self.form("select", operands), operands, name)
 
+    def unpredictable_select(
+        self, condition: Value, if_true: Value, if_false: Value, name: str = ""
+    ) -> Value:
+        """A select that a back end is asked not to turn into a branch."""
+        operands = [condition, if_true, if_false]
+        select = self.emit(self.form("select", operands), operands, name)
+        select.attached += ", !unpredictable !{}"
+        return select
+
     def frozen(self, value: Value) -> Value:
         """A value that is the same at each use. Where the dialect has no `freeze`, that is `value`."""
         if is_defined(value) or not self.dialect.has_freeze:
@@ -222,6 +231,19 @@ class Builder:
             return self.gep(lane_type, pointer, (lane,), name)
         offset = lane * stride if isinstance(lane, int) else self.binary("mul", lane, stride, "offset")
         return self.pointer_to(lane_type, self.gep(I8, pointer, (offset,), name))
+
+    def lane_pointers(self, lane_type: Type, pointer: Value, count: int) -> list[Value]:
+        """`lane_pointer` of each of the first `count` lanes."""
+        base, stem = self.pointer_to(lane_type, pointer), pointer.stem
+        found = [self.lane_pointer(lane_type, base, lane, f"{stem}.i{lane}") for lane in range(min(2, count))]
+        second = found[-1]
+        if count > 2 and isinstance(second, Instruction) and second.form.element is lane_type:
+            # The rest differ only in the index.
+            for lane in range(2, count):
+                found.append(self.emit(second.form, [base, integer(I32, lane)], f"{stem}.i{lane}"))
+        for lane in range(len(found), count):
+            found.append(self.lane_pointer(lane_type, base, lane, f"{stem}.i{lane}"))
+        return found
 
     def load(self, type: Type, pointer: Value, align: int, name: str = "", metadata: str = "") -> Instruction:
         operands = [self.pointer_to(type, pointer)]

@@ -13,10 +13,28 @@ _FRAGMENT = "DW_OP_LLVM_fragment"
 _MAX_TYPE_CHAIN = 64
 
 
+class Assignment:
+    """What only an `assign` note has: where in memory the value goes."""
+
+    __slots__ = ("address", "operations", "location", "inputs", "link")
+
+    def __init__(
+        self, address: Value | None, operations: tuple[str, ...], location: str, inputs: list[Value], link: str
+    ) -> None:
+        self.address = address
+        """None unless it is a local value."""
+        self.operations = operations
+        """The expression that applies to the address."""
+        # The text of the value, the locals that it names, and the text of the `!DIAssignID`.
+        self.location = location
+        self.inputs = inputs
+        self.link = link
+
+
 class DebugNote:
     """The contents of an instruction whose opcode is `debug`."""
 
-    __slots__ = ("kind", "value", "variable", "operations", "fragment", "opening", "closing")
+    __slots__ = ("kind", "value", "variable", "operations", "fragment", "opening", "closing", "assignment")
 
     def __init__(
         self,
@@ -41,6 +59,7 @@ class DebugNote:
         # The text around the location, variable and expression.
         self.opening = opening
         self.closing = closing
+        self.assignment: Assignment | None = None
 
 
 class DebugInfo:
@@ -67,14 +86,30 @@ class DebugInfo:
         A part that runs past the end is cut short, and one that starts past it gives None. An `assign`
         note becomes a `value` note.
         """
+        fragment = self._fragment(note, offset, bits)
+        return None if fragment is None else self._decoder.write_debug(note, value, operations + fragment)
+
+    def assign_part(
+        self, note: DebugNote, address: Value, bytes_in: int, offset: int, bits: int
+    ) -> Instruction | None:
+        """A new `assign` note for a part of what `note` assigns, which lives `bytes_in` past `address`.
+
+        The value is kept only if the part is the whole.
+        """
+        fragment = self._fragment(note, offset, bits)
+        if fragment is None:
+            return None
+        is_whole = offset == 0 and bits >= self.described_bits(note)
+        expression = note.operations + fragment if is_whole else fragment
+        return self._decoder.write_assignment(note, is_whole, expression, address, bytes_in)
+
+    def _fragment(self, note: DebugNote, offset: int, bits: int) -> tuple[str, ...] | None:
         bits = min(bits, self.described_bits(note) - offset)
         if bits <= 0:
             return None
         offset += note.fragment[0] if note.fragment else 0
         # LLVM rejects a fragment that covers the whole variable.
-        if offset or bits != self._size(note.variable):
-            operations += (_FRAGMENT, str(offset), str(bits))
-        return self._decoder.write_debug(note, value, operations)
+        return (_FRAGMENT, str(offset), str(bits)) if offset or bits != self._size(note.variable) else ()
 
     def _size(self, variable: str) -> int:
         if variable not in self._sizes:

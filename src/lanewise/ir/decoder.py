@@ -55,12 +55,22 @@ class Decoder:
         """False only if the function's text names no function that starts with `prefix`."""
         raise NotImplementedError
 
+    def source_allocates_struct(self, function: Function) -> bool:
+        """False only if the function's text has no alloca of a struct or of an array of structs."""
+        raise NotImplementedError
+
     def source_mentions_vector(self, function: Function) -> bool:
         """False only if the function's text spells no vector type."""
         raise NotImplementedError
 
     def write_debug(self, note: DebugNote, value: Value, expression: tuple[str, ...]) -> Instruction:
         """A note like `note`, for another value and expression."""
+        raise NotImplementedError
+
+    def write_assignment(
+        self, note: DebugNote, has_value: bool, expression: tuple[str, ...], address: Value, offset: int
+    ) -> Instruction:
+        """An `assign` note like `note`, with its value or with none, at `offset` bytes from `address`."""
         raise NotImplementedError
 
     def write_instruction(self, instruction: Instruction) -> str:

@@ -3,14 +3,14 @@
 from __future__ import annotations
 
 from .constants import poison, undef
-from .types import pointer_type
+from .types import PointerType, pointer_type
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable
 
     from .constants import Constant
-    from .types import PointerType, Type
+    from .types import Type
 
 OLDEST_VERSION = 7
 NEWEST_VERSION = 23
@@ -74,6 +74,10 @@ class Dialect:
     def unused(self, type: Type) -> Constant:
         """A filler for a value that is poison or that nothing reads."""
         return poison(type) if self.has_poison else undef(type)
+
+    def pointer_like(self, pointer: Type, pointee: Type) -> PointerType:
+        """A pointer to `pointee` in the address space of another pointer type."""
+        return self.pointer_to(pointee, pointer.address_space if isinstance(pointer, PointerType) else 0)
 
     def pointer_to(self, pointee: Type, address_space: int = 0) -> PointerType:
         return pointer_type(address_space, pointee if self.typed_pointers else None)

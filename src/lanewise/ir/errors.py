@@ -15,6 +15,10 @@ class IRError(Error):
     """An edit or a construction that would make invalid IR."""
 
 
+class InternalError(Error):
+    """A fault in lanewise itself. The module may be half rewritten, and must not be used."""
+
+
 class InputError(Error):
     """A fault in IR text, with its position. Lines and columns count from 1."""
 

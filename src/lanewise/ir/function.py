@@ -261,6 +261,10 @@ class Function(Global):
         """False only if no instruction spells a vector type. This does not read the body."""
         return self.changed or self.module.decoder.source_mentions_vector(self)
 
+    def may_allocate_struct(self) -> bool:
+        """False only if no alloca holds a struct or an array of structs. This does not read the body."""
+        return self.changed or self.module.decoder.source_allocates_struct(self)
+
     def may_call(self, prefix: str) -> bool:
         """False only if it calls nothing whose name starts with `prefix`. This does not read the body."""
         return self.changed or self.module.decoder.source_calls(self, prefix)

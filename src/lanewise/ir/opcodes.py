@@ -38,5 +38,7 @@ INTEGER_PREDICATES = _words("eq ne ugt uge ult ule sgt sge slt sle")
 FLOAT_PREDICATES = _words("false oeq ogt oge olt ole one ord ueq ugt uge ult ule une uno true")
 ORDERINGS = _words("unordered monotonic acquire release acq_rel seq_cst")
 
-ACCESS_METADATA = _words("tbaa alias.scope noalias nontemporal llvm.access.group llvm.mem.parallel_loop_access")
+ACCESS_METADATA = _words(
+    "tbaa alias.scope noalias nontemporal llvm.access.group llvm.mem.parallel_loop_access"
+)
 """Kinds of metadata that stay true of each part of a memory access."""

@@ -55,12 +55,14 @@ class Result:
 class Context:
     """One pass's view of a run."""
 
-    __slots__ = ("module", "lowering", "_result", "_pass_name")
+    __slots__ = ("module", "lowering", "function", "_result", "_pass_name")
 
     def __init__(self, result: Result, pass_name: str, lowering: bool) -> None:
         self.module = result.module
         self.lowering = lowering
         """Whether this is a step of `lower`, which changes `optnone` functions too."""
+        self.function: Function | None = None
+        """The last one asked about, which is the one to name if the pass fails."""
         self._result = result
         self._pass_name = pass_name
 
@@ -70,6 +72,7 @@ class Context:
 
     def may_change(self, function: Function) -> bool:
         """This reads the function's header, so ask the cheap questions about its text first."""
+        self.function = function
         return self.lowering or function.attribute("optnone") is None
 
     def count(self, what: str, times: int = 1) -> None:

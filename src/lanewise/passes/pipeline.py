@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import gc
 
-from ..ir import Error
+from ..ir.errors import Error, InternalError, IRError
 from .context import Context, Result
 from .table import LOWER, PASSES
 
@@ -43,11 +43,24 @@ def run_steps(
     gc.disable()
     try:
         for each, options in steps:
-            each.load()(Context(result, each.names[0], lowering), **options)
+            _run_step(each, Context(result, each.names[0], lowering), options)
     finally:
         if collecting:
             gc.enable()
     return result
+
+
+def _run_step(step: Pass, context: Context, options: dict[str, bool | int | str]) -> None:
+    try:
+        step.load()(context, **options)
+    except Exception as error:
+        if isinstance(error, Error) and not isinstance(error, IRError):
+            raise
+        where = f" on {context.function.ref}" if context.function else ""
+        raise InternalError(
+            f"internal error in the pass '{step.names[0]}'{where} of {context.module.path}: "
+            f"{type(error).__name__}: {error}\nPlease report this, with the input."
+        ) from error
 
 
 def parse_pipeline(passes: str | Iterable[str]) -> list[Step]:

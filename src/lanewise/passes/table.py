@@ -19,6 +19,12 @@ class Option:
         self.bare = bare
         """The choice that the name alone stands for."""
 
+    @property
+    def usage(self) -> str:
+        if isinstance(self.default, bool):
+            return f"{self.name} (on unless no-{self.name})" if self.default else self.name
+        return f"{self.name}={'|'.join(self.choices) or 'N'}"
+
 
 class Pass:
     """`function` in `module` takes a Context, then each option as a keyword. It is imported when run."""

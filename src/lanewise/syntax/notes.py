@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from ..ir.debug import DebugNote
+from ..ir.debug import Assignment, DebugNote
 from ..ir.instructions import Instruction
 from ..ir.names import canonical, name_of
 from .outlines import DEBUG_INTRINSICS, debug_form
@@ -48,9 +48,20 @@ def read_note(instruction: Instruction, node_text: Callable[[str], str]) -> Debu
     if len(arguments) < 3 or (kind == "assign" and len(arguments) < 6):
         raise Fault("a debug note needs a location, a variable and an expression", 0)
     value = instruction.inputs[0] if arguments[0][-1] == HOLE else None
-    expression = node_text(spell(arguments[2])).partition("(")[2].rstrip(")").replace(",", " ").split()
+    expression = _operations(node_text(spell(arguments[2])))
     closing = f", {spell(arguments[-1])})" if opening[0] == "#" else ")" + spell(tokens[cursor.at : -3])
-    return DebugNote(kind, value, spell(arguments[1]), tuple(expression), opening, closing)
+    note = DebugNote(kind, value, spell(arguments[1]), expression, opening, closing)
+    if kind == "assign":
+        address = instruction.inputs[-1] if arguments[4][-1] == HOLE else None
+        operations, inputs = _operations(node_text(spell(arguments[5]))), arguments[0].count(HOLE)
+        note.assignment = Assignment(
+            address, operations, spell(arguments[0]), instruction.inputs[:inputs], spell(arguments[3])
+        )
+    return note
+
+
+def _operations(expression: str) -> tuple[str, ...]:
+    return tuple(expression.partition("(")[2].rstrip(")").replace(",", " ").split())
 
 
 def _arguments(cursor: Cursor) -> list[list[str]]:
@@ -78,3 +89,21 @@ def write_note(
         forms[key] = debug_form(f"{'  ' if wrap else '    '}{opening}({wrap}{value.type.text} {HOLE}")
     rest = f", {wrap}{note.variable}, {wrap}!DIExpression({', '.join(expression)}){note.closing}"
     return Instruction(forms[key], [value], "", rest)
+
+
+def write_assignment(
+    note: DebugNote, has_value: bool, expression: tuple[str, ...], address: Value, offset: int
+) -> Instruction:
+    wrap, old = "" if note.opening[0] == "#" else "metadata ", note.assignment
+    assert old is not None
+    arguments = (
+        old.location if has_value else "i1 undef",
+        note.variable,
+        f"!DIExpression({', '.join(expression)})",
+        old.link,
+        f"{address.type.text} {HOLE}",
+        f"!DIExpression({f'DW_OP_plus_uconst, {offset}' if offset else ''})",
+    )
+    listed = ", ".join([wrap + argument for argument in arguments])
+    form = debug_form(f"{'  ' if wrap else '    '}{note.opening}({listed}")
+    return Instruction(form, [*old.inputs, address] if has_value else [address], "", note.closing)

@@ -17,7 +17,7 @@ from .contents import Contents
 from .entity_parser import EntityParser
 from .instruction_parser import InstructionParser
 from .module_printer import write_module
-from .notes import read_note, write_note
+from .notes import read_note, write_assignment, write_note
 from .printer import write_instruction
 from .source import Source
 from .tokens import Fault, token_spans
@@ -38,6 +38,8 @@ if TYPE_CHECKING:
     Result = TypeVar("Result")
 
 _VECTOR = re.compile(r"<\s*+[0-9;v]")
+# Any alloca but those that plainly hold numbers or pointers, or arrays or vectors of them.
+_STRUCT_ALLOCA = re.compile(r"alloca(?! (?:[\[<][0-9]++ x )*+(?:i[0-9]|ptr|float|double|half)|[a-z.,])")
 _SETTINGS = ("target", "source_filename", "module")
 _FIRST_WITHOUT_TYPED_POINTERS = 17
 _FIRST_WITH_UNDECLARED_INTRINSICS = 18
@@ -227,6 +229,9 @@ class TextDecoder(Decoder):
     def source_calls(self, function: Function, prefix: str) -> bool:
         return self.source.text.find(prefix, function.body_start, function.end) >= 0
 
+    def source_allocates_struct(self, function: Function) -> bool:
+        return bool(_STRUCT_ALLOCA.search(self.source.text, function.body_start, function.end))
+
     def source_mentions_vector(self, function: Function) -> bool:
         return self._has_aliases or bool(_VECTOR.search(self.source.text, function.start, function.end))
 
@@ -237,6 +242,11 @@ class TextDecoder(Decoder):
                 type = declared.type
                 self.module.declare("llvm.dbg.value", function_type(type.result, type.parameters[:3]))
         return write_note(note, value, expression, self.module.forms)
+
+    def write_assignment(
+        self, note: DebugNote, has_value: bool, expression: tuple[str, ...], address: Value, offset: int
+    ) -> Instruction:
+        return write_assignment(note, has_value, expression, address, offset)
 
     def write_instruction(self, instruction: Instruction) -> str:
         return write_instruction(instruction).strip()

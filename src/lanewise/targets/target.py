@@ -34,11 +34,12 @@ class MaskedAccess:
 class Target:
     """What code generation can do for one function. Instances are shared: do not change them."""
 
-    __slots__ = ("divergent", "conditional_move")
+    __slots__ = ("divergent", "conditional_move", "population_count")
 
     def __init__(self, divergent: bool, conditional_move: bool) -> None:
         self.divergent = divergent  # Threads in lockstep may take different sides of a branch.
         self.conditional_move = conditional_move  # A select of two pointers compiles without a branch.
+        self.population_count = False  # A scalar `ctpop` is known to be one cheap instruction.
 
     def is_native(self, access: MaskedAccess) -> bool:
         """Whether LLVM 22's scalarize-masked-mem-intrin leaves this call in place."""

@@ -64,6 +64,8 @@ class X86(Target):
         if not is_64_bit:
             self._features.discard("cf")  # APX has no 32-bit encoding.
         super().__init__(False, is_64_bit or "cmov" in self._features or "sse" in self._features)
+        # Only speed depends on this. Clang spells the feature out, and every CPU with AVX has it.
+        self.population_count = "+popcnt" in features or "avx" in self._features or cpu == "x86-64-v2"
 
     def is_native(self, access: MaskedAccess) -> bool:
         features, operation, element = self._features, access.operation, access.element

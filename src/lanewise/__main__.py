@@ -1,0 +1,5 @@
+"""`python -m lanewise` is the `lanewise` command."""
+
+from .cli import run
+
+run()

@@ -1,0 +1,5 @@
+"""The command line: a thin layer over the Python API."""
+
+from .main import main, run
+
+__all__ = ["main", "run"]

@@ -1,0 +1,52 @@
+"""A bitcast between lanes of different widths, as shifts. A scalar counts as one lane."""
+
+from __future__ import annotations
+
+from math import gcd
+
+from ...ir import FloatType, IntType, Undef, int_type, zero
+from ...ir.types import PPC_FP128
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from ...ir import Builder, Type, Value
+
+
+def can_regroup(lane: Type) -> bool:
+    """The halves of a `ppc_fp128` are ordered by the target, not by the data layout."""
+    return isinstance(lane, (IntType, FloatType)) and lane is not PPC_FP128
+
+
+def group_sizes(source: Type, result: Type) -> tuple[int, int]:
+    """The fewest lanes of each type that have the same number of bits."""
+    shared = gcd(source.bits, result.bits)
+    return result.bits // shared, source.bits // shared
+
+
+def regroup(builder: Builder, lanes: list[Value], result: Type, big_endian: bool, stem: str) -> list[Value]:
+    """The same bits as lanes of type `result`. As in a bitcast, a lane is poison if any of its bits is."""
+    old_bits, new_bits = lanes[0].type.bits, result.bits
+    old, new = int_type(old_bits), int_type(new_bits)
+    # Lowest bits first: on a big-endian target, lane 0 is the high part.
+    ordered = lanes[::-1] if big_endian else lanes
+    words = [
+        zero(old) if isinstance(x, Undef) else builder.cast("bitcast", x, old, f"{stem}.bits")
+        for x in ordered
+    ]
+    made: list[Value] = []
+    for start in range(0, len(words) * old_bits, new_bits):
+        parts = []
+        for index in range(start // old_bits, (start + new_bits - 1) // old_bits + 1):
+            shift = index * old_bits - start
+            part = builder.binary("lshr", words[index], max(0, -shift), f"{stem}.part")
+            parts.append(
+                builder.binary(
+                    "shl", builder.resize(part, new, f"{stem}.part"), max(0, shift), f"{stem}.part"
+                )
+            )
+        # In pairs, so that the chain of dependences is short.
+        while len(parts) > 1:
+            pairs = zip(parts[::2], parts[1::2], strict=False)
+            parts = [builder.binary("or", *pair, f"{stem}.part") for pair in pairs] + parts[len(parts) & ~1 :]
+        made.append(builder.cast("bitcast", parts[0], result, f"{stem}.part"))
+    return made[::-1] if big_endian else made

@@ -1,0 +1,209 @@
+"""Decide which masked calls to expand, and how.
+
+The cost model of `auto`: a mispredicted branch costs as much as about twenty redirected lanes, and a
+redirected lane about twice as much as a well-predicted branch. So mixed masks go without branches, while
+all-on and all-off masks, which predict well and need no work by lane, are tested for first.
+"""
+
+from __future__ import annotations
+
+from ...analysis.control_flow import blocks_in_cycles
+from ...intrinsics.masked import masked_call
+from ...ir import Constant, Instruction, Int, PointerType, Poison, Undef
+from ...targets import MaskedAccess, target_for
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from ...intrinsics.masked import MaskedCall
+    from ...ir import Block, DataLayout, Function, Value
+    from ...targets import Target
+    from ..context import Context
+
+MOST_UNROLLED_LANES = 64
+# A random mask of few lanes is all-on or all-off just often enough to make the tests mispredict. So in a
+# loop, a mask that looks random turns them off until about HISTORY_LANES lanes have not.
+HISTORY_LANES = 128
+_FEW_LANES = range(3, 17)
+
+
+class Plan:
+    __slots__ = (
+        "call",
+        "strategy",
+        "known",
+        "splat",
+        "tests_uniform",
+        "keeps_history",
+        "by_lane",
+        "counts_bits",
+    )
+
+    def __init__(self, call: MaskedCall, by_lane: bool) -> None:
+        self.call = call
+        self.strategy = "branch"
+        self.known = _known_lanes(call.mask)
+        """The mask, if it is a constant."""
+        self.splat: Value | None = None
+        """The one condition of all lanes, if there is one and the strategy may branch on it."""
+        self.tests_uniform = False
+        self.keeps_history = False
+        self.by_lane = by_lane
+        """Whether vectors are only taken apart and put together, never treated as a whole."""
+        self.counts_bits = False
+        """Whether the target has an instruction for `ctpop`."""
+
+    @property
+    def is_redirected(self) -> bool:
+        return self.strategy == "select" and self.known is None and self.splat is None
+
+
+def plan_calls(
+    context: Context, function: Function, calls: list[Instruction], strategy: str, force: bool
+) -> dict[Instruction, Plan]:
+    planner = _Planner(context, function, strategy, force)
+    plans = {}
+    for instruction in calls:
+        outcome = planner.plan(instruction)
+        if isinstance(outcome, Plan):
+            plans[instruction] = outcome
+        else:
+            context.leave(instruction, outcome)
+    return plans
+
+
+class _Planner:
+    __slots__ = (
+        "context",
+        "function",
+        "strategy",
+        "force",
+        "target",
+        "prefers_branches",
+        "has_stack",
+        "_loops",
+    )
+
+    def __init__(self, context: Context, function: Function, strategy: str, force: bool) -> None:
+        self.context = context
+        self.function = function
+        self.strategy = strategy
+        self.force = force
+        self.target = target_of(function)
+        attributes = function.attributes
+        self.has_stack = "naked" not in attributes
+        # A sanitizer would report the slot's undefined bytes, or lose sight of the real address.
+        sanitized = any(attribute.startswith("sanitize_") for attribute in attributes)
+        self.prefers_branches = sanitized or self.target.divergent or not self.target.conditional_move
+        self._loops: set[Block] | None = None
+
+    def plan(self, instruction: Instruction) -> Plan | str:
+        """A plan, or the reason to leave the call."""
+        call, layout = masked_call(instruction), self.context.layout
+        if call is None:
+            return "its signature is not a known one"
+        if not call.mask.type.lanes:
+            return "a scalable vector has no fixed lanes"
+        if layout is None:
+            return "the data layout is unknown"
+        if not layout.is_sized(call.data.type.scalar):
+            return "its lanes have no known size"
+        plan = Plan(call, self.context.lowering or self.target.divergent)
+        plan.counts_bits = self.target.population_count
+        if not self.force and self.target.is_native(_access(call, layout)):
+            return "the target does this natively"
+        if plan.known is None or any(plan.known):
+            obstacle = _obstacle(plan, layout)
+            if obstacle:
+                return obstacle
+        self._choose(plan, layout)
+        return plan
+
+    def _choose(self, plan: Plan, layout: DataLayout) -> None:
+        call, strategy = plan.call, self.strategy
+        lanes = call.mask.type.lanes
+        if strategy != "select":
+            plan.splat = _splat_source(call.mask)
+        if not self.has_stack:
+            return
+        redirectable = _address_space(call) == layout.alloca_address_space not in layout.non_integral_spaces
+        if strategy == "loop" or (strategy == "auto" and lanes > MOST_UNROLLED_LANES):
+            plan.strategy = "loop"
+        elif redirectable and (strategy == "select" or (strategy == "auto" and not self.prefers_branches)):
+            plan.strategy = "select"
+        if strategy == "auto" and plan.is_redirected and lanes > 1 and not plan.by_lane:
+            plan.tests_uniform = True
+            if self._loops is None:
+                self._loops = blocks_in_cycles(self.function)
+            plan.keeps_history = lanes in _FEW_LANES and call.instruction.block in self._loops
+
+
+def target_of(function: Function) -> Target:
+    module, attributes = function.module, function.attributes
+    features = ",".join(filter(None, (function.attribute("target-features"), module.features)))
+    bounds = [
+        int(bound)
+        for bound in (function.attribute("vscale_range") or "").split(",")
+        if bound.strip().isdecimal()
+    ]
+    return target_for(
+        module.triple,
+        function.attribute("target-cpu") or module.cpu,
+        features,
+        (bounds[0], bounds[-1]) if bounds else None,
+        frozenset([attribute.partition("=")[0].strip('"') for attribute in attributes]),
+        tune_cpu=function.attribute("tune-cpu") or "",
+    )
+
+
+def _obstacle(plan: Plan, layout: DataLayout) -> str:
+    call = plan.call
+    lane = call.data.type.scalar
+    if call.is_packed and layout.bits(lane) != 8 * layout.size(lane):
+        return "LLVM does not define how far apart padded lanes are packed"
+    if not call.is_scattered and layout.bits(lane) % 8 and not (plan.known and all(plan.known)):
+        return "its lanes share bytes, so one cannot be accessed without its neighbours"
+    return ""
+
+
+def _address_space(call: MaskedCall) -> int:
+    pointer = call.pointer.type.scalar
+    return pointer.address_space if isinstance(pointer, PointerType) else 0
+
+
+def _access(call: MaskedCall, layout: DataLayout) -> MaskedAccess:
+    lane, mask = call.data.type.scalar, call.mask
+    lanes = mask.members() if isinstance(mask, Constant) else None
+    return MaskedAccess(
+        call.operation,
+        "ptr" if isinstance(lane, PointerType) else lane.text,
+        layout.bits(lane),
+        mask.type.lanes,
+        call.align or layout.align(lane),
+        _address_space(call),
+        lanes is not None and all(isinstance(each, Int) for each in lanes),
+    )
+
+
+def _known_lanes(mask: Value) -> list[bool] | None:
+    """An undef or poison lane counts as off, which touches the least memory."""
+    lanes = mask.members() if isinstance(mask, Constant) else None
+    if lanes is None or not all(isinstance(lane, (Int, Undef, Poison)) for lane in lanes):
+        return None
+    return [isinstance(lane, Int) and lane.value == 1 for lane in lanes]
+
+
+def _splat_source(mask: Value) -> Value | None:
+    """The scalar of `shufflevector (insertelement _, %scalar, k), _, <k, k, ...>`."""
+    match mask:
+        case Instruction(
+            "shufflevector",
+            [Instruction("insertelement", [vector, scalar, Int(lane)]), _, Constant() as picks],
+        ):
+            chosen = picks.members()
+            if (
+                lane < vector.type.lanes
+                and chosen
+                and all(isinstance(p, Int) and p.value == lane for p in chosen)
+            ):
+                return scalar
+    return None

@@ -1,0 +1,121 @@
+"""The scalarizer's settings, and what its rules share."""
+
+from __future__ import annotations
+
+from ...ir import Argument, Instruction, StructType, VectorType, struct_type, vector_type
+from ...ir.folding import fold
+from ...ir.opcodes import FAST_MATH_FLAGS, POISON_FLAGS, TAIL_FLAGS
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable, Sequence
+
+    from ...ir import Builder, Form, Type, Value
+    from ..context import Context
+    from ..lanes import LaneTable
+
+    Rule = Callable[["Splitter", LaneTable, Instruction, int], None]
+
+# Each of these holds of a vector exactly if it holds of every lane.
+_LANE_FLAGS = FAST_MATH_FLAGS | POISON_FLAGS | (TAIL_FLAGS - {"musttail"})
+_VARIABLES = frozenset((Instruction, Argument))
+
+
+class Splitter:
+    """A rule is given an instruction and the width of its pieces. It does nothing if it does not apply."""
+
+    __slots__ = ("context", "rules", "variable_indices", "min_bits", "kept", "_widths", "forms")
+
+    def __init__(
+        self, context: Context, rules: dict[str, Rule], variable_indices: bool, min_bits: int
+    ) -> None:
+        self.context = context
+        self.rules = rules
+        self.variable_indices = variable_indices
+        self.min_bits = min_bits
+        self.kept: set[Instruction] = set()
+        """Instructions of the current function that must stay whole."""
+        self._widths: dict[Form, int | str] = {}
+        self.forms: dict[tuple[Form, int], list[Form]] = {}
+        """The form of each piece, by the whole's form and the pieces' width."""
+
+    def visit(self, table: LaneTable, instruction: Instruction) -> None:
+        rule = self.rules.get(instruction.outline.opcode)
+        if rule is None or instruction in self.kept:
+            return
+        if instruction.outline.opcode == "call" and not instruction.outline.callee.startswith("llvm."):
+            return
+        form = instruction.form
+        width = self._widths.get(form)
+        if width is None:
+            width = self._widths[form] = self._width(form)
+        if isinstance(width, int):
+            rule(self, table, instruction, width)
+        elif width:
+            self.context.leave(instruction, width)
+
+    def _width(self, form: Form) -> int | str:
+        """How many lanes a piece has; or why the form is not split, which is "" if that is no news."""
+        types = (form.type, *form.operand_types, *(form.type.parts if form.call else ()))
+        vectors = [type for type in types if isinstance(type, VectorType)]
+        if form.opcode == "shufflevector":
+            vectors.pop()
+        if not vectors:
+            return ""
+        if any(vector.scalable for vector in vectors):
+            return "a scalable vector has no fixed lanes"
+        if not _LANE_FLAGS.issuperset(form.flags):
+            marks = " ".join([flag for flag in form.flags if flag not in _LANE_FLAGS])
+            return f"it is marked {marks}, which may not hold lane by lane"
+        # A pointer counts as too wide to pack.
+        widest = max([vector.element.bits or self.min_bits + 1 for vector in vectors])
+        width = max(1, self.min_bits // widest)
+        return width if width == 1 or any(vector.count > width for vector in vectors) else ""
+
+    def piece_forms(self, form: Form, lanes: int, width: int) -> list[Form]:
+        """For each piece, `form` with every vector cut down to it."""
+        found = self.forms.get((form, width))
+        if found is None:
+            counts = [width] * (lanes // width) + [lanes % width] * bool(lanes % width)
+            narrowed = {count: _narrowed(form, count) for count in set(counts)}
+            found = self.forms[form, width] = [narrowed[count] for count in counts]
+        return found
+
+
+def piece_type(type: Type, lanes: int) -> Type:
+    if isinstance(type, StructType):
+        return struct_type([piece_type(field, lanes) for field in type.fields])
+    return vector_type(type.scalar, lanes) if type.lanes and lanes > 1 else type.scalar
+
+
+def _narrowed(form: Form, lanes: int) -> Form:
+    operand_types = tuple([piece_type(type, lanes) for type in form.operand_types])
+    return form.changed(operand_types=operand_types, type=piece_type(form.type, lanes))
+
+
+def emit_pieces(
+    builder: Builder, forms: list[Form], columns: Sequence[Sequence[Value]], stem: str
+) -> list[Value]:
+    """One instruction for each form, with one operand from each column.
+
+    Pieces with the same operands, as those of a splat have, share an instruction, and constants fold.
+    """
+    rows, attached = list(zip(*columns, strict=False)), builder.attached
+    if all(_VARIABLES.issuperset(map(type, column)) for column in columns) and len(set(rows)) == len(forms):
+        made = [Instruction(forms[i], list(row), f"%{stem}.i{i}", attached) for i, row in enumerate(rows)]
+        builder.out += made
+        return list(made)
+    pieces: dict[tuple[Value, ...], Value] = {}
+    for index, row in enumerate(rows):
+        if row not in pieces:
+            piece = fold(forms[index], row)
+            if piece is None:
+                piece = Instruction(forms[index], list(row), f"%{stem}.i{index}", attached)
+                builder.out.append(piece)
+            pieces[row] = piece
+    return [pieces[row] for row in rows]
+
+
+def columns_of(table: LaneTable, operands: Sequence[Value], count: int, width: int) -> list[list[Value]]:
+    """Each operand's pieces. One that is no vector is shared by all `count` pieces."""
+    return [table.pieces(v, width) if v.type.lanes else [table.scalar(v)] * count for v in operands]
