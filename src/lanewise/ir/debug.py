@@ -19,7 +19,12 @@ class Assignment:
     __slots__ = ("address", "operations", "location", "inputs", "link")
 
     def __init__(
-        self, address: Value | None, operations: tuple[str, ...], location: str, inputs: list[Value], link: str
+        self,
+        address: Value | None,
+        operations: tuple[str, ...],
+        location: str,
+        inputs: list[Value],
+        link: str,
     ) -> None:
         self.address = address
         """None unless it is a local value."""

@@ -63,11 +63,20 @@ PASSES = (
         Option("min-bits", 0),
         Option("selective", "", "intrinsics calls", bare="calls"),
     ),
+    Pass(
+        "split-structs GenXStructSplitter",
+        "split_structs",
+        "split_structs",
+        "split stack structs into one allocation for each base type",
+        Option("assume-indices-in-bounds", False),
+    ),
     Pass("dce", "dead_code", "remove_dead_code", "remove instructions that have no effect and no use"),
     Pass("verify", "verifier", "verify_module", "decode everything; check types, PHIs and dominance"),
 )
 
 LOWER = (
+    # First, while a vector or masked access is still one instruction with one known range.
+    "split-structs",
     # Before the scalarizer, which removes the extracts and inserts that an expansion begins and ends with.
     "scalarize-masked-mem-intrin<force>",
     "scalarizer<load-store>",

@@ -1,0 +1,48 @@
+"""Generated programs mean the same after splitting. LANEWISE_SEEDS and LANEWISE_FIRST_SEED pick them."""
+
+import os
+import random
+
+import lanewise
+from support import jit, tools
+from support.programs import structs
+
+FIRST = int(os.environ.get("LANEWISE_FIRST_SEED", "0"))
+SEEDS = range(FIRST, FIRST + int(os.environ.get("LANEWISE_SEEDS", "80")))
+
+
+def split(text, passes="split-structs"):
+    return lanewise.run(lanewise.parse(text), f"{passes},verify")
+
+
+def outputs(text, program, seed):
+    rng = random.Random(seed)
+    given, blank = jit.Buffer(rng.randbytes(structs.INPUT_SIZE)), jit.Buffer(bytes(program.output_size))
+    pairs = [(0, 1), (1, 3), (2, 0), (3, 2), (7, 5), (rng.getrandbits(64), rng.getrandbits(64))]
+    return [result.buffers[1] for result in jit.run(text, [("f", given, blank, *pair) for pair in pairs])]
+
+
+def test_programs_compute_the_same():
+    done = kept = 0
+    for seed in SEEDS:
+        program = structs.generate(seed, typed=seed % 3 == 0)
+        result = split(program.text)
+        done += result.counts.get("structs split", 0)
+        kept += len(result.remarks)
+        if result.counts:
+            assert outputs(str(result), program, seed) == outputs(program.text, program, seed), seed
+    assert done > kept > 0
+
+
+def test_typed_pointers_stay_valid_for_old_llvm():
+    for seed in SEEDS[::4]:
+        assert tools.rejection(str(split(structs.generate(seed, typed=True).text)), 14) == "", seed
+
+
+def test_nothing_dead_is_left_but_unused_pieces():
+    for seed in SEEDS:
+        module = lanewise.parse(structs.generate(seed, typed=seed % 3 == 0).text)
+        lanewise.run(module, "dce,split-structs")
+        before = module.functions[0].instructions
+        lanewise.run(module, "dce")
+        assert {each.opcode for each in before if each.block is None} <= {"alloca"}, seed
