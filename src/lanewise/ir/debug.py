@@ -99,14 +99,16 @@ class DebugInfo:
     ) -> Instruction | None:
         """A new `assign` note for a part of what `note` assigns, which lives `bytes_in` past `address`.
 
-        The value is kept only if the part is the whole.
+        The value is kept if the part is the whole, or if it is zero.
         """
         fragment = self._fragment(note, offset, bits)
         if fragment is None:
             return None
         is_whole = offset == 0 and bits >= self.described_bits(note)
         expression = note.operations + fragment if is_whole else fragment
-        return self._decoder.write_assignment(note, is_whole, expression, address, bytes_in)
+        is_zero = note.assignment is not None and note.assignment.location.endswith(" 0")
+        has_value = is_whole or (is_zero and not note.operations)
+        return self._decoder.write_assignment(note, has_value, expression, address, bytes_in)
 
     def _fragment(self, note: DebugNote, offset: int, bits: int) -> tuple[str, ...] | None:
         bits = min(bits, self.described_bits(note) - offset)
