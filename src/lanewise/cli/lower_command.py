@@ -5,6 +5,8 @@ from __future__ import annotations
 import sys
 
 from ..passes import lower
+from ..passes.keep import POLICIES
+from ..passes.table import STRATEGIES
 from .options import add_rewrite_options, new_parser, parse
 from .rewriting import rewrite_file
 
@@ -12,22 +14,57 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Sequence
 
-    from ..passes import Result
+    from ..passes import Remark, Result
+
+_SHOWN = 3
 
 
 def main(arguments: Sequence[str]) -> int:
     parser = new_parser("lower", "Remove every vector that can be removed, in optnone functions too.")
     parser.add_argument("input", metavar="IN", help="a file of LLVM IR, or - for standard input")
+    parser.add_argument("--strict", action="store_true", help="exit with 1 if any vector is left")
+    parser.add_argument(
+        "--whole-program",
+        action="store_true",
+        help="change the signatures of exported functions too, and so their ABI",
+    )
+    parser.add_argument(
+        "--keep", choices=POLICIES, default="none", help="leave the vectors that this consumer takes"
+    )
+    parser.add_argument(
+        "--masked", choices=STRATEGIES, default="auto", help="the form of masked loads and stores"
+    )
     add_rewrite_options(parser)
     options = parse(parser, arguments)
-    result = rewrite_file(options, lambda module: lower(module, verify_each=options.verify_each))
+    result = rewrite_file(
+        options,
+        lambda module: lower(
+            module,
+            keep=options.keep,
+            masked=options.masked,
+            whole_program=options.whole_program,
+            verify_each=options.verify_each,
+        ),
+    )
     if options.remarks != "json":
-        print(_summary(result), file=sys.stderr)
-    return 0
+        print(_summary(result, options.strict or bool(options.remarks)), file=sys.stderr)
+    return int(options.strict and bool(result.left))
 
 
-def _summary(result: Result) -> str:
+def _summary(result: Result, everything: bool) -> str:
     functions = result.module.functions
     changed = sum(function.changed for function in functions)
     done = "".join([f"; {what}: {count}" for what, count in result.counts.items()])
-    return f"lanewise: functions changed: {changed} of {len(functions)}{done}"
+    lines = [
+        f"lanewise: functions changed: {changed} of {len(functions)}{done}; vectors left: {len(result.left)}"
+    ]
+    by_reason: dict[str, list[Remark]] = {}
+    for remark in result.left:
+        by_reason.setdefault(remark.reason, []).append(remark)
+    for reason, remarks in by_reason.items():
+        lines.append(f"{len(remarks)} left: {reason}")
+        shown = remarks if everything else remarks[:_SHOWN]
+        lines += [f"  {each.place}: {each.instruction[:100]}".rstrip(": ") for each in shown]
+        if len(shown) < len(remarks):
+            lines.append(f"  and {len(remarks) - len(shown)} more, which --strict or --remarks lists")
+    return "\n".join(lines)

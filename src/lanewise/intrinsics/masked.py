@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
-from ..ir import I1, Int, IntType, PointerType, VectorType, shaped_like
+from ..ir import I1, I32, VOID, Int, IntType, PointerType, VectorType, integer, mangle, shaped_like
 from ..ir.types import compatible
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from ..ir import Instruction
+    from ..ir import Builder, Instruction, Value
 
 MASKED_PREFIX = "llvm.masked."
 HISTOGRAM_PREFIX = "llvm.experimental.vector.histogram."
@@ -56,6 +56,11 @@ class MaskedCall:
         """In bytes; 0 stands for the ABI alignment of one lane."""
 
     @property
+    def address_space(self) -> int:
+        pointer = self.pointer.type.scalar
+        return pointer.address_space if isinstance(pointer, PointerType) else 0
+
+    @property
     def reads(self) -> bool:
         """Whether it returns a vector from memory."""
         return self.operation in ("load", "gather", "expandload")
@@ -102,6 +107,32 @@ def masked_call(instruction: Instruction) -> MaskedCall | None:
         align = site.argument_alignment(order.index("p"))
     call = MaskedCall(instruction, operation, order, update, align)
     return call if _is_well_typed(call) else None
+
+
+def emit_masked(
+    builder: Builder, operation: str, pointer: Value, mask: Value, data: Value, align: int
+) -> Instruction:
+    """A masked call other than a histogram. A typed pointer to contiguous lanes is cast as needed."""
+    name = f"{MASKED_PREFIX}{operation}.{mangle(data.type)}"
+    if operation in ("load", "store"):
+        pointer = builder.pointer_to(data.type, pointer)
+    if operation in ("expandload", "compressstore"):
+        pointer = builder.pointer_to(data.type.scalar, pointer)
+    else:
+        name += f".{mangle(pointer.type)}"
+    # Later LLVMs upgrade the oldest signature, but one name cannot have two in one module.
+    declared, orders = builder.module.function(name), SIGNATURES[operation]
+    order = next(
+        (each for each in orders if declared and len(each) == len(declared.type.parameters)), orders[0]
+    )
+    by_letter = {"p": pointer, "a": integer(I32, align), "m": mask, "d": data}
+    attributes = [
+        (f"align {align}",) if letter == "p" and "a" not in order and align > 1 else () for letter in order
+    ]
+    result = data.type if order[0] == "p" else VOID
+    return builder.call(
+        name, result, [by_letter[letter] for letter in order], operation, attributes=tuple(attributes)
+    )
 
 
 def _is_well_typed(call: MaskedCall) -> bool:

@@ -275,13 +275,14 @@ class Builder:
         arguments: Sequence[Value],
         name: str = "",
         flags: tuple[str, ...] = (),
+        attributes: tuple[tuple[str, ...], ...] = (),
     ) -> Instruction:
-        """Call a function by name, declaring it if need be."""
+        """Call a function by name, declaring it if need be. `attributes` has those of each argument."""
         type = function_type(result, [argument.type for argument in arguments])
         operands = [self.module.declare(callee, type), *arguments]
-        key = (callee, type, flags)
+        key = (callee, type, flags, attributes)
         if key not in self.module.forms:
-            site = CallSite(type, ((),) * len(arguments))
+            site = CallSite(type, attributes or ((),) * len(arguments))
             types = (operands[0].type, *type.parameters)
             self.module.forms[key] = Form("call", types, flags=flags, call=site, callee=callee)
         return self.emit(self.module.forms[key], operands, name)

@@ -1,4 +1,4 @@
-"""Constants. Each is interned on its type by its spelling; get them from the functions below."""
+"""Constants. They are interned by spelling, on their type or in their module; get them from here."""
 
 from __future__ import annotations
 

@@ -8,7 +8,7 @@ if TYPE_CHECKING:
     from .debug import DebugNote
     from .errors import Error
     from .forms import Form
-    from .function import Block, Function, Signature
+    from .function import Block, Function, Global, Signature
     from .instructions import Instruction
     from .module import GlobalVariable, VariableDefinition
     from .types import Type
@@ -79,8 +79,8 @@ class Decoder:
     def write_module(self) -> str:
         raise NotImplementedError
 
-    def locate(self, function: Function, value: Value | None) -> int:
-        """The line of an instruction or block in the input, or else of its function; 0 if both are new."""
+    def locate(self, owner: Global, value: Value | None) -> int:
+        """The line of an instruction or block in the input, or else that of its owner."""
         raise NotImplementedError
 
     def error(self, function: Function, value: Value | None, message: str, word: str = "") -> Error:

@@ -259,6 +259,8 @@ class Function(Global):
 
     def may_spell_vector(self) -> bool:
         """False only if no instruction spells a vector type. This does not read the body."""
+        if self.start < 0:
+            return "<" in self.type.text
         return self.changed or self.module.decoder.source_mentions_vector(self)
 
     def may_allocate_struct(self) -> bool:

@@ -74,11 +74,13 @@ class Module:
         "symbols",
         "types",
         "added_types",
+        "removed",
         "triple",
         "layout_text",
         "cpu",
         "features",
         "forms",
+        "constants",
         "type_home",
         "_layouts",
     )
@@ -94,6 +96,8 @@ class Module:
         self.types: dict[str, Type] = {}
         """Named types by reference, such as "%struct.S"."""
         self.added_types: list[StructType] = []
+        self.removed: list[Function] = []
+        """Declarations of the input that are no longer in the module."""
         self.triple = ""
         self.layout_text: str | None = None
         self.cpu = ""
@@ -102,6 +106,8 @@ class Module:
         """Target features added to those of each function."""
         self.forms: dict[object, Form] = {}
         """The builder's cache."""
+        self.constants: dict[tuple[Type, str], Constant] = {}
+        """Constants that name something in this module, interned by type and spelling."""
         self.type_home: dict[object, Type] = {}
         self._layouts: dict[tuple[str, str | None], DataLayout | None] = {}
 
@@ -145,7 +151,16 @@ class Module:
             )
         elif not isinstance(self.symbols[ref], Function):
             raise IRError(f"{ref} is not a function")
-        return Symbol(self.dialect.pointer_to(type), ref)
+        return self.interned(Symbol(self.dialect.pointer_to(type), ref))
+
+    def remove_declaration(self, function: Function) -> None:
+        """The caller sees to it that nothing names the function."""
+        del self.symbols[function.ref]
+        if function.start >= 0:
+            self.removed.append(function)
+
+    def interned(self, constant: Constant) -> Constant:
+        return self.constants.setdefault((constant.type, constant.ref), constant)
 
     def add_struct(self, name: str, fields: Sequence[Type], packed: bool = False) -> StructType:
         """Define a named struct. A number is added to a name that is taken."""

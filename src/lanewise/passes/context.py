@@ -2,51 +2,59 @@
 
 from __future__ import annotations
 
+from ..ir import Instruction
+
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from ..ir import DataLayout, Function, Instruction, Module
+    from ..ir import DataLayout, Function, Module
+    from ..ir.function import Global
+    from .keep import Keep
 
 
 class Remark:
-    """Why a pass left an instruction as it was."""
+    """Why a pass left an instruction, a function's signature or a global variable as it was."""
 
-    __slots__ = ("pass_name", "reason", "_function", "_instruction", "_text")
+    __slots__ = ("pass_name", "subject", "reason", "instruction", "_owner")
 
-    def __init__(self, pass_name: str, instruction: Instruction, reason: str) -> None:
+    def __init__(self, pass_name: str, subject: Instruction | Global, reason: str) -> None:
         self.pass_name = pass_name
+        self.subject = subject
         self.reason = reason
-        self._function = instruction.function
-        self._instruction = instruction
-        self._text = " ".join(str(instruction).split())
+        self.instruction = " ".join(str(subject).split()) if isinstance(subject, Instruction) else ""
+        """Its text at the time; "" if the subject is no instruction."""
+        self._owner = subject.function if isinstance(subject, Instruction) else subject
 
     @property
     def function(self) -> str:
-        return self._function.name
-
-    @property
-    def instruction(self) -> str:
-        return self._text
+        """The name of the function, or of the global variable."""
+        return self._owner.name
 
     @property
     def line(self) -> int:
         """In the input. For an instruction that an earlier pass made, that of its function."""
-        return self._function.module.decoder.locate(self._function, self._instruction)
+        subject = self.subject if isinstance(self.subject, Instruction) else None
+        return self._owner.module.decoder.locate(self._owner, subject)
+
+    @property
+    def place(self) -> str:
+        return f"{self._owner.module.path}:{self.line}: {self._owner.ref}"
 
     def __str__(self) -> str:
-        where = f"{self._function.module.path}:{self.line}: {self._function.ref}"
-        return f"{where}: {self.pass_name}: {self.reason}: {self._text}"
+        return ": ".join(filter(None, (self.place, self.pass_name, self.reason, self.instruction)))
 
 
 class Result:
     """What a run of passes did to `module`, which it edits in place. `str(result)` is the module's text."""
 
-    __slots__ = ("module", "counts", "remarks")
+    __slots__ = ("module", "counts", "remarks", "left")
 
     def __init__(self, module: Module) -> None:
         self.module = module
         self.counts: dict[str, int] = {}
         """How often each thing was done, such as {"masked calls expanded": 3}."""
         self.remarks: list[Remark] = []
+        self.left: list[Remark] = []
+        """After `lower`: each vector that is still there, and why, but for those asked to be kept."""
 
     def __str__(self) -> str:
         return str(self.module)
@@ -55,12 +63,14 @@ class Result:
 class Context:
     """One pass's view of a run."""
 
-    __slots__ = ("module", "lowering", "function", "_result", "_pass_name")
+    __slots__ = ("module", "lowering", "keep", "function", "_result", "_pass_name")
 
-    def __init__(self, result: Result, pass_name: str, lowering: bool) -> None:
+    def __init__(self, result: Result, pass_name: str, lowering: bool, keep: Keep) -> None:
         self.module = result.module
         self.lowering = lowering
         """Whether this is a step of `lower`, which changes `optnone` functions too."""
+        self.keep = keep
+        """The vectors that the user wants left as they are."""
         self.function: Function | None = None
         """The last one asked about, which is the one to name if the pass fails."""
         self._result = result
@@ -79,6 +89,6 @@ class Context:
         if times:
             self._result.counts[what] = self._result.counts.get(what, 0) + times
 
-    def leave(self, instruction: Instruction, reason: str) -> None:
-        """Say why an instruction stays."""
-        self._result.remarks.append(Remark(self._pass_name, instruction, reason))
+    def leave(self, subject: Instruction | Global, reason: str) -> None:
+        """Say why an instruction, a function's signature or a global variable stays."""
+        self._result.remarks.append(Remark(self._pass_name, subject, reason))

@@ -8,23 +8,62 @@ Liveness spreads from the effects, so a dead cycle goes too.
 
 from __future__ import annotations
 
+from ..analysis.control_flow import reverse_post_order
+from ..intrinsics import row_of
 from ..intrinsics.generic import has_no_effect, split_name
-from ..ir import Instruction, undef
-from ..ir.opcodes import COMPUTATIONS
+from ..ir import Function, Instruction, undef
+from ..ir.opcodes import COMPUTATIONS, PADS
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from ..ir import Function, Value
+    from ..ir import Module, Value
     from .context import Context
 
 _PURE = COMPUTATIONS | {"phi", "alloca"}
 
 
 def remove_dead_code(context: Context) -> None:
-    """As a step of `lower`, this keeps to the functions that earlier steps changed."""
+    """As a step of `lower`, this keeps to the functions that had vectors, and also removes vector code
+    that never runs and the declarations of vector intrinsics that nothing calls."""
+    called: set[str] = set()
     for function in context.module.functions:
-        if function.changed if context.lowering else context.may_change(function):
+        if context.lowering and function.may_spell_vector():
+            _remove_unreachable_vectors(function)
+            if function.changed:
+                context.count("dead instructions removed", sweep(function))
+            called.update([each.outline.callee for each in function.instructions])
+        elif not context.lowering and context.may_change(function):
             context.count("dead instructions removed", sweep(function))
+    if context.lowering:
+        _remove_vector_intrinsics(context.module, called)
+
+
+def _remove_vector_intrinsics(module: Module, called: set[str]) -> None:
+    uncalled = [
+        each for each in module.symbols.values() if each.name.startswith("llvm.") and each.name not in called
+    ]
+    for function in uncalled:
+        if isinstance(function, Function) and function.is_declaration and function.may_spell_vector():
+            module.remove_declaration(function)
+
+
+def _remove_unreachable_vectors(function: Function) -> None:
+    reachable = set(reverse_post_order(function))
+    doomed: dict[Value, Value] = {}
+    for block in function.blocks:
+        if block not in reachable:
+            for each in block.instructions:
+                if each.outline.mentions_vector and not each.is_terminator and each.opcode not in PADS:
+                    doomed[each] = undef(each.type)
+    if doomed:
+        function.substitute(doomed)
+        _remove(function, set(doomed))
+
+
+def _remove(function: Function, instructions: set[Value]) -> None:
+    for block in function.blocks:
+        if not instructions.isdisjoint(block.instructions):
+            block.set_instructions([each for each in block.instructions if each not in instructions])
 
 
 def sweep(function: Function) -> int:
@@ -43,9 +82,7 @@ def sweep(function: Function) -> int:
         for note in instructions:
             if note.outline.opcode == "debug" and not dead.isdisjoint(note.inputs):
                 note.set_inputs([undef(value.type) if value in dead else value for value in note.inputs])
-        for block in function.blocks:
-            if not dead.isdisjoint(block.instructions):
-                block.set_instructions([each for each in block.instructions if each not in dead])
+        _remove(function, dead)
     return len(dead)
 
 
@@ -68,6 +105,9 @@ def is_removable(instruction: Instruction) -> bool:
         return False
     if has_no_effect(split_name(instruction.callee)[0]):
         return True
+    row = row_of(instruction)
+    if row is not None:
+        return row.pure
     callee = module.function(instruction.callee) if instruction.callee else None
     attributes = module.resolve_attributes(call.attributes) + (callee.attributes if callee else ())
     only_reads = any(

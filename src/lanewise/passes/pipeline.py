@@ -6,13 +6,14 @@ import gc
 
 from ..ir.errors import Error, InternalError, IRError
 from .context import Context, Result
+from .keep import Keep, policy
 from .table import LOWER, PASSES
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Iterable
+    from collections.abc import Callable, Iterable
 
-    from ..ir import Module
+    from ..ir import Module, VectorType
     from .table import Option, Pass
 
     Step = tuple[Pass, dict[str, bool | int | str]]
@@ -26,14 +27,33 @@ def run(module: Module, passes: str | Iterable[str], *, verify_each: bool = Fals
     return run_steps(module, parse_pipeline(passes), verify_each=verify_each)
 
 
-def lower(module: Module, *, verify_each: bool = False) -> Result:
-    """Remove every vector that can be removed from a module, in place."""
-    return run_steps(module, parse_pipeline(LOWER), lowering=True, verify_each=verify_each)
+def lower(
+    module: Module,
+    *,
+    keep: str | Callable[[VectorType], bool] = "none",
+    masked: str = "auto",
+    whole_program: bool = False,
+    verify_each: bool = False,
+) -> Result:
+    """Remove every vector that can be removed from a module, in place. `Result.left` lists the rest.
+
+    `keep` is "none", "spirv", "native", or a predicate that says which vector types may stay. `masked` is
+    the strategy for masked calls. With `whole_program`, the signatures of exported functions change too.
+    """
+    from .leftovers import find_leftovers
+
+    kept = policy(keep, module)
+    settings = {"masked": masked, "whole_program": "whole-program" if whole_program else "no-whole-program"}
+    steps = parse_pipeline([step.format_map(settings) for step in LOWER])
+    result = run_steps(module, steps, lowering=kept, verify_each=verify_each)
+    result.left = find_leftovers(result, kept)
+    return result
 
 
 def run_steps(
-    module: Module, steps: list[Step], *, lowering: bool = False, verify_each: bool = False
+    module: Module, steps: list[Step], *, lowering: Keep | None = None, verify_each: bool = False
 ) -> Result:
+    """`lowering` marks the steps as those of `lower`, and says what they keep."""
     if verify_each:
         check = parse_pipeline("verify")
         steps = check + [each for step in steps for each in (step, *check)]
@@ -43,7 +63,7 @@ def run_steps(
     gc.disable()
     try:
         for each, options in steps:
-            _run_step(each, Context(result, each.names[0], lowering), options)
+            _run_step(each, Context(result, each.names[0], lowering is not None, lowering or Keep()), options)
     finally:
         if collecting:
             gc.enable()

@@ -6,16 +6,20 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable
 
+STRATEGIES = ("auto", "branch", "select", "loop")
+
 
 class Option:
     """`name` or `no-name` if the default is a bool, `name=N` if it is an int, else `name=choice`."""
 
     __slots__ = ("name", "default", "choices", "bare")
 
-    def __init__(self, name: str, default: bool | int | str, choices: str = "", bare: str = "") -> None:
+    def __init__(
+        self, name: str, default: bool | int | str, choices: tuple[str, ...] = (), bare: str = ""
+    ) -> None:
         self.name = name
         self.default = default
-        self.choices = choices.split()
+        self.choices = choices
         self.bare = bare
         """The choice that the name alone stands for."""
 
@@ -50,7 +54,7 @@ PASSES = (
         "masked",
         "expand_masked_calls",
         "expand masked loads, stores, gathers, scatters and histograms",
-        Option("strategy", "auto", "auto branch select loop"),
+        Option("strategy", "auto", STRATEGIES),
         Option("force", False),
     ),
     Pass(
@@ -61,7 +65,15 @@ PASSES = (
         Option("load-store", False),
         Option("variable-insert-extract", True),
         Option("min-bits", 0),
-        Option("selective", "", "intrinsics calls", bare="calls"),
+        Option("selective", "", ("intrinsics", "calls"), bare="calls"),
+        Option("expand-intrinsics", False),
+    ),
+    Pass(
+        "expand-intrinsics",
+        "expand_intrinsics",
+        "expand_intrinsics",
+        "turn reductions, target intrinsics and mask bitcasts into scalar code",
+        Option("compute", True),
     ),
     Pass(
         "split-structs GenXStructSplitter",
@@ -74,12 +86,16 @@ PASSES = (
     Pass("verify", "verifier", "verify_module", "decode everything; check types, PHIs and dominance"),
 )
 
+# Braces hold the settings of `lower`.
 LOWER = (
     # First, while a vector or masked access is still one instruction with one known range.
     "split-structs",
+    # Before the masked pass, which expands the masked calls that target intrinsics become.
+    "expand-intrinsics<no-compute>",
     # Before the scalarizer, which removes the extracts and inserts that an expansion begins and ends with.
-    "scalarize-masked-mem-intrin<force>",
-    "scalarizer<load-store>",
+    "scalarize-masked-mem-intrin<force;strategy={masked}>",
+    # In one sweep with the expansions, so that they hand each other lanes.
+    "scalarizer<load-store;expand-intrinsics>",
     # Last, for the scalar code that only fed unused lanes.
     "dce",
 )

@@ -31,6 +31,7 @@ if TYPE_CHECKING:
 
 _WORD_CONSTANTS = {"undef": constants.undef, "poison": constants.poison, "zeroinitializer": constants.zero}
 _WRAPPERS = ("blockaddress", "ptrauth", "dso_local_equivalent", "no_cfi", "asm")
+_NAMING = (constants.Symbol, constants.Expression, constants.Bytes)
 _DIGITS_AT_ONCE = 4000
 
 
@@ -61,7 +62,11 @@ class ConstantParser(TypeParser):
         self.depth -= 1
         if found.type is not type and not compatible(found.type, type):
             raise Fault(f"a constant of type {found.type} is used as {type}", start)
-        return found
+        return (
+            self.module.interned(found)
+            if isinstance(found, _NAMING) or found.__class__ is Constant
+            else found
+        )
 
     def any_constant(self, type: Type) -> Constant:
         """A constant, which has the given type unless its own text says otherwise."""

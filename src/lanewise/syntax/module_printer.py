@@ -8,7 +8,7 @@ from ..ir.function import Function
 from ..ir.names import canonical, reference
 from .body import newline_of
 from .printer import write_body, write_declaration
-from .tokens import NAME, TRIVIA
+from .tokens import NAME, TRIVIA, token_spans
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -30,7 +30,8 @@ def write_module(
     text = contents.source.original
     newline = newline_of(text[:4096])
     edits = _setting_edits(module, contents, settings, newline) + _additions(module, contents, newline)
-    if any(function.changed for function in module.functions):
+    edits += [_removal(contents.source.text, function) for function in module.removed]
+    if module.removed or any(function.changed for function in module.functions):
         edits += _function_edits(module, contents)
     pieces: list[str] = []
     at = 0
@@ -51,6 +52,15 @@ def _function_edits(module: Module, contents: Contents) -> list[Edit]:
         if function.changed or contents.source.find_word("uselistorder", start, end) >= 0:
             edits.append((start, end, write_body(function, newline_of(text[start:end]))))
     return edits
+
+
+def _removal(text: str, function: Function) -> Edit:
+    """A declaration goes with the blank lines after it, and the comment on its attributes before it."""
+    end = function.start + token_spans(text[function.start : function.end])[-1][1]
+    blank = text[end : function.end].removesuffix(text[end : function.end].lstrip())
+    above = text.rfind("\n", 0, max(0, function.start - 1)) + 1
+    start = above if text.startswith("; Function Attrs:", above) else function.start
+    return start, end + len(blank), ""
 
 
 def _setting_edits(

@@ -29,7 +29,7 @@ if TYPE_CHECKING:
     from typing import TypeVar
 
     from ..ir import Constant, DebugNote, Form, Value
-    from ..ir.function import Signature
+    from ..ir.function import Global, Signature
     from ..ir.module import VariableDefinition
     from ..ir.types import StructBody
     from .outlines import Shape
@@ -273,8 +273,10 @@ class TextDecoder(Decoder):
         named = [span for span in after_name if word and canonical(text[span[0] : span[1]]) == word]
         return start + (named or spans or [(0, 0)])[0][0]
 
-    def locate(self, function: Function, value: Value | None) -> int:
-        return self.source.line_number(self._position(function, value, ""))
+    def locate(self, owner: Global, value: Value | None) -> int:
+        return self.source.line_number(
+            self._position(owner, value, "") if isinstance(owner, Function) else owner.start
+        )
 
     def error(self, function: Function, value: Value | None, message: str, word: str = "") -> Error:
         if isinstance(value, Instruction) and not value.source:

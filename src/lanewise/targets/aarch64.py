@@ -44,6 +44,7 @@ class AArch64(Target):
         streaming = "aarch64_pstate_sm_enabled" in attributes or "aarch64_pstate_sm_body" in attributes
         # Code that may run in streaming mode has no NEON and only a part of SVE.
         restricted = (streaming or "aarch64_pstate_sm_compatible" in attributes) and "sme-fa64" not in enabled
+        self.has_vectors, self.intrinsic_family = "neon" in enabled or "sve" in enabled, "aarch64"
         self._bfloat = "bf16" in enabled
         self._contiguous = "sve" in enabled or (streaming and "sme" in enabled)
         self._full_sve = "sve" in enabled and not restricted

@@ -32,6 +32,7 @@ class Arm(Target):
         # Arm mode predicates every instruction and Thumb-2 has IT blocks; Thumb-1 has only branches.
         predicated = "thumb-mode" not in enabled or "thumb2" in enabled or _has_thumb2(triple, cpu)
         super().__init__(False, predicated)
+        self.has_vectors = self._mve or not (triple.is_arm_microcontroller or "-neon" in features.split(","))
 
     def is_native(self, access: MaskedAccess) -> bool:
         # MVE's gathers and scatters are formed by a pass that runs earlier; what it leaves is expanded.

@@ -76,6 +76,7 @@ class RiscV(Target):
         self._address = "i64" if is_64_bit else "i32"
         promised = max((bits for bits in _LENGTHS if f"zvl{bits}b" in enabled), default=0)
         self._register_bits = least_vscale * 64 or promised
+        self.has_vectors = "zve32x" in enabled
 
     def is_native(self, access: MaskedAccess) -> bool:
         operation = access.operation

@@ -52,6 +52,7 @@ _RULES = FeatureRules(
     },
 )
 
+_FEATURE_OF = {"sse41": "sse4.1", "sse42": "sse4.2", "avx512": "avx512f"}
 _WORDS = ("i32", "i64", "float", "double", "ptr")
 
 
@@ -64,8 +65,15 @@ class X86(Target):
         if not is_64_bit:
             self._features.discard("cf")  # APX has no 32-bit encoding.
         super().__init__(False, is_64_bit or "cmov" in self._features or "sse" in self._features)
-        # Only speed depends on this. Clang spells the feature out, and every CPU with AVX has it.
-        self.population_count = "+popcnt" in features or "avx" in self._features or cpu == "x86-64-v2"
+        if is_64_bit and "-sse" not in features:
+            self._features.update(("sse", "sse2"))
+        self.has_vectors, self.intrinsic_family = "sse" in self._features, "x86"
+
+    def has_intrinsic(self, name: str) -> bool:
+        if not name.startswith("llvm.x86."):
+            return super().has_intrinsic(name)
+        extension = name.split(".")[2]
+        return _FEATURE_OF.get(extension, extension) in self._features
 
     def is_native(self, access: MaskedAccess) -> bool:
         features, operation, element = self._features, access.operation, access.element

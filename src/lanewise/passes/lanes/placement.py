@@ -80,6 +80,8 @@ class _Placement:
         return whole
 
     def _vector(self, builder: Builder, type: Type, pieces: list[Value], width: int, stem: str) -> Value:
+        if not type.lanes:
+            return pieces[0]
         if width > 1:
             return _concatenate(builder, type, pieces, width, stem)
         source = self.table.whole_source(pieces, type)

@@ -9,20 +9,19 @@ from __future__ import annotations
 
 from ...analysis.control_flow import blocks_in_cycles
 from ...intrinsics.masked import masked_call
-from ...ir import Constant, Instruction, Int, PointerType, Poison, Undef
-from ...targets import MaskedAccess, target_for
+from ...ir import Constant, Instruction, Int, Poison, Undef
+from ..function_target import is_native, target_of
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from ...intrinsics.masked import MaskedCall
     from ...ir import Block, DataLayout, Function, Value
-    from ...targets import Target
     from ..context import Context
 
 MOST_UNROLLED_LANES = 64
 # A random mask of few lanes is all-on or all-off just often enough to make the tests mispredict. So in a
 # loop, a mask that looks random turns them off until about HISTORY_LANES lanes have not.
-HISTORY_LANES = 128
+HISTORY_LANES = 96
 _FEW_LANES = range(3, 17)
 
 
@@ -35,7 +34,6 @@ class Plan:
         "tests_uniform",
         "keeps_history",
         "by_lane",
-        "counts_bits",
     )
 
     def __init__(self, call: MaskedCall, by_lane: bool) -> None:
@@ -49,8 +47,6 @@ class Plan:
         self.keeps_history = False
         self.by_lane = by_lane
         """Whether vectors are only taken apart and put together, never treated as a whole."""
-        self.counts_bits = False
-        """Whether the target has an instruction for `ctpop`."""
 
     @property
     def is_redirected(self) -> bool:
@@ -107,9 +103,12 @@ class _Planner:
             return "the data layout is unknown"
         if not layout.is_sized(call.data.type.scalar):
             return "its lanes have no known size"
-        plan = Plan(call, self.context.lowering or self.target.divergent)
-        plan.counts_bits = self.target.population_count
-        if not self.force and self.target.is_native(_access(call, layout)):
+        plan = Plan(
+            call,
+            self.target.divergent
+            or (self.context.lowering and not self.context.keep.keeps_type(call.data.type)),
+        )
+        if self.context.keep.keeps(instruction) or (not self.force and is_native(instruction, self.target)):
             return "the target does this natively"
         if plan.known is None or any(plan.known):
             obstacle = _obstacle(plan, layout)
@@ -125,7 +124,7 @@ class _Planner:
             plan.splat = _splat_source(call.mask)
         if not self.has_stack:
             return
-        redirectable = _address_space(call) == layout.alloca_address_space not in layout.non_integral_spaces
+        redirectable = call.address_space == layout.alloca_address_space not in layout.non_integral_spaces
         if strategy == "loop" or (strategy == "auto" and lanes > MOST_UNROLLED_LANES):
             plan.strategy = "loop"
         elif redirectable and (strategy == "select" or (strategy == "auto" and not self.prefers_branches)):
@@ -137,24 +136,6 @@ class _Planner:
             plan.keeps_history = lanes in _FEW_LANES and call.instruction.block in self._loops
 
 
-def target_of(function: Function) -> Target:
-    module, attributes = function.module, function.attributes
-    features = ",".join(filter(None, (function.attribute("target-features"), module.features)))
-    bounds = [
-        int(bound)
-        for bound in (function.attribute("vscale_range") or "").split(",")
-        if bound.strip().isdecimal()
-    ]
-    return target_for(
-        module.triple,
-        function.attribute("target-cpu") or module.cpu,
-        features,
-        (bounds[0], bounds[-1]) if bounds else None,
-        frozenset([attribute.partition("=")[0].strip('"') for attribute in attributes]),
-        tune_cpu=function.attribute("tune-cpu") or "",
-    )
-
-
 def _obstacle(plan: Plan, layout: DataLayout) -> str:
     call = plan.call
     lane = call.data.type.scalar
@@ -163,25 +144,6 @@ def _obstacle(plan: Plan, layout: DataLayout) -> str:
     if not call.is_scattered and layout.bits(lane) % 8 and not (plan.known and all(plan.known)):
         return "its lanes share bytes, so one cannot be accessed without its neighbours"
     return ""
-
-
-def _address_space(call: MaskedCall) -> int:
-    pointer = call.pointer.type.scalar
-    return pointer.address_space if isinstance(pointer, PointerType) else 0
-
-
-def _access(call: MaskedCall, layout: DataLayout) -> MaskedAccess:
-    lane, mask = call.data.type.scalar, call.mask
-    lanes = mask.members() if isinstance(mask, Constant) else None
-    return MaskedAccess(
-        call.operation,
-        "ptr" if isinstance(lane, PointerType) else lane.text,
-        layout.bits(lane),
-        mask.type.lanes,
-        call.align or layout.align(lane),
-        _address_space(call),
-        lanes is not None and all(isinstance(each, Int) for each in lanes),
-    )
 
 
 def _known_lanes(mask: Value) -> list[bool] | None:

@@ -68,25 +68,25 @@ def _inside_enabled_lanes(access: Access, bits: Value, slot: Value) -> Iterator[
     base = builder.unpredictable_select(builder.icmp("ne", bits, 0, "any"), pointer, slot, "target")
     bits = builder.resize(bits, word, "mask")
     steps = builder.binary("and", bits, builder.binary("add", bits, -1, "steps"), "steps")
-    upwards = access.call.reads
-    position: Value = integer(word, 0)
-    if upwards:
+
+    def step(lane: int) -> Value:
+        return builder.binary("and", builder.binary("lshr", steps, lane, "step"), 1, "step")
+
+    if access.call.reads:
+        position: Value = integer(word, 0)
         yield 0, base
-    for lane in range(1, lanes) if upwards else range(lanes - 1, 0, -1):
-        if access.plan.counts_bits or (lane == lanes - 1 and not upwards):
-            position = builder.intrinsic(
-                "ctpop", [builder.binary("and", steps, (2 << lane) - 1, "steps")], "position"
-            )
-        else:
-            step = builder.binary(
-                "and", builder.binary("lshr", steps, lane + (not upwards), "step"), 1, "step"
-            )
-            position = builder.binary("add" if upwards else "sub", position, step, "position")
+        for lane in range(1, lanes):
+            position = builder.binary("add", position, step(lane), "position")
+            yield lane, builder.gep(access.lane_type, base, (position,), "address")
+        return
+    position = builder.intrinsic("ctpop", [steps], "position")
+    for lane in range(lanes - 1, 0, -1):
         yield lane, builder.gep(access.lane_type, base, (position,), "address")
-    if not upwards:
-        some = builder.binary("or", bits, 1 << lanes - 1, "some")
-        first = builder.intrinsic("cttz", [some, integer(I1, 1)], "first")
-        builder.store(builder.extract(access.data, first, "first.data"), base, min(access.align, SLOT_ALIGN))
+        if lane > 1:
+            position = builder.binary("sub", position, step(lane), "position")
+    some = builder.binary("or", bits, 1 << lanes - 1, "some")
+    first = builder.intrinsic("cttz", [some, integer(I1, 1)], "first")
+    builder.store(builder.extract(access.data, first, "first.data"), base, min(access.align, SLOT_ALIGN))
 
 
 def _word(access: Access) -> Type:

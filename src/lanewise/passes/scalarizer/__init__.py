@@ -37,15 +37,34 @@ _RULES: dict[str, Rule] = {
 
 
 def scalarize(
-    context: Context, load_store: bool, variable_insert_extract: bool, min_bits: int, selective: str
+    context: Context,
+    load_store: bool,
+    variable_insert_extract: bool,
+    min_bits: int,
+    selective: str,
+    expand_intrinsics: bool,
 ) -> None:
-    rules = _RULES | {"load": split_load, "store": split_store} if load_store else _RULES
-    splitter = Splitter(context, rules, variable_insert_extract, min_bits)
-    debug = DebugInfo(context.module)
+    rules = [_RULES | {"load": split_load, "store": split_store} if load_store else _RULES]
+    if expand_intrinsics:
+        from .expansions import EXPANSIONS
+
+        rules.insert(0, {opcode: EXPANSIONS[opcode] for opcode in ("call", "bitcast", "load", "store")})
+    split_functions(context, rules, variable_insert_extract, min_bits, selective)
+
+
+def split_functions(
+    context: Context,
+    rules: list[dict[str, Rule]],
+    variable_indices: bool = True,
+    min_bits: int = 0,
+    selective: str = "",
+) -> None:
+    """Replace each instruction by the first of the rules for its opcode that applies."""
+    splitter, debug = Splitter(context, rules, variable_indices, min_bits), DebugInfo(context.module)
     for function in context.module.functions:
         if function.may_spell_vector() and context.may_change(function):
             splitter.kept = set()
-            if selective or function.may_call("llvm.genx."):
+            if selective or (function.may_call("llvm.genx.") and not context.lowering):
                 from .selective import kept_whole
 
                 splitter.kept = kept_whole(function, selective)

@@ -43,9 +43,11 @@ def split_call(splitter: Splitter, table: LaneTable, call: Instruction, width: i
 
 def split_member(splitter: Splitter, table: LaneTable, extract: Instruction, width: int) -> None:
     struct = extract.operands[0]
-    if struct in table.structs:
+    if struct in table.structs and len(extract.form.indices) == 1:
         table.replace(extract, "")
-        table.define(extract, table.structs[struct][extract.form.indices[0]].copy(), table.widths[struct])
+        table.define(
+            extract, table.structs[struct][extract.form.indices[0]].copy(), table.widths.get(struct, 1)
+        )
 
 
 def _piece_forms(module: Module, form: Form, width: int) -> list[Form]:

@@ -27,10 +27,12 @@ class Splitter:
     __slots__ = ("context", "rules", "variable_indices", "min_bits", "kept", "_widths", "forms")
 
     def __init__(
-        self, context: Context, rules: dict[str, Rule], variable_indices: bool, min_bits: int
+        self, context: Context, rules: list[dict[str, Rule]], variable_indices: bool, min_bits: int
     ) -> None:
         self.context = context
-        self.rules = rules
+        self.rules = {
+            opcode: [each[opcode] for each in rules if opcode in each] for table in rules for opcode in table
+        }
         self.variable_indices = variable_indices
         self.min_bits = min_bits
         self.kept: set[Instruction] = set()
@@ -40,8 +42,8 @@ class Splitter:
         """The form of each piece, by the whole's form and the pieces' width."""
 
     def visit(self, table: LaneTable, instruction: Instruction) -> None:
-        rule = self.rules.get(instruction.outline.opcode)
-        if rule is None or instruction in self.kept:
+        rules = self.rules.get(instruction.outline.opcode)
+        if rules is None or instruction in self.kept or self.context.keep.keeps(instruction):
             return
         if instruction.outline.opcode == "call" and not instruction.outline.callee.startswith("llvm."):
             return
@@ -50,7 +52,9 @@ class Splitter:
         if width is None:
             width = self._widths[form] = self._width(form)
         if isinstance(width, int):
-            rule(self, table, instruction, width)
+            for rule in rules:
+                if instruction not in table.gone:
+                    rule(self, table, instruction, width)
         elif width:
             self.context.leave(instruction, width)
 

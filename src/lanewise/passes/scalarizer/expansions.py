@@ -1,0 +1,100 @@
+"""Rules for what LLVM's scalarizer leaves: they belong to `expand-intrinsics`, and share the lane table."""
+
+from __future__ import annotations
+
+from ...intrinsics import Site, row_of
+from ...ir import I8, Int, StructType, align_at, int_type, zero
+from ...ir.opcodes import ACCESS_METADATA
+from ..lanes.regrouping import can_regroup, regroup
+from .bitcasts import recast_lanes
+from .lane_moves import split_extract, split_insert
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from ...ir import Instruction, Type
+    from ..lanes import LaneTable
+    from .splitter import Rule, Splitter
+
+
+def expand_call(splitter: Splitter, table: LaneTable, call: Instruction, width: int) -> None:
+    row = row_of(call)
+    if row is None or row.compute is None:
+        return
+    builder, type = table.replace(call), call.type
+    lanes = row.compute(Site(call, builder, [table.scalar(each) for each in call.arguments], table.lanes))
+    table.effects += [new for new in builder.out if not new.ref]
+    if isinstance(type, StructType):
+        members = table.structs[call] = []
+        for field in type.fields:
+            members.append(lanes[: field.lanes or 1])
+            lanes = lanes[field.lanes or 1 :]
+    elif call.ref:
+        table.define(call, list(lanes))
+
+
+def expand_bitcast(splitter: Splitter, table: LaneTable, cast: Instruction, width: int) -> None:
+    """Between vectors of different lengths, or between a vector and a scalar."""
+    source, result = cast.operands[0].type, cast.type
+    if source.lanes == result.lanes:
+        return
+    if source.lanes + result.lanes == 1 and not can_regroup(source.scalar) and not source.bits:
+        # <1 x ptr> and ptr.
+        builder, value = table.replace(cast), cast.operands[0]
+        lane = table.lanes(value)[0] if source.lanes else table.scalar(value)
+        table.define(cast, [builder.cast("bitcast", lane, result.scalar, cast.stem)])
+    elif splitter.context.layout and can_regroup(source.scalar) and can_regroup(result.scalar):
+        recast_lanes(table, cast, by_shifts=True)
+
+
+def expand_variable_index(splitter: Splitter, table: LaneTable, move: Instruction, width: int) -> None:
+    if not isinstance(move.operands[-1], Int):
+        (split_insert if move.type.lanes else split_extract)(splitter, table, move, width)
+
+
+def expand_packed_load(splitter: Splitter, table: LaneTable, load: Instruction, width: int) -> None:
+    """Byte by byte, so that a poison byte spoils only the lanes in it."""
+    layout, type = splitter.context.layout, load.type
+    if layout is None or not _is_packed(type):
+        return
+    builder, pointer = table.replace(load), table.scalar(load.operands[0])
+    align, metadata = load.form.align or layout.align(type), load.metadata_among(ACCESS_METADATA)
+    if type.bits % 8:
+        # Memory that was written with a type that has spare bits may only be read with one as wide.
+        words = [builder.load(int_type(type.bits), pointer, align, load.stem, metadata)]
+    else:
+        places = enumerate(builder.lane_pointers(I8, pointer, type.bits // 8))
+        words = [builder.load(I8, place, align_at(align, at), load.stem, metadata) for at, place in places]
+    table.define(load, regroup(builder, list(words), type.scalar, layout.big_endian, load.stem))
+
+
+def expand_packed_store(splitter: Splitter, table: LaneTable, store: Instruction, width: int) -> None:
+    vector, pointer = store.operands
+    layout, type = splitter.context.layout, vector.type
+    if layout is None or not _is_packed(type):
+        return
+    builder = table.replace(store)
+    # Frozen, or one poison lane would spoil its neighbours.
+    frozen = {
+        lane: builder.frozen(lane) if lane.ref[0] == "%" or isinstance(lane, Int) else zero(lane.type)
+        for lane in table.lanes(vector)
+    }
+    lanes = [frozen[lane] for lane in table.lanes(vector)]
+    (word,) = regroup(builder, lanes, int_type(type.bits), layout.big_endian, "packed")
+    align = store.form.align or layout.align(type)
+    table.effects.append(
+        builder.store(word, table.scalar(pointer), align, store.metadata_among(ACCESS_METADATA))
+    )
+
+
+def _is_packed(type: Type) -> bool:
+    return type.lanes > 0 and type.scalar.bits % 8 != 0
+
+
+EXPANSIONS: dict[str, Rule] = {
+    "call": expand_call,
+    "bitcast": expand_bitcast,
+    "extractelement": expand_variable_index,
+    "insertelement": expand_variable_index,
+    "load": expand_packed_load,
+    "store": expand_packed_store,
+}
