@@ -1,4 +1,4 @@
-"""A range holds every value that running the code gives, and is tight for the common ways to bound an index."""
+"""A range holds every value that running the code gives, and is tight for the usual bounds on an index."""
 
 import os
 import random

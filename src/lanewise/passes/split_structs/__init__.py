@@ -24,7 +24,7 @@ def split_structs(context: Context, assume_indices_in_bounds: bool = False) -> N
         if not (function.may_allocate_struct() and context.may_change(function)):
             continue
         allocas = [each for each in function.instructions if each.outline.opcode == "alloca"]
-        allocas = [each for each in allocas if _holds_struct(each)]
+        allocas = [each for each in allocas if holds_struct(each)]
         if allocas:
             if splitter is None:
                 # Most modules have no struct on the stack, and need not pay for loading the rest.
@@ -34,7 +34,7 @@ def split_structs(context: Context, assume_indices_in_bounds: bool = False) -> N
             splitter.split_all(function, allocas)
 
 
-def _holds_struct(alloca: Instruction) -> bool:
+def holds_struct(alloca: Instruction) -> bool:
     type = alloca.form.element
     while isinstance(type, ArrayType):
         type = type.element

@@ -11,7 +11,7 @@ from .places import Locator
 from .plan import Plan
 from .portability import Portability
 from .rewrite import Rewrite
-from .shapes import MAX_PIECES, PADDING, Shapes
+from .shapes import MAX_PIECES, Shapes
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -53,7 +53,7 @@ class Splitter:
             rewrite = Rewrite(alloca, align, plan, self._shapes, self._layout)
             describe_pieces(plan, rewrite.pieces, self._debug)
             rewrite.finish()
-            self._context.count("structs split")
+            self._context.count("structs split" if plan.bytes.shape.base is None else "structs unwrapped")
 
     def _plan(self, alloca: Instruction, addresses: Addresses) -> tuple[Plan, int]:
         form, layout = alloca.form, self._layout
@@ -63,8 +63,8 @@ class Splitter:
             raise Obstacle(alloca, f"it is marked {form.flags[0]}")
         if not all(isinstance(count, Int) and count.value == 1 for count in alloca.operands):
             raise Obstacle(alloca, "it has an element count")
-        memory = addresses.memory_of(alloca)
         shape = self._shape(alloca)
+        memory = addresses.memory_of(alloca)
         self._check_portability(memory)
         if shape not in self._maps:
             self._maps[shape] = ByteMap(shape)
@@ -101,6 +101,6 @@ class Splitter:
 def _gains(plan: Plan) -> bool:
     """Unwrapping gains nothing. Dividing accesses pays only around an indexed member or a vector."""
     shape = plan.bytes.shape
-    if len(shape.pieces) - (PADDING in shape.pieces) < 2:
+    if shape.base is not None:
         return False
     return not plan.divisions or plan.is_indexed or shape.has_vector

@@ -1,0 +1,38 @@
+; With the option, an index is taken to stay in the array that it steps over, if that array is plain to see.
+; PASSES: split-structs<assume-indices-in-bounds>
+; REMARK: %scalar stays whole: an index
+; REMARK: %unclear stays whole: an index
+
+%Cell = type { [4 x i8], float }
+
+; CHECK-LABEL: @assumed
+; CHECK: %p.split = getelementptr inbounds [2 x i32], ptr %t.i, i32 0, i64 %i
+; CHECK: %q.split = getelementptr inbounds [3 x [4 x i8]], ptr %cells.i, i32 0, i64 %i, i64 %j
+; CHECK: %r.split = getelementptr inbounds [3 x [4 x i8]], ptr %cells.i, i32 0, i64 %i{{$}}
+define void @assumed(i64 %i, i64 %j) {
+  %t = alloca { float, [2 x i32] }
+  %cells = alloca [3 x %Cell]
+  %array = getelementptr i8, ptr %t, i64 4
+  %p = getelementptr i32, ptr %array, i64 %i
+  store i32 1, ptr %p
+  %q = getelementptr %Cell, ptr %cells, i64 %i, i32 0, i64 %j
+  store i8 1, ptr %q
+  %bytes = shl i64 %i, 3
+  %r = getelementptr i8, ptr %cells, i64 %bytes
+  store i8 2, ptr %r
+  ret void
+}
+
+; CHECK-LABEL: @refused
+; CHECK-NEXT: %scalar = alloca { i32, float }
+; CHECK-NEXT: %unclear = alloca { [2 x i32], [2 x float] }
+define void @refused(i64 %i) {
+  %scalar = alloca { i32, float }
+  %unclear = alloca { [2 x i32], [2 x float] }
+  %p = getelementptr i32, ptr %scalar, i64 %i
+  store i32 1, ptr %p
+  %scaled = getelementptr i32, ptr %unclear, i64 %i
+  %q = getelementptr i8, ptr %scaled, i64 8
+  store i32 1, ptr %q
+  ret void
+}

@@ -1,0 +1,98 @@
+"""What the pass promises besides right answers: all or nothing, bounded output, and no needless reading."""
+
+import pytest
+
+import lanewise
+from support import tools
+from support.programs import large_structs
+
+
+def split(text):
+    return lanewise.run(lanewise.parse(text), "split-structs,verify")
+
+
+def function(*lines, before=""):
+    return before + "\ndefine void @f(ptr %in) {\n  " + "\n  ".join(lines) + "\n  ret void\n}\n"
+
+
+def test_a_late_obstacle_leaves_the_text_as_it_was():
+    text = function(
+        "%s = alloca %S",
+        "%good = getelementptr %S, ptr %s, i32 0, i32 2",
+        "store i32 1, ptr %good",
+        "%bad = getelementptr %S, ptr %s, i32 0, i32 1",
+        "store i64 1, ptr %bad",
+        before="%S = type { i32, float, i32 }",
+    )
+    result = split(text)
+    assert str(result) == text
+    assert not result.counts
+    assert [(remark.instruction, remark.line) for remark in result.remarks] == [("store i64 1, ptr %bad", 7)]
+
+
+@pytest.mark.parametrize(
+    ("before", "type", "reason"),
+    [
+        ("%O = type opaque", "{ i32, %O }", "no fixed size"),
+        ('target triple = "unheard-of"', "{ i32, float }", "data layout is not known"),
+        ("", f"{{ i8, [{2**62} x float] }}", "too large"),
+        ("", "{ " + ", ".join(f"i{bits}" for bits in range(1, 70)) + " }", "more than 64 base types"),
+    ],
+)
+def test_a_type_that_cannot_be_taken_apart_stays(before, type, reason):
+    text = function(f"%s = alloca {type}", before=before)
+    result = lanewise.run(lanewise.parse(text), "split-structs")
+    assert str(result) == text
+    assert reason in result.remarks[0].reason
+
+
+def test_optnone_is_left_alone():
+    text = function("%s = alloca { i32, float }").replace(") {", ") noinline optnone {")
+    assert str(split(text)) == text
+
+
+def test_a_body_without_a_struct_alloca_is_not_read():
+    module = lanewise.parse(
+        function("%a = alloca [4 x <2 x float>]", "%allocated = alloca ptr", "this is no IR")
+    )
+    assert not lanewise.run(module, "split-structs").remarks
+
+
+@pytest.mark.parametrize(
+    "spelling",
+    ["alloca{i32,float}", "alloca\n[2 x\t%S]", "alloca ; i32\n%S", "alloca [2 x <{i32,float}>]", "alloca %A"],
+)
+def test_every_spelling_of_a_struct_alloca_is_found(spelling):
+    types = "%S = type { i32, float }\n%A = type [2 x %S]"
+    assert split(function(f"%s = {spelling}", before=types)).counts == {"structs split": 1}
+
+
+@pytest.mark.parametrize("make", large_structs.GROWING)
+def test_output_grows_no_faster_than_input(make):
+    text = make(1200)
+    result = split(text)
+    assert result.counts and not result.remarks
+    assert len(str(result)) < 6 * len(text)
+    assert tools.rejection(str(result)) == ""
+
+
+def test_a_huge_array_is_filled_by_one_call_a_piece():
+    output = str(split(large_structs.huge_array(10**9)))
+    assert output.count("call void @llvm.memset") == 4
+    assert "i8 1, i64 4000000000," in output
+    assert "i8 1, i64 3999999996," in output
+    assert len(output.splitlines()) < 30
+
+
+@pytest.mark.parametrize(
+    "access",
+    [
+        "%v = load [100000 x { i32, float }], ptr %s",
+        "call void @llvm.memcpy.p0.p0.i64(ptr %s, ptr %in, i64 800000, i1 0)",
+    ],
+)
+def test_a_huge_array_that_is_copied_stays(access):
+    text = function("%s = alloca [100000 x { i32, float }]", access)
+    result = split(text)
+    assert str(result) == text
+    assert "more than 64 parts" in result.remarks[0].reason
