@@ -1,0 +1,114 @@
+"""Pieces of scalar code that several families of intrinsics need, in the spelling of the module's dialect.
+
+Each folds constants. A Python integer stands for a constant of the type that is needed.
+"""
+
+from __future__ import annotations
+
+from ..ir import I1, Int, Undef, int_type, integer, zero
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable, Sequence
+
+    from ..ir import Builder, Type, Value
+
+
+def steady(builder: Builder, value: Value) -> Value:
+    """`value`, fit to be used more than once: each use of an undef could see other bits."""
+    return zero(value.type) if isinstance(value, Undef) else builder.frozen(value)
+
+
+def integer_range(bits: int, signed: bool) -> tuple[int, int]:
+    """The least and the greatest integer of a width."""
+    return (-(1 << bits - 1), (1 << bits - 1) - 1) if signed else (0, (1 << bits) - 1)
+
+
+def extremum(builder: Builder, operation: str, left: Value, right: Value | int) -> Value:
+    """`operation` is "smin", "smax", "umin" or "umax"."""
+    right = integer(left.type, right) if isinstance(right, int) else right
+    if builder.dialect.has_intrinsic(operation) and not _are_known(left, right):
+        return builder.intrinsic(operation, [left, right])
+    left, right = steady(builder, left), steady(builder, right)
+    predicate = operation[0] + ("lt" if operation.endswith("min") else "gt")
+    return builder.select(builder.icmp(predicate, left, right, "wins"), left, right, operation)
+
+
+def minimum(builder: Builder, left: Value, right: Value | int, signed: bool) -> Value:
+    return extremum(builder, "smin" if signed else "umin", left, right)
+
+
+def maximum(builder: Builder, left: Value, right: Value | int, signed: bool) -> Value:
+    return extremum(builder, "smax" if signed else "umax", left, right)
+
+
+def clamp(builder: Builder, value: Value, low: int, high: int, signed: bool) -> Value:
+    """The nearest integer from `low` to `high`. A bound that the type already imposes costs nothing."""
+    least, greatest = integer_range(value.type.bits, signed)
+    if low > least:
+        value = maximum(builder, value, low, signed)
+    return minimum(builder, value, high, signed) if high < greatest else value
+
+
+def saturating_narrow(
+    builder: Builder, value: Value, type: Type, from_signed: bool, to_signed: bool
+) -> Value:
+    """The nearest integer of a type that is no wider."""
+    low, high = integer_range(type.bits, to_signed)
+    return builder.resize(clamp(builder, value, low, high, from_signed), type, "narrow")
+
+
+def saturating(builder: Builder, opcode: str, left: Value, right: Value, signed: bool) -> Value:
+    """A saturating "add" or "sub"."""
+    base = f"{'s' if signed else 'u'}{opcode}.sat"
+    if builder.dialect.has_intrinsic(base) and not _are_known(left, right):
+        return builder.intrinsic(base, [left, right])
+    # Room for a sign and a carry.
+    wide = int_type(max(2 * left.type.bits, 8))
+    operands = [builder.resize(each, wide, "wide", signed) for each in (left, right)]
+    exact = builder.binary(opcode, operands[0], operands[1], "exact")
+    return saturating_narrow(builder, exact, left.type, True, signed)
+
+
+def absolute(builder: Builder, value: Value) -> Value:
+    """The most negative integer stays as it is."""
+    if builder.dialect.has_intrinsic("abs") and not _are_known(value):
+        return builder.intrinsic("abs", [value, integer(I1, 0)])
+    value = steady(builder, value)
+    negated = builder.binary("sub", zero(value.type), value, "negated")
+    return builder.select(builder.icmp("slt", value, 0, "negative"), negated, value, "abs")
+
+
+def look_up(builder: Builder, table: Sequence[Value], index: Value) -> Value:
+    """The entry at a run-time index, by a tree of selects: one level for each bit of the index.
+
+    Only as many low bits count as the table needs, so the index wraps if the length is a power of two.
+    For another length, an index past the end gives some entry. Entries that are not chosen may be poison.
+    """
+    level = list(table[: 1 << min(index.type.bits, 32)])
+    if len(level) > 2:
+        index = steady(builder, index)
+    bit = 1
+    while len(level) > 1:
+        is_set = builder.icmp("ne", builder.binary("and", index, bit, "bit"), 0, "bit")
+        pairs = zip(level[::2], level[1::2], strict=False)
+        level = [builder.select(is_set, odd, even, "entry") for even, odd in pairs] + level[len(level) & ~1 :]
+        bit *= 2
+    return level[0]
+
+
+def reduce_balanced(combine: Callable[[Value, Value], Value], values: Sequence[Value]) -> Value:
+    """Combine neighbours, then neighbouring results, and so on: `(a, b), (c, d)`."""
+    level = list(values)
+    while len(level) > 1:
+        level = [*map(combine, level[::2], level[1::2]), *level[len(level) & ~1 :]]
+    return level[0]
+
+
+def combine_all(builder: Builder, opcode: str, values: Sequence[Value], name: str = "") -> Value:
+    """A balanced reduction by a binary instruction."""
+    return reduce_balanced(lambda left, right: builder.binary(opcode, left, right, name), values)
+
+
+def _are_known(*values: Value) -> bool:
+    return all(isinstance(value, Int) for value in values)
