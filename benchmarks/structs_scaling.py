@@ -2,7 +2,7 @@
 
     python benchmarks/structs_scaling.py [FILE.ll ...]
 
-Times are processor time for reading, splitting and writing, the least of three runs. Growth is the cost of one
+Times are processor time to read, split and write, the least of three runs. Growth is the cost of one
 unit at the largest size over that at the smallest, so 1 is linear.
 Each file is lowered with and without it.
 """
@@ -11,10 +11,10 @@ import sys
 import time
 import tracemalloc
 from pathlib import Path
+from unittest import mock
 
 import lanewise
-from lanewise.passes.pipeline import parse_pipeline, run_steps
-from lanewise.passes.table import LOWER
+from lanewise.passes import pipeline
 
 sys.path.insert(0, str(Path(__file__).parents[1] / "tests"))
 from support.programs import large_structs
@@ -69,13 +69,17 @@ def main():
         print("\n| Module | `lower`, ms | Without `split-structs`, ms | Ratio |\n|---|---|---|---|")
     for path in map(Path, sys.argv[1:]):
         text = path.read_text()
-        full, rest = (seconds(lowering(skipped), text) for skipped in (0, 1))
+        full, rest = seconds(lower, text), seconds(lower_without_splitting, text)
         print(f"| {path.stem} | {1000 * full:.0f} | {1000 * rest:.0f} | {full / rest:.2f} |", flush=True)
 
 
-def lowering(skipped):
-    steps = parse_pipeline(LOWER[skipped:])
-    return lambda text: str(run_steps(lanewise.parse(text), steps, lowering=True))
+def lower(text):
+    return str(lanewise.lower(lanewise.parse(text)))
+
+
+def lower_without_splitting(text):
+    with mock.patch.object(pipeline, "LOWER", [step for step in pipeline.LOWER if step != "split-structs"]):
+        return lower(text)
 
 
 if __name__ == "__main__":

@@ -34,6 +34,19 @@ def test_programs_compute_the_same():
     assert done > kept > 0
 
 
+def test_programs_in_instcombines_form_compute_the_same():
+    """It turns GEPs into byte offsets, and counters into PHIs."""
+    done = 0
+    for seed in SEEDS[::3]:
+        program = structs.generate(seed)
+        passes = "-passes=mem2reg,loop(loop-rotate,indvars),instcombine<no-verify-fixpoint>,simplifycfg"
+        text = tools.llvm("opt", "-S", passes, text=program.text, version=19)
+        result = split(text)
+        done += result.counts.get("structs split", 0)
+        assert outputs(str(result), program, seed) == outputs(text, program, seed), seed
+    assert done > len(SEEDS) // 6
+
+
 def test_typed_pointers_stay_valid_for_old_llvm():
     for seed in SEEDS[::4]:
         assert tools.rejection(str(split(structs.generate(seed, typed=True).text)), 14) == "", seed

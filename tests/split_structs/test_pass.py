@@ -96,3 +96,23 @@ def test_a_huge_array_that_is_copied_stays(access):
     result = split(text)
     assert str(result) == text
     assert "more than 64 parts" in result.remarks[0].reason
+
+
+def test_lower_sees_an_escape_without_reading_the_body():
+    lines = ["%s = alloca { i32, float }", "call void @use(ptr nonnull %s)", "this is no IR"]
+    (remark,) = lanewise.lower(lanewise.parse(function(*lines, before="declare void @use(ptr)"))).remarks
+    assert (remark.reason, remark.instruction) == ("%s stays whole: its address escapes", lines[1])
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "; call void @use(ptr %s)",
+        "call void @use(ptr %in) ; , ptr %s)",
+        "call void @llvm.lifetime.start.p0(i64 8, ptr %s)",
+        "call void @use(ptr %in) store i32 1, ptr %s, align 4",
+    ],
+)
+def test_lower_takes_nothing_else_for_an_escape(line):
+    text = function("%s = alloca { i32, float }", line, before="declare void @use(ptr)")
+    assert lanewise.lower(lanewise.parse(text)).counts["structs split"] == 1

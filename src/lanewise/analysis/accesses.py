@@ -36,21 +36,20 @@ class Unbounded(Obstacle):
 class Access:
     """An instruction touches at most the bytes from `start` up to `end`, counted from its operand."""
 
-    __slots__ = ("instruction", "operand", "kind", "start", "end", "align", "needed_align", "reads")
+    __slots__ = ("instruction", "operand", "kind", "start", "end", "align", "needed_align")
 
     def __init__(self, instruction: Instruction, operand: int, kind: str, end: int, align: int) -> None:
         self.instruction = instruction
         self.operand = operand
         self.kind = kind
         """`load`, `store`, `copy` or `fill` if it touches exactly those bytes and may do so in parts;
-        `lifetime` for a marker; otherwise `whole`."""
+        `lifetime` for a marker; `loose` for all that is done through its result; otherwise `whole`."""
         self.start = 0
         self.end = end
         self.align = align
         """What it claims of the address."""
         self.needed_align = 1
         """The least alignment with which it still works."""
-        self.reads = kind not in ("store", "fill", "lifetime")
 
 
 def access_of(user: Instruction, operand: int, layout: DataLayout, range_of: RangeOf) -> Access:
@@ -67,7 +66,7 @@ def access_of(user: Instruction, operand: int, layout: DataLayout, range_of: Ran
     kind = opcode if form.is_simple_access and not is_atomic else "whole"
     access = Access(user, operand, kind, size, form.align or (size if is_atomic else layout.align(type)))
     if kind == "whole":
-        access.needed_align = min(access.align, size)
+        access.needed_align = min(access.align, 1 << (size - 1).bit_length())
     return access
 
 
@@ -90,9 +89,7 @@ def _intrinsic_access(call: Instruction, operand: int, layout: DataLayout, range
             raise Unbounded(call, "the length of an access has no known bound")
         is_exact = least == most and isinstance(arguments[3], Int) and not arguments[3].value
         kind = "whole" if not is_exact else "copy" if base in _COPIES else "fill"
-        access = Access(call, operand, kind, most, site.argument_alignment(index))
-        access.reads = index == 1
-        return access
+        return Access(call, operand, kind, most, site.argument_alignment(index))
     return _masked_access(call, operand, layout) or _genx_access(call, operand, layout, range_of)
 
 

@@ -59,6 +59,9 @@ class Decoder:
         """False only if the function's text has no alloca of a struct or of an array of structs."""
         raise NotImplementedError
 
+    def source_calls_given_structs(self, function: Function) -> dict[str, str] | None:
+        raise NotImplementedError
+
     def source_mentions_vector(self, function: Function) -> bool:
         """False only if the function's text spells no vector type."""
         raise NotImplementedError

@@ -267,6 +267,13 @@ class Function(Global):
         """False only if no alloca holds a struct or an array of structs. This does not read the body."""
         return self.changed or self.module.decoder.source_allocates_struct(self)
 
+    def calls_given_structs(self) -> dict[str, str] | None:
+        """For each struct alloca, the text of a call to an ordinary function that is given its address.
+
+        None unless each plainly has one. This does not read the body.
+        """
+        return None if self.changed else self.module.decoder.source_calls_given_structs(self)
+
     def may_call(self, prefix: str) -> bool:
         """False only if it calls nothing whose name starts with `prefix`. This does not read the body."""
         return self.changed or self.module.decoder.source_calls(self, prefix)

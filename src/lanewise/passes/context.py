@@ -89,6 +89,11 @@ class Context:
         if times:
             self._result.counts[what] = self._result.counts.get(what, 0) + times
 
-    def leave(self, subject: Instruction | Global, reason: str) -> None:
-        """Say why an instruction, a function's signature or a global variable stays."""
-        self._result.remarks.append(Remark(self._pass_name, subject, reason))
+    def leave(self, subject: Instruction | Global, reason: str, quoted: str = "") -> None:
+        """Say why an instruction, a function's signature or a global variable stays.
+
+        `quoted` is the instruction at fault in a function whose body has not been read.
+        """
+        remark = Remark(self._pass_name, subject, reason)
+        remark.instruction = quoted or remark.instruction
+        self._result.remarks.append(remark)

@@ -12,6 +12,7 @@ from ..ir.instructions import Instruction
 from ..ir.module import GlobalVariable, Module
 from ..ir.names import canonical, is_numbered, name_of
 from ..ir.types import StructType, function_type
+from .allocas import calls_given_structs, may_allocate_struct
 from .body import read_body
 from .contents import Contents
 from .entity_parser import EntityParser
@@ -38,8 +39,6 @@ if TYPE_CHECKING:
     Result = TypeVar("Result")
 
 _VECTOR = re.compile(r"<\s*+[0-9;v]")
-# Any alloca but those that plainly hold numbers or pointers, or arrays or vectors of them.
-_STRUCT_ALLOCA = re.compile(r"alloca(?! (?:[\[<][0-9]++ x )*+(?:i[0-9]|ptr|float|double|half)|[a-z.,])")
 _SETTINGS = ("target", "source_filename", "module")
 _FIRST_WITHOUT_TYPED_POINTERS = 17
 _FIRST_WITH_UNDECLARED_INTRINSICS = 18
@@ -230,7 +229,10 @@ class TextDecoder(Decoder):
         return self.source.text.find(prefix, function.body_start, function.end) >= 0
 
     def source_allocates_struct(self, function: Function) -> bool:
-        return bool(_STRUCT_ALLOCA.search(self.source.text, function.body_start, function.end))
+        return may_allocate_struct(self.source.text, function.body_start, function.end)
+
+    def source_calls_given_structs(self, function: Function) -> dict[str, str] | None:
+        return calls_given_structs(self.source.text, function.body_start, function.end)
 
     def source_mentions_vector(self, function: Function) -> bool:
         return self._has_aliases or bool(_VECTOR.search(self.source.text, function.start, function.end))

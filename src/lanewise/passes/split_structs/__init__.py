@@ -13,7 +13,7 @@ from ...ir import ArrayType, StructType
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from ...ir import Instruction
+    from ...ir import Function, Instruction
     from ..context import Context
     from .splitter import Splitter
 
@@ -22,6 +22,8 @@ def split_structs(context: Context, assume_indices_in_bounds: bool = False) -> N
     splitter: Splitter | None = None
     for function in context.module.functions:
         if not (function.may_allocate_struct() and context.may_change(function)):
+            continue
+        if context.lowering and not function.may_spell_vector() and _all_escape(function, context):
             continue
         allocas = [each for each in function.instructions if each.outline.opcode == "alloca"]
         allocas = [each for each in allocas if holds_struct(each)]
@@ -32,6 +34,14 @@ def split_structs(context: Context, assume_indices_in_bounds: bool = False) -> N
 
                 splitter = loaded.Splitter(context, assume_indices_in_bounds)
             splitter.split_all(function, allocas)
+
+
+def _all_escape(function: Function, context: Context) -> bool:
+    """Most stack structs are handed to a call. Seeing that in the text saves `lower` reading the function."""
+    calls = function.calls_given_structs() or {}
+    for alloca, call in calls.items():
+        context.leave(function, f"{alloca} stays whole: its address escapes", call)
+    return bool(calls)
 
 
 def holds_struct(alloca: Instruction) -> bool:
