@@ -2,7 +2,20 @@
 
 from .ir import Error, InputError, IRError, Module
 from .passes import Remark, Result, lower, run
+from .prove import verify
 from .syntax import load, parse
 
 __version__ = "0.1.0"
-__all__ = ["parse", "load", "lower", "run", "Module", "Result", "Remark", "Error", "InputError", "IRError"]
+__all__ = [
+    "parse",
+    "load",
+    "lower",
+    "run",
+    "verify",
+    "Module",
+    "Result",
+    "Remark",
+    "Error",
+    "InputError",
+    "IRError",
+]

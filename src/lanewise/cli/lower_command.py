@@ -36,7 +36,7 @@ def main(arguments: Sequence[str]) -> int:
     )
     add_rewrite_options(parser)
     options = parse(parser, arguments)
-    result = rewrite_file(
+    result, status = rewrite_file(
         options,
         lambda module: lower(
             module,
@@ -48,7 +48,7 @@ def main(arguments: Sequence[str]) -> int:
     )
     if options.remarks != "json":
         print(_summary(result, options.strict or bool(options.remarks)), file=sys.stderr)
-    return int(options.strict and bool(result.left))
+    return 1 if options.strict and result.left else status
 
 
 def _summary(result: Result, everything: bool) -> str:

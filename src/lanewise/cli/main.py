@@ -21,6 +21,7 @@ _CLOSED_PIPE = 141
 COMMANDS = {
     "lower": ("lower_command", "remove every vector that can be removed"),
     "opt": ("opt_command", "run named passes, with the flags of LLVM's opt"),
+    "verify": ("verify_command", "prove a rewrite right, or show an input that breaks it"),
 }
 
 

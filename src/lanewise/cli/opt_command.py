@@ -45,8 +45,7 @@ def main(arguments: Sequence[str]) -> int:
     ]
     options = parse(parser, spelled)
     steps = parse_pipeline(options.passes)
-    rewrite_file(options, lambda module: run_steps(module, steps, verify_each=options.verify_each))
-    return 0
+    return rewrite_file(options, lambda module: run_steps(module, steps, verify_each=options.verify_each))[1]
 
 
 def _pass_list() -> str:

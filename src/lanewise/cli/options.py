@@ -4,6 +4,8 @@ from __future__ import annotations
 
 from argparse import ArgumentParser, RawDescriptionHelpFormatter
 
+from ..prove import TIMEOUT, UNROLL
+
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from argparse import Namespace
@@ -57,6 +59,28 @@ def add_rewrite_options(parser: ArgumentParser) -> None:
         choices=_REMARK_FORMATS,
         help="say why instructions were left; `--remarks` alone means text",
     )
+    parser.add_argument(
+        "--verify", action="store_true", help="prove the rewrite; write nothing if it is wrong"
+    )
+    add_proof_options(parser)
+
+
+def add_proof_options(parser: ArgumentParser) -> None:
+    parser.add_argument(
+        "--timeout",
+        type=float,
+        default=TIMEOUT,
+        metavar="SECONDS",
+        help="for the proof of each function (default: %(default)g)",
+    )
+    parser.add_argument(
+        "--unroll",
+        type=int,
+        default=UNROLL,
+        metavar="N",
+        help="iterations to follow in a loop that has no full proof (default: %(default)s)",
+    )
+    parser.add_argument("-j", "--jobs", type=int, default=1, metavar="N", help="functions to prove at once")
 
 
 def parse(parser: ArgumentParser, arguments: Sequence[str]) -> Namespace:

@@ -5,6 +5,7 @@ from __future__ import annotations
 import sys
 
 from ..ir import DataLayout
+from ..syntax import parse
 from .files import read_module, write_text
 
 TYPE_CHECKING = False
@@ -16,16 +17,28 @@ if TYPE_CHECKING:
     from ..passes import Remark, Result
 
 
-def rewrite_file(options: Namespace, rewrite: Callable[[Module], Result]) -> Result:
-    result = rewrite(_read(options))
-    write_text(options.output, str(result.module))
+def rewrite_file(options: Namespace, rewrite: Callable[[Module], Result]) -> tuple[Result, int]:
+    """The result, and the exit status that `--verify` asks for."""
+    module = read_module(options.input, options.llvm_version)
+    original = str(module) if options.verify else ""
+    result, status = rewrite(_retargeted(module, options)), 0
+    output = str(result.module)
+    if options.verify:
+        from .proving import check_rewrite
+
+        before, after = (
+            _retargeted(parse(text, path=path, llvm_version=options.llvm_version), options)
+            for text, path in ((original, module.path), (output, "<output>"))
+        )
+        status = check_rewrite(before, after, options)
+    if status != 1:
+        write_text(options.output, output)
     if options.remarks:
         _print_remarks(result.remarks, options.remarks)
-    return result
+    return result, status
 
 
-def _read(options: Namespace) -> Module:
-    module = read_module(options.input, options.llvm_version)
+def _retargeted(module: Module, options: Namespace) -> Module:
     if options.mtriple is not None:
         module.triple = options.mtriple
     if options.data_layout is not None:

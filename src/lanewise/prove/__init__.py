@@ -1,0 +1,40 @@
+"""Prove that a rewritten module refines the original, or find an input on which it does not.
+
+This package takes the meaning of IR from the LangRef and shares nothing with the passes, so that it cannot
+share their mistakes. Importing it costs nothing: all the rest, and the solver, load on first use.
+"""
+
+from __future__ import annotations
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable, Iterable
+
+    from ..ir import Module
+    from .verdicts import Verdict
+
+TIMEOUT = 10.0
+UNROLL = 16
+
+
+def verify(
+    before: Module,
+    after: Module,
+    *,
+    timeout: float = TIMEOUT,
+    unroll: int = UNROLL,
+    jobs: int | None = None,
+    functions: Iterable[str] | None = None,
+    progress: Callable[[Verdict], object] | None = None,
+) -> list[Verdict]:
+    """A verdict for each function that `before` defines, or each named in `functions`, in order.
+
+    Passes change a module in place, so `before` must be a copy of its own. `timeout` is in seconds for each
+    function. A loop that cannot be proved for all iterations is followed round up to `unroll` times. With
+    `jobs`, that many child processes do the work. `progress` is given each verdict as it comes.
+    """
+    from .modules import verify_modules
+
+    return verify_modules(
+        before, after, timeout, unroll, jobs, None if functions is None else list(functions), progress
+    )

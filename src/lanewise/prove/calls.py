@@ -1,0 +1,220 @@
+"""Calls, and the accesses that the world sees.
+
+The n-th event of an execution gets the n-th answer of an unknown world: a result, new memory, and whether
+it comes back. That is sound because the proof shows both sides to make the same events in the same order.
+"""
+
+from __future__ import annotations
+
+import re
+
+from ..ir import Constant, Expression, Function, Instruction, Symbol
+from ..ir.types import METADATA
+from . import contents, markings, operations
+from .bits import and_, not_, or_
+from .escapes import is_volatile_transfer
+from .intrinsics import Call, meaning_of
+from .lanes import Lanes
+from .machine import RUNNING
+from .memory import PUBLIC, Memory, space_of
+from .terms import FALSE, INEXACT, Term, Undecided, apply, unknown
+
+_CONVENTION = r"\w*cc|cc ?\d+|(spir|ptx|amdgpu|aarch64|intel_ocl|riscv)_.*"
+_BEFORE_RESULT = re.compile(
+    r"private|internal|available_externally|(linkonce|weak)(_odr)?|common|extern(al|_weak)|dso_\w+|default|"
+    rf"hidden|protected|dll(im|ex)port|{_CONVENTION}"
+)
+_NEVER_TRAP = ("llvm.x86.", "llvm.aarch64.neon.", "llvm.arm.neon.")
+_LIMITS_EFFECTS = frozenset(
+    "memory readnone readonly writeonly argmemonly inaccessiblememonly inaccessiblemem_or_argmemonly".split()
+)
+# Functions of the C and C++ libraries, which an optimiser may know better than their declarations say.
+_LIBRARY = re.compile(
+    r"_*(mem|str|stp|wcs|bcmp|bcopy|bzero|f?put|f?write|v?[fs]?n?printf|[mc]alloc|realloc|aligned_alloc|free$|"
+    r"Z[nd][wal]|rust_|cxa_|is(digit|ascii)|toascii|ato[il]|ffs|fls|l*abs|exit$|(a?(sin|cos|tan)h?|atan2|exp(2|10|m1)?|"
+    r"log(2|10|1p|b)?|pow|sqrt|cbrt|[cf]abs|floor|ceil|trunc|l*round|l*rint|nearbyint|fm(in|ax|od|a)|copysign|"
+    r"ldexp|erf|hypot)[fl]?$)"
+)
+
+
+def is_wrapped(instruction: Instruction, index: int) -> bool:
+    """Whether an operand of a call is metadata, and so no use of a value."""
+    call = instruction.form.call
+    attributes = call.argument_attributes[index - 1 : index] if call and index else ()
+    return instruction.operands[index].type is METADATA or attributes == (("metadata",),)
+
+
+def names_callee(instruction: Instruction) -> bool:
+    """Whether the callee is an intrinsic or inline assembly, which has no address."""
+    callee = instruction.operands[0]
+    if isinstance(callee, Symbol):
+        return instruction.callee.startswith("llvm.")
+    return isinstance(callee, Constant) and callee.ref.startswith("asm")
+
+
+def call(memory: Memory, instruction: Instruction, operands: list[Lanes]) -> tuple[Lanes, Term]:
+    """The result of a `call` or an `invoke`, and whether it unwinds."""
+    machine, form, name = memory.machine, instruction.form, instruction.callee
+    site = form.call
+    assert site is not None
+    operations.check_flags(form)
+    meaning = None if site.bundles or form.opcode != "call" else meaning_of(name)
+    if name.startswith("llvm.mem") and is_volatile_transfer(instruction):
+        meaning = None
+    declared = machine.module.function(name) if name and meaning is None else None
+    lists = [list(each) for each in site.argument_attributes]
+    of_result = list(site.result_attributes)
+    if declared and declared.type is site.type:
+        for own, parameter in zip(lists, declared.arguments, strict=False):
+            own += parameter.attributes
+        of_result += result_attributes(declared)
+    types = form.operand_types[1 : 1 + len(lists)]
+    for at, attributes in enumerate(lists, 1):
+        if operands[at]:
+            operands[at] = markings.constrain(
+                memory, operands[at], types[at - 1], attributes, f"argument {at}"
+            )
+    if meaning is not None:
+        try:
+            result = meaning(Call(memory, instruction, operands[1:]))
+        except NotImplementedError:
+            meaning = None
+        else:
+            for attribute in markings.promises(each for own in lists for each in own):
+                machine.run.promises.add(f"{attribute} on an argument of an intrinsic")
+    unwinds = FALSE
+    if meaning is None:
+        result, unwinds = _unknown_call(memory, instruction, operands, declared, [of_result, *lists])
+    outer = machine.state[RUNNING][0].bits
+    # What is said of the result holds only if there is one.
+    machine.set_state(RUNNING, and_(outer, not_(unwinds)))
+    if meaning is None:
+        result = operations.with_fast_math(memory, form, result)
+    result = markings.constrain(memory, result, form.type, of_result, "the result")
+    result = markings.constrain_by_metadata(memory, result, instruction)
+    if form.opcode == "invoke":
+        machine.set_state(RUNNING, outer)
+    return result, unwinds
+
+
+def result_attributes(function: Function) -> list[str]:
+    return [word for word in function.signature.prefix if not _BEFORE_RESULT.fullmatch(word)]
+
+
+def convention(function: Function) -> list[str]:
+    return [word for word in function.signature.prefix if re.fullmatch(_CONVENTION, word) and word != "ccc"]
+
+
+def _unknown_call(
+    memory: Memory,
+    instruction: Instruction,
+    operands: list[Lanes],
+    declared: Function | None,
+    lists: list[list[str]],
+) -> tuple[Lanes, Term]:
+    machine, form, name = memory.machine, instruction.form, instruction.callee
+    site = form.call
+    assert site is not None
+    attributes = machine.module.resolve_attributes(site.attributes) + (
+        declared.attributes if declared else ()
+    )
+    if "returns_twice" in attributes:
+        raise Undecided("a call that returns twice is not modelled")
+    callee = instruction.operands[0]
+    label = [
+        callee.ref if names_callee(instruction) else "",
+        site.convention.removeprefix("ccc"),
+        site.bundles,
+    ]
+    label += [_spell_metadata(instruction, at) for at in range(len(operands)) if is_wrapped(instruction, at)]
+    label += [markings.abi(set(each)) for each in lists]
+    label += [tuple(map(machine.shapes.width, machine.shapes.scalars(form.type))), "musttail" in form.flags]
+    if operands[0]:
+        operands[0] = [machine.defined(operands[0][0], "the callee")]
+    arguments = [lane for each in operands for lane in each]
+    promised = {f"{each} at {at}" for at, own in enumerate(lists) for each in markings.promises(own)}
+    # LLVM gives an intrinsic its attributes, whatever the text says.
+    is_intrinsic = name.startswith("llvm.")
+    promised.update(() if is_intrinsic else markings.promises(attributes))
+    if "tail" in form.flags and any(
+        each.is_on_stack and not each.is_private for each in machine.world.objects.values()
+    ):
+        promised.add("tail")
+    if is_intrinsic:
+        promised, attributes = set(), machine.world.intrinsic_attributes(name) + attributes
+    what = f"@{name}" if name else "inline assembly" if names_callee(instruction) else "an indirect call"
+    reads = _only_reads(attributes, is_intrinsic)
+    if reads is not None and form.opcode == "call" and not site.bundles:
+        machine.run.promises.update(f"{each} on a call of {what}" for each in promised)
+        terms = [term for lane in arguments for term in lane if term is not None]
+        terms += [contents.digest(memory.regions[PUBLIC])] * reads
+        identity = f"{what} ({label})"
+        if "speculatable" not in attributes and (reads or not name.startswith(_NEVER_TRAP)):
+            machine.undefined_if(unknown(f"{identity} (traps)", 1, *terms), f"{what} may trap")
+        return machine.world.outside_value(f"?{identity}", form.type, *terms, taint=INEXACT), FALSE
+    is_known = is_intrinsic or (declared and not declared.is_declaration) or _LIBRARY.match(name)
+    if (
+        is_known
+        or isinstance(callee, Expression)
+        or any(markings.name_of(a) in _LIMITS_EFFECTS for a in attributes)
+    ):
+        machine.doubt(f"what {what} does is not modelled")
+    for each in (attributes, *lists):
+        markings.doubt_promises(memory, each)
+    if "noalias" in lists[0]:
+        machine.doubt("a noalias result is not modelled")
+    index = machine.event(tuple(label), arguments, memory.regions[PUBLIC], frozenset(promised))
+    memory.forget(PUBLIC, "memory after event", index)
+    stops, unwinds = apply("never returns", 1, index), apply("unwinds", 1, index)
+    own = machine.function.attributes if form.opcode == "call" else ()
+    broken = [stops] * ("willreturn" in attributes + machine.function.attributes)
+    broken += [unwinds] * ("nounwind" in attributes + own) + [not_(or_(stops, unwinds))] * (
+        "noreturn" in attributes
+    )
+    machine.doubt("willreturn, noreturn and nounwind are not modelled", or_(*broken))
+    machine.set_state(RUNNING, and_(machine.state[RUNNING][0].bits, not_(stops)))
+    return machine.world.outside_value("result of event", form.type, index), unwinds
+
+
+def _spell_metadata(instruction: Instruction, at: int) -> str:
+    operand = instruction.operands[at]
+    if operand.type is not METADATA:
+        raise Undecided("a value passed as metadata is not modelled")
+    return markings.spell_node(instruction.function.module, operand.ref)
+
+
+def _only_reads(attributes: tuple[str, ...], is_intrinsic: bool) -> bool | None:
+    """For a call that only gives a result, whether it reads memory; None for any other."""
+    returns = "nounwind" in attributes and (is_intrinsic or "willreturn" in attributes)
+    if not returns or "convergent" in attributes or "noreturn" in attributes:
+        return None
+    if "readnone" in attributes or "memory(none)" in attributes:
+        return False
+    reads = any(re.fullmatch(r"readonly|memory\((argmem: ?)?read\)", each) for each in attributes)
+    return True if reads and "inaccessiblememonly" not in attributes else None
+
+
+def special_access(memory: Memory, instruction: Instruction, operands: list[Lanes]) -> Lanes:
+    """A volatile or atomic access, or a fence."""
+    machine, form = memory.machine, instruction.form
+    opcode, is_atomic = form.opcode, form.opcode not in ("load", "store") or form.flags != ("volatile",)
+    align = form.align
+    if opcode != "fence":
+        at = int(opcode == "store")
+        type = form.type if opcode == "load" else form.operand_types[1 - at]
+        space, layout = space_of(form.operand_types[at]), machine.shapes.layout
+        size = layout.store_size(type)
+        align = align or (layout.align(type) if opcode in ("load", "store") else size)
+        operands[at] = [machine.defined(operands[at][0], "the address")]
+        if opcode == "store":
+            memory.store(operands[at][0], space, type, operands[0], align)
+        else:
+            memory.access(operands[at][0], space, size, align, opcode != "load")
+    widths = tuple(map(machine.shapes.width, machine.shapes.scalars(form.type)))
+    label = (opcode, form.flags, form.predicate, widths)
+    arguments = [lane for each in operands for lane in each]
+    index = machine.event(label, arguments, memory.regions[PUBLIC] if is_atomic else None)
+    if is_atomic:
+        machine.doubt("the ordering of atomic accesses is not modelled")
+        memory.forget(PUBLIC, "memory after event", index)
+    return machine.world.outside_value("result of event", form.type, index)

@@ -1,0 +1,304 @@
+"""Run a function on terms: all paths at once, with each loop either unrolled or cut."""
+
+from __future__ import annotations
+
+from typing import NamedTuple, Protocol
+
+from ..ir import Block, Constant, Function, Instruction, Type, Value
+from ..ir.opcodes import COMPUTATIONS
+from . import calls, markings, operations
+from .bits import eq, mul, not_, or_, zext
+from .constants import Constants
+from .integers import overflows
+from .lanes import Lanes, pick
+from .loops import Loop, Loops
+from .machine import EVENTS, Machine, State
+from .memory import PUBLIC, Memory, space_of
+from .paths import Path, join
+from .run import Crossing, Exit, Run, Step
+from .terms import FALSE, TRUE, Term, Undecided, check_time, const
+from .world import World
+
+
+class Edge(NamedTuple):
+    path: Path
+    state: State
+    values: list[Lanes]
+    """One for each PHI at its end, or the result if it leaves the function."""
+
+
+class Cuts(Protocol):
+    """A guess at what holds at the top of every iteration of some loops."""
+
+    def number_of(self, loop: Loop) -> int | None: ...
+
+    def any_iteration(self, memory: Memory, number: int, entry: Lanes) -> Lanes:
+        """What the carried lanes may hold. It also forgets the memory that the loop changes."""
+
+    def note_changed(self, number: int, regions: list[str]) -> None: ...
+
+
+class Executor:
+    def __init__(
+        self, world: World, function: Function, loops: Loops, bound: int, cuts: Cuts | None = None
+    ) -> None:
+        self.function = function
+        self.loops = loops
+        self.bound = bound
+        """How often a loop that is not cut may go round."""
+        self.cuts = cuts
+        self.machine = Machine(world, function)
+        self.memory = Memory(self.machine, tracks_blanks=cuts is None)
+        self.constants = Constants(self.memory)
+        self.values: dict[Value, Lanes] = {}
+        self._used: set[Value] = set()
+        self._arriving: dict[Block | str, list[Edge]] = {}
+        self._unrolling: set[Loop] = set()
+        self._thrown: Type | None = None
+        self._spelled: dict[str, str] = {}
+
+    def run(self) -> Run:
+        machine, function, run = self.machine, self.function, self.machine.run
+        for at, argument in enumerate(function.arguments):
+            lanes, attributes = machine.world.arguments[at], argument.attributes
+            self.values[argument] = markings.constrain(
+                self.memory, lanes, argument.type, attributes, argument.ref
+            )
+            run.promises.update(f"{each} on argument {at + 1}" for each in markings.promises(attributes))
+            markings.doubt_promises(self.memory, attributes)
+        run.promises.update(markings.promises(function.attributes))
+        run.promises.update(markings.promises(calls.result_attributes(function)))
+        self._arriving[function.blocks[0]] = [Edge(machine.path, machine.state, [])]
+        self._run_items(self.loops.items)
+        for kind, type in (("ret", function.type.result), ("resume", self._thrown)):
+            if type is not None and (values := self._arrive(kind)) is not None:
+                run.exits[kind] = Exit(machine.guard, machine.state[EVENTS][0].bits, values[0], type)
+        run.memory = self.memory.regions[PUBLIC]
+        return run
+
+    def _run_items(self, items: list[Block | Loop]) -> None:
+        for item in items:
+            if isinstance(item, Block):
+                if (values := self._arrive(item)) is not None:
+                    self._run_block(item, values)
+            elif self.cuts and (number := self.cuts.number_of(item)) is not None:
+                self._cut(item, number, self.cuts)
+            else:
+                self._unroll(item)
+
+    def _unroll(self, loop: Loop) -> None:
+        machine = self.machine
+        self._unrolling.add(loop)
+        for _ in range(self.bound + 1):
+            values = self._arrive(loop.header)
+            if values is None:
+                return
+            stale = set(loop.live_out)
+            machine.state = {key: lanes for key, lanes in machine.state.items() if key not in stale}
+            self._run_block(loop.header, values)
+            self._run_items(loop.items)
+        if self._arrive(loop.header) is not None:
+            machine.run.overflow = or_(machine.run.overflow, machine.guard)
+
+    def _cut(self, loop: Loop, number: int, cuts: Cuts) -> None:
+        """Run one iteration from any state that the guess allows, and record both ways into the header."""
+        machine, values = self.machine, self._arrive(loop.header)
+        if values is None:
+            return
+        keys = [key for key in machine.state if key is EVENTS or isinstance(key, Term)]
+        entry, outer = self._cross(number, values, keys), machine.region
+        machine.region = number
+        lanes = iter(cuts.any_iteration(self.memory, number, entry))
+        values = [[next(lanes) for _ in each] for each in values]
+        machine.state = {**machine.state, **{key: [next(lanes)] for key in keys}}
+        before = dict(self.memory.regions)
+        self._run_block(loop.header, values)
+        self._run_items(loop.items)
+        cuts.note_changed(
+            number, [name for name, each in before.items() if self.memory.regions[name] is not each]
+        )
+        if (values := self._arrive(loop.header)) is not None:
+            self._cross(number, values, keys)
+        machine.region = outer
+
+    def _cross(self, number: int, values: list[Lanes], keys: list[object]) -> Lanes:
+        machine = self.machine
+        carried = [lane for each in values + [machine.state[key] for key in keys] for lane in each]
+        memories = tuple(self.memory.regions.items())
+        machine.run.crossings.append(Crossing(number, machine.guard, carried, memories, machine.stage))
+        machine.stage += 1
+        return carried
+
+    def _arrive(self, target: Block | str) -> list[Lanes] | None:
+        """Join the edges that lead somewhere, and give the values that they carry."""
+        edges = self._arriving.pop(target, None)
+        if not edges:
+            return None
+        machine = self.machine
+        machine.path, machine.state, values = edges[-1]
+        if len(edges) > 1:
+            machine.path, tests = join([edge.path for edge in edges])
+            for test, edge in zip(tests[-2::-1], edges[-2::-1], strict=True):
+                values = [_either(test, x, y) for x, y in zip(edge.values, values, strict=True)]
+                if edge.state is not machine.state:
+                    kept = [(key, lanes) for key, lanes in machine.state.items() if key in edge.state]
+                    machine.state = {key: _either(test, edge.state[key], lanes) for key, lanes in kept}
+        return values
+
+    def _leave(self, source: Block, target: Block, decision: Term) -> None:
+        machine = self.machine
+        path, state = machine.path.then(decision), machine.state
+        if path.guard is FALSE:
+            return
+        values = []
+        for phi in target.phis:
+            operands = phi.operands
+            values.append(self._use(operands[operands.index(source) - 1]))
+        for loop in self.loops.around[source]:
+            if target not in loop.blocks and loop in self._unrolling:
+                defined = [each for each in loop.live_out if each in self.values and each not in state]
+                state = {**state, **{each: self.values[each] for each in defined}}
+        self._arriving.setdefault(target, []).append(Edge(path, state, values))
+
+    def _use(self, value: Value) -> Lanes:
+        if isinstance(value, Constant):
+            return self.constants.lanes(value)
+        lanes = self.machine.state.get(value) or self.values.get(value)
+        if lanes is None:
+            raise self.function.error(
+                self.machine.instruction, f"{value.ref} is not defined on every path to this use"
+            )
+        if value in self._used:
+            return self.machine.anew(lanes)
+        self._used.add(value)
+        return lanes
+
+    def _define(self, instruction: Instruction, lanes: Lanes) -> None:
+        self.values[instruction] = lanes
+        self._used.discard(instruction)
+        self.machine.run.steps.append(Step(instruction, self.machine.path.guard, lanes))
+
+    def _run_block(self, block: Block, incoming: list[Lanes]) -> None:
+        check_time()
+        machine, phis = self.machine, iter(incoming)
+        for instruction in block.instructions:
+            opcode = instruction.opcode
+            if opcode == "debug":
+                continue
+            machine.instruction, form = instruction, instruction.form
+            if instruction.attached:
+                self._note_metadata(instruction)
+            if opcode in COMPUTATIONS:
+                values = instruction.operands
+                operands = [self._use(each) for each in (values[:2] if opcode == "shufflevector" else values)]
+                self._define(instruction, operations.compute(self.memory, form, values, operands))
+            elif opcode == "phi":
+                operations.check_flags(form)
+                self._define(instruction, operations.with_fast_math(self.memory, form, next(phis)))
+            elif opcode in ("call", "invoke"):
+                self._call(block, instruction)
+            elif instruction.is_terminator:
+                self._terminate(block, instruction)
+            else:
+                self._define(instruction, self._effect(instruction))
+            self.memory.labels = ()
+
+    def _note_metadata(self, instruction: Instruction) -> None:
+        promised = markings.metadata_promises(instruction, self._spelled)
+        if instruction.opcode in ("load", "store", "call"):
+            self.memory.labels = promised
+        self.machine.run.promises.update(promised)
+        for each in promised:
+            kind = each[1:].partition(" ")[0]
+            if kind in markings.ALIAS_METADATA:
+                self.machine.world.has_alias_metadata = True
+            elif kind.startswith(("invariant", "callees", "noalias")):
+                self.machine.doubt(f"!{kind} metadata is not modelled")
+
+    def _call(self, block: Block, instruction: Instruction) -> None:
+        operands = []
+        for at, operand in enumerate(instruction.operands):
+            is_value = not calls.is_wrapped(instruction, at) if at else not calls.names_callee(instruction)
+            if not isinstance(operand, Block):
+                operands.append(self._use(operand) if is_value else [])
+        result, unwinds = calls.call(self.memory, instruction, operands)
+        self._define(instruction, result)
+        if instruction.opcode == "invoke":
+            normal, handler = block.successors
+            self._leave(block, normal, not_(unwinds))
+            self._leave(block, handler, unwinds)
+
+    def _effect(self, instruction: Instruction) -> Lanes:
+        machine, form, opcode = self.machine, instruction.form, instruction.opcode
+        if opcode not in ("alloca", "load", "store", "fence", "cmpxchg", "atomicrmw", "landingpad"):
+            raise Undecided(f"{opcode} is not modelled")
+        operands = [self._use(each) for each in instruction.operands]
+        if opcode == "alloca":
+            return self._allocate(instruction, operands)
+        if opcode == "landingpad":
+            clauses = [lane for each in operands for lane in each]
+            index = machine.event((opcode, form.flags), clauses, None)
+            return machine.world.outside_value("result of event", form.type, index)
+        if form.flags:
+            lanes = calls.special_access(self.memory, instruction, operands)
+        else:
+            type = form.type if opcode == "load" else form.operand_types[0]
+            machine.shapes.scalars(type)
+            pointer, space = operands[-1][0], space_of(form.operand_types[-1])
+            align = form.align or machine.shapes.layout.align(type)
+            if opcode == "store":
+                self.memory.store(pointer, space, type, operands[0], align)
+                return []
+            lanes = self.memory.load(pointer, space, type, align)
+        return markings.constrain_by_metadata(self.memory, lanes, instruction)
+
+    def _allocate(self, alloca: Instruction, operands: list[Lanes]) -> Lanes:
+        machine, form = self.machine, alloca.form
+        operations.check_flags(form)
+        if machine.region >= 0:
+            raise Undecided("an alloca in a loop is not modelled")
+        assert form.element is not None
+        size = const(machine.shapes.width(form.type), machine.shapes.size(form.element))
+        for (count,) in operands:
+            count = machine.defined(count, "the element count")
+            machine.undefined_if(
+                overflows("mul", zext(count.bits, size.width), size, True), "the size overflows"
+            )
+            size = mul(zext(count.bits, size.width), size)
+        align = form.align or machine.shapes.layout.preferred_align(form.element)
+        return [self.memory.allocate(alloca, size, align, space_of(form.type))]
+
+    def _terminate(self, block: Block, instruction: Instruction) -> None:
+        machine, opcode, operands = self.machine, instruction.opcode, instruction.operands
+        if opcode in ("ret", "resume"):
+            result = self._use(operands[0]) if operands else []
+            if opcode == "resume":
+                self._thrown = operands[0].type
+            else:
+                attributes = calls.result_attributes(self.function)
+                result = markings.constrain(
+                    self.memory, result, self.function.type.result, attributes, "the result"
+                )
+            self._define(instruction, result)
+            self._arriving.setdefault(opcode, []).append(Edge(machine.path, machine.state, [result]))
+        elif opcode == "unreachable":
+            machine.undefined_if(TRUE, "it is reached")
+        elif opcode not in ("br", "switch"):
+            raise Undecided(f"{opcode} is not modelled")
+        elif len(operands) == 1:
+            self._leave(block, block.successors[0], TRUE)
+        else:
+            test = machine.defined(self._use(operands[0])[0], "the condition").bits
+            cases = (
+                [eq(test, self._use(each)[0].bits) for each in operands[2::2]] if opcode == "switch" else []
+            )
+            decisions = [not_(or_(*cases)), *cases] if opcode == "switch" else [test, not_(test)]
+            ways: dict[Block, Term] = {}
+            for target, decision in zip(block.successors, decisions, strict=True):
+                ways[target] = or_(ways.get(target, FALSE), decision)
+            for target, decision in ways.items():
+                self._leave(block, target, decision)
+
+
+def _either(test: Term, x: Lanes, y: Lanes) -> Lanes:
+    return x if x is y else [pick(test, one, other) for one, other in zip(x, y, strict=True)]

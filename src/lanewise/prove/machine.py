@@ -1,0 +1,139 @@
+"""The state of one side while it is run on terms, and what any instruction may do to it."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Set
+
+from ..ir import Function, Instruction, PointerType, Type
+from .bits import and_, ne, plus, zext
+from .lanes import ORIGIN_BITS, Lane, Lanes, pick
+from .paths import Path, conjuncts
+from .run import Doubt, Event, Hazard, Run
+from .terms import FALSE, FROZEN, TRUE, UNDEF, Substitution, Term, const, variable
+from .world import World
+
+State = dict[object, Lanes]
+"""What flows along an edge besides the PHIs. It is replaced, never changed."""
+EVENTS = "events"
+"""In the state: how many events there have been."""
+RUNNING = "running"
+"""In the state: whether every call so far has come back."""
+
+
+class Machine:
+    def __init__(self, world: World, function: Function) -> None:
+        self.world = world
+        self.shapes = world.shapes
+        self.function = function
+        self.module = function.module
+        self.run = Run()
+        self.path = Path()
+        self.state: State = {EVENTS: [Lane(const(32, 0))], RUNNING: [Lane(TRUE)]}
+        self.instruction: Instruction | None = None
+        self.stage = 0
+        self.region = -1
+        """The innermost cut loop."""
+        self.null_is_valid = any(
+            function.attribute(name) in ("", "true")
+            for name in ("null_pointer_is_valid", "null-pointer-is-valid")
+        )
+        self.flushes_denormals = any(
+            "denormal" in each and any(mode in each for mode in ("preserve", "positive", "dynamic"))
+            for each in function.attributes
+        )
+        self._occurrences: Counter[object] = Counter()
+        self._given: tuple[Path | None, Set[Term]] = (None, frozenset())
+        self._zeroed = Substitution(UNDEF, lambda choice: const(choice.width, 0))
+
+    @property
+    def guard(self) -> Term:
+        """Whether control gets here."""
+        return and_(self.path.guard, self.state[RUNNING][0].bits)
+
+    @property
+    def given(self) -> Set[Term]:
+        if self._given[0] is not self.path:
+            self._given = (self.path, conjuncts(self.path.guard))
+        return self._given[1]
+
+    def set_state(self, key: object, term: Term) -> None:
+        self.state = {**self.state, key: [Lane(term)]}
+
+    def undefined_if(self, condition: Term, why: str) -> None:
+        if condition is not FALSE and (reached := and_(self.guard, condition)) is not FALSE:
+            self.run.hazards.append(Hazard(reached, self.instruction, why, self.stage))
+
+    def doubt(self, reason: str, condition: Term = TRUE) -> None:
+        """Note that from here on the model allows more than can happen."""
+        self.run.doubts.append(Doubt(and_(self.guard, condition), reason))
+
+    def occurrence(self, key: object) -> int:
+        self._occurrences[key] += 1
+        return self._occurrences[key]
+
+    def choose(self, kind: str, width: int, *about: Term, taint: int = FROZEN) -> Term:
+        """A free choice. The other side's choice about like terms has the same name, as a first guess."""
+        key = (kind, width, self.region, hash(tuple([term.shape for term in about])))
+        choice = variable((*key, self.occurrence(key)), width, taint)
+        self.run.choices[choice] = self.region
+        return choice
+
+    def any_lane(self, scalar: Type, taint: int, *about: Term) -> Lane:
+        """Any value but poison."""
+        return self._any_like(self.shapes.width(scalar), isinstance(scalar, PointerType), taint, about)
+
+    def _any_like(self, width: int, is_pointer: bool, taint: int, about: tuple[Term, ...]) -> Lane:
+        kind = "undef" if taint == UNDEF else "freeze"
+        origin = (
+            zext(self.choose(kind, ORIGIN_BITS - 1, *about, taint=taint), ORIGIN_BITS) if is_pointer else None
+        )
+        return Lane(self.choose(kind, width, *about, taint=taint), FALSE, origin)
+
+    def anew(self, lanes: Lanes, taint: int = UNDEF) -> Lanes:
+        """The lanes as another use sees them, with each undef chosen again."""
+        if not any(lane.taint & UNDEF for lane in lanes):
+            return lanes
+        again = self.chooser(taint)
+        return [_changed(lane, again) for lane in lanes]
+
+    def chooser(self, taint: int = UNDEF) -> Substitution:
+        kind = "undef" if taint == UNDEF else "freeze"
+        return Substitution(UNDEF, lambda choice: self.choose(kind, choice.width, taint=taint))
+
+    def freeze(self, lanes: Lanes) -> Lanes:
+        frozen = []
+        for lane in self.anew(lanes, FROZEN):
+            if lane.poison is not FALSE:
+                free = self._any_like(lane.bits.width, lane.origin is not None, FROZEN, (lane.bits,))
+                lane = pick(lane.poison, free, Lane(lane.bits, FALSE, lane.origin))
+            frozen.append(lane)
+        return frozen
+
+    def defined(self, lane: Lane, what: str, when: Term = TRUE) -> Lane:
+        """The one value of a lane that must be neither poison nor undef."""
+        self.undefined_if(and_(when, lane.poison), f"{what} is poison")
+        if not lane.taint & UNDEF:
+            return Lane(lane.bits, FALSE, lane.origin)
+        settled = _changed(Lane(lane.bits, FALSE, lane.origin), self._zeroed)
+        self.undefined_if(and_(when, ne(lane.bits, settled.bits)), f"{what} is undef")
+        return settled
+
+    def event(
+        self,
+        label: tuple[object, ...],
+        arguments: Lanes,
+        memory: Term | None,
+        promises: frozenset[str] = frozenset(),
+    ) -> Term:
+        """Record something that the world sees, and return its index."""
+        assert self.instruction is not None
+        index = self.state[EVENTS][0].bits
+        label = (*label, *[(lane.bits.width, lane.origin is None) for lane in arguments])
+        self.run.events.append(Event(self.guard, index, label, arguments, memory, promises, self.instruction))
+        self.set_state(EVENTS, plus(index, 1))
+        return index
+
+
+def _changed(lane: Lane, change: Substitution) -> Lane:
+    return Lane(change(lane.bits), change(lane.poison), lane.origin and change(lane.origin))

@@ -1,0 +1,323 @@
+"""Objects and accesses to them.
+
+Each private alloca has contents of its own, addressed by offset, so its layout is no concern of the other
+side. All else lies in one memory addressed by number, in which any two pointers may meet.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from typing import NamedTuple
+
+from ..ir import Instruction, PointerType, Type
+from . import bounds, contents
+from .bits import and_, concat, eq, extract, is_zero, ite, linear, not_, ones, or_, plus, sub, zext
+from .contents import BITS, ORIGIN, POISON, Byte
+from .escapes import Escapes
+from .lanes import ORIGIN_BITS, PRIVATE, SHARED_STACK, Lane, Lanes, any_set, no_origin, poison_mask
+from .machine import EVENTS, Machine
+from .run import Touch
+from .terms import FALSE, TRUE, UNDEF, Term, Undecided, apply, const, unknown
+from .world import Object, flat_address
+
+PUBLIC = "memory"
+_MAX_CASES = 64
+
+
+class Place(NamedTuple):
+    """Where a pointer points when `condition` holds. `home` is None for an object known only by origin."""
+
+    condition: Term
+    origin: Term
+    address: Term
+    home: Object | None
+    space: int
+
+    @property
+    def region(self) -> str:
+        return f"alloca {self.origin.value}" if self.home and self.home.is_private else PUBLIC
+
+    @property
+    def position(self) -> Term:
+        """In the contents of its region."""
+        if self.home and self.home.is_private:
+            return zext(sub(self.address, self.home.base), 64)
+        return flat_address(self.address, self.space)
+
+
+class Memory:
+    def __init__(self, machine: Machine, tracks_blanks: bool) -> None:
+        self.machine = machine
+        self.tracks_blanks = tracks_blanks
+        """Whether private allocas start as undef. If not, they start with any bytes, the same on both sides."""
+        self.regions: dict[str, Term] = {PUBLIC: contents.unknown_memory(PUBLIC)}
+        self.read_constant: Callable[[Object, Term], Byte | None] = lambda home, offset: None
+        self.labels: Sequence[str] = ()
+        """The annotations of the access being made."""
+        self._escapes = Escapes(machine.function)
+
+    def allocate(self, alloca: Instruction, size: Term, align: int, space: int) -> Lane:
+        machine, private = self.machine, alloca not in self._escapes.escaping
+        key = (alloca.stem, size, align) if private else (size,)
+        kind = PRIVATE if private else SHARED_STACK
+        home = machine.world.object((key, machine.occurrence(key)), alloca.ref, kind, size, align, space)
+        marked = alloca in self._escapes.marked
+        home.has_lifetime |= marked
+        machine.set_state(home.origin, FALSE if marked else TRUE)
+        self._clear(Place(TRUE, home.origin, home.base, home, space), "fresh")
+        return home.pointer
+
+    def mark_lifetime(self, pointer: Lane, space: int, starts: bool) -> None:
+        machine = self.machine
+        if pointer.poison is TRUE or pointer.bits.taint & UNDEF:
+            return
+        for place in self.places(pointer, space):
+            home = place.home
+            if home is None or not home.is_on_stack or place.address is not home.base:
+                raise Undecided("a lifetime marker on something other than a whole alloca is not modelled")
+            machine.set_state(home.origin, ite(place.condition, const(1, starts), self.alive(home)))
+            if starts or not home.is_private:
+                self._clear(place, "fresh" if starts else "dead")
+
+    def _clear(self, place: Place, state: str) -> None:
+        assert place.home is not None
+        region, guard = place.region, and_(self.machine.path.guard, place.condition)
+        if region == PUBLIC:
+            junk = contents.unknown_memory(f"?the contents of a {state} alloca whose address escapes")
+            size, start = zext(place.home.size, 64), place.position
+            self.regions[region] = contents.copy(self.regions[region], guard, start, size, junk, start)
+        else:
+            junk = contents.blank() if self.tracks_blanks else contents.unknown_memory(region)
+            before = self.regions.get(region, junk)
+            self.regions[region] = junk if before is junk else contents.replace(before, guard, junk)
+
+    def alive(self, home: Object) -> Term:
+        found = self.machine.state.get(home.origin)
+        return found[0].bits if found else TRUE
+
+    def places(self, pointer: Lane, space: int, when: Term = TRUE) -> list[Place]:
+        """Split a pointer over the known objects that it may point into."""
+        assert pointer.origin is not None
+        found, pending = [], [(when, pointer.origin, pointer.bits)]
+        while pending:
+            condition, origin, address = pending.pop()
+            if condition is FALSE:
+                continue
+            if origin.op == "ite" and _has_known_case(origin):
+                test = origin.args[0]
+                pending.append((and_(condition, not_(test)), origin.args[2], _case(address, test, 2)))
+                pending.append((and_(condition, test), origin.args[1], _case(address, test, 1)))
+            else:
+                home = self.machine.world.objects.get(origin.value)
+                found.append(
+                    Place(condition, origin, address, home if home and home.space == space else None, space)
+                )
+            if len(found) + len(pending) > _MAX_CASES:
+                raise Undecided("a pointer may point into too many objects")
+        return found
+
+    def holds(self, place: Place, size: Term, offset: int = 0) -> Term:
+        """Whether `size` bytes at an offset from a place are in its object."""
+        home, address = place.home, plus(place.address, offset)
+        if home is None and place.origin.value in (0, no_origin().value):
+            return and_(is_zero(address), is_zero(size))
+        known = FALSE if home is None else bounds.within(sub(address, home.base), size, home.size)
+        if known is TRUE or (home and not home.is_open):
+            return known
+        null_is_valid = self.machine.null_is_valid or place.space != 0
+        return or_(known, bounds.inside(place.origin, address, size, place.space, null_is_valid))
+
+    def in_bounds(self, pointer: Lane, space: int, offset: int, size: int) -> Term:
+        extent = const(pointer.bits.width, size)
+        return or_(*[and_(p.condition, self.holds(p, extent, offset)) for p in self.places(pointer, space)])
+
+    def access(
+        self, pointer: Lane, space: int, size: Term | int, align: int, writes: bool, when: Term = TRUE
+    ) -> list[Place]:
+        """Check an access that is made if `when` holds."""
+        machine, width = self.machine, pointer.bits.width
+        if width > 64 or width != machine.shapes.layout.index_bits(space):
+            raise Undecided(f"pointers of address space {space} are not modelled")
+        pointer = machine.defined(pointer, "the address", when)
+        extent = const(width, size) if isinstance(size, int) else zext(size, width)
+        verb = "writes" if writes else "reads"
+        places = self.places(pointer, space, when)
+        for place in places:
+            condition, home = place.condition, place.home
+            machine.undefined_if(and_(condition, not_(self.holds(place, extent))), f"it {verb} out of bounds")
+            self.require_alignment(place.address, align, condition)
+            machine.undefined_if(and_(condition, self.is_freed(place)), f"it {verb} an object that was freed")
+            if home and writes and home.is_constant:
+                machine.undefined_if(condition, "it writes to a constant")
+            if home and writes and home.is_on_stack:
+                machine.undefined_if(and_(condition, not_(self.alive(home))), "it writes to a dead alloca")
+            if place.region == PUBLIC:
+                self._note_touch(place, extent, writes)
+        return places
+
+    def is_freed(self, place: Place) -> Term:
+        events = self.machine.state[EVENTS][0].bits
+        return FALSE if place.home or events.value == 0 else not_(apply("alive", 1, events, place.origin))
+
+    def require_alignment(self, address: Term, align: int, when: Term) -> None:
+        misaligned = and_(when, not_(bounds.aligned(address, align)))
+        self.machine.undefined_if(misaligned, f"the address is not aligned to {align}")
+
+    def _note_touch(self, place: Place, size: Term, writes: bool) -> None:
+        machine, labels = self.machine, list(self.labels)
+        assert machine.instruction is not None
+        if not (place.home and (place.home.is_on_stack or place.home.is_constant)):
+            labels += ["write"] * writes + ["noalias"] * bool(machine.world.unaliased)
+        guard = and_(machine.guard, place.condition)
+        for label in labels:
+            machine.run.touches.append(
+                Touch(label, guard, place.position, zext(size, 64), machine.instruction)
+            )
+
+    def read(self, places: list[Place], count: int, origins: bool = False) -> list[Byte]:
+        """Bytes as one use sees them. Their origins are read only if asked for."""
+        result: list[Byte] = []
+        for place in reversed(places):
+            found = self._read_place(place, count, origins)
+            result = [
+                Byte(*map(ite, [place.condition] * 3, x, y)) for x, y in zip(found, result, strict=False)
+            ] or found
+        if any(plane.taint & UNDEF for byte in result for plane in byte):
+            again = self.machine.chooser()
+            result = [Byte(*map(again, byte)) for byte in result]
+        return result or [Byte(const(8, 0), const(8, 0), no_origin())] * count
+
+    def _read_place(self, place: Place, count: int, origins: bool) -> list[Byte]:
+        machine, home, start = self.machine, place.home, place.position
+        private, given = place.region != PUBLIC, machine.given
+        stored = self.regions.get(place.region, contents.blank())
+        dead = not_(self.alive(home)) if home else FALSE
+        found = []
+        for at in range(count):
+            byte = None
+            if home and home.is_constant:
+                byte = self.read_constant(home, plus(sub(place.address, home.base), at))
+            if byte is None:
+                position = plus(start, at)
+                unwritten = machine.choose("blank", 8, position, taint=UNDEF) if private else None
+                byte = Byte(
+                    contents.read(stored, position, BITS, given, private, unwritten),
+                    contents.read(stored, position, POISON, given, private),
+                    contents.read(stored, position, ORIGIN, given, private) if origins else no_origin(),
+                )
+            found.append(byte if dead is FALSE else byte._replace(poison=ite(dead, ones(8), byte.poison)))
+        return found
+
+    def write(self, places: list[Place], data: Sequence[Byte]) -> None:
+        for place in places:
+            guard, start = and_(self.machine.path.guard, place.condition), place.position
+            stored = self.regions.get(place.region, contents.blank())
+            for at, byte in enumerate(data):
+                stored = contents.write(stored, guard, plus(start, at), byte)
+            self.regions[place.region] = stored
+
+    def copy(self, places: list[Place], size: Term, source: Term, start: Term, when: Term = TRUE) -> None:
+        """Write a run of any length from other contents."""
+        for place in places:
+            guard = and_(self.machine.path.guard, place.condition, when)
+            stored = self.regions.get(place.region, contents.blank())
+            self.regions[place.region] = contents.copy(stored, guard, place.position, size, source, start)
+
+    def forget(self, region: str, name: str, *args: Term) -> None:
+        """Let unknown code write anything to a region."""
+        after = contents.unknown_memory(name, *args)
+        self.regions[region] = contents.replace(self.regions[region], self.machine.path.guard, after)
+
+    def load(self, pointer: Lane, space: int, type: Type, align: int, when: Term = TRUE) -> Lanes:
+        shapes = self.machine.shapes
+        scalars, size = shapes.scalars(type), shapes.layout.store_size(type)
+        places = self.access(pointer, space, size, align, False, when) if size else []
+        data = self.read(places, size, any(isinstance(scalar, PointerType) for scalar in scalars))
+        return [lane for at, piece in shapes.pieces(type) for lane in self.decode(data, at, piece)]
+
+    def store(
+        self, pointer: Lane, space: int, type: Type, lanes: Lanes, align: int, when: Term = TRUE
+    ) -> None:
+        size = self.machine.shapes.layout.store_size(type)
+        if size:
+            self.write(self.access(pointer, space, size, align, True, when), self.encode(lanes, type))
+
+    def decode(self, data: Sequence[Byte], offset: int, type: Type) -> Lanes:
+        """A scalar or a vector from its bytes."""
+        shapes = self.machine.shapes
+        big, width, count = shapes.layout.big_endian, shapes.width(type.scalar), type.lanes or 1
+        data = data[offset : offset + shapes.layout.store_size(type)]
+        lowest_first = data[::-1] if big else data
+        lanes = []
+        for index in range(count):
+            low = (count - 1 - index if big else index) * width
+            used = lowest_first[low // 8 : (low + width + 7) // 8][::-1]
+            bits = extract(concat([byte.bits for byte in used]), low % 8, width)
+            masks = [byte.poison for byte in used]
+            poison = any_set(masks if width % 8 == 0 else [extract(concat(masks), low % 8, width)])
+            origin = None
+            if isinstance(type.scalar, PointerType):
+                whole = and_(*[eq(byte.origin, used[0].origin) for byte in used[1:]])
+                is_number = or_(not_(whole), eq(used[0].origin, no_origin()))
+                origin = ite(is_number, origin_of_number(bits), used[0].origin)
+            lanes.append(Lane(bits, poison, origin))
+        return lanes
+
+    def encode(self, lanes: Lanes, type: Type) -> list[Byte]:
+        """The bytes of any value. Padding is undef."""
+        machine, shapes = self.machine, self.machine.shapes
+        big, data, start = shapes.layout.big_endian, {}, 0
+        for offset, piece in shapes.pieces(type):
+            count, size = piece.lanes or 1, shapes.layout.store_size(piece)
+            own = lanes[start : start + count] if big else lanes[start : start + count][::-1]
+            start, width = start + count, own[0].bits.width
+            if spare := 8 * size - count * width:
+                own = [Lane(machine.choose("padding", spare, taint=UNDEF)), *own]
+            if width % 8:
+                own = [Lane(concat([lane.bits for lane in own]), concat([poison_mask(lane) for lane in own]))]
+            else:
+                own = [Lane(lane.bits, poison_mask(lane), lane.origin) for lane in own]
+            lowest_first = [
+                Byte(extract(lane.bits, low, 8), extract(lane.poison, low, 8), lane.origin or no_origin())
+                for lane in reversed(own)
+                for low in range(0, lane.bits.width, 8)
+            ]
+            data.update(enumerate(lowest_first[::-1] if big else lowest_first, offset))
+        return [
+            data.get(at) or Byte(machine.choose("padding", 8, taint=UNDEF), const(8, 0), no_origin())
+            for at in range(shapes.layout.store_size(type))
+        ]
+
+
+def origin_of_number(address: Term) -> Term:
+    """The object that a pointer made from a number points into."""
+    return zext(
+        unknown("which object a pointer made from a number is in", ORIGIN_BITS - 1, address), ORIGIN_BITS
+    )
+
+
+def space_of(type: Type) -> int:
+    scalar = type.scalar
+    if not isinstance(scalar, PointerType):
+        raise Undecided(f"{type} is used as a pointer")
+    return scalar.address_space
+
+
+def _has_known_case(origin: Term) -> bool:
+    seen, pending = set(), [origin]
+    while pending:
+        term = pending.pop()
+        if term.value >= 0:
+            return True
+        if term.op == "ite" and term not in seen:
+            seen.add(term)
+            pending += term.args[1:]
+    return False
+
+
+def _case(address: Term, test: Term, arm: int) -> Term:
+    """An address where `test` is known: true for arm 1, false for arm 2."""
+    if address.op == "sum":
+        parts = [_case(part, test, arm) if part.op == "ite" else part for part in address.args]
+        return linear(address.width, zip(parts, address.detail[0], strict=True), address.detail[1])
+    return address.args[arm] if address.op == "ite" and address.args[0] is test else address

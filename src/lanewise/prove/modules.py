@@ -1,0 +1,61 @@
+"""Verify two modules, function by function."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from functools import partial
+from threading import Lock
+
+from ..ir import Error, Function, Module
+from . import workers
+from .surroundings import Surroundings
+from .verdicts import PROVED, UNDECIDED, Verdict
+
+# All proofs of a process share one table of terms.
+_ONE_AT_A_TIME = Lock()
+
+
+def verify_modules(
+    before: Module,
+    after: Module,
+    timeout: float,
+    unroll: int,
+    jobs: int | None,
+    functions: list[str] | None,
+    progress: Callable[[Verdict], object] | None,
+) -> list[Verdict]:
+    if not timeout > 0 or unroll < 0 or (jobs is not None and jobs < 1):
+        raise Error("the time limit and the number of jobs must be positive, and the loop bound not negative")
+    chosen = {each.name: each for each in before.functions if functions is None or each.name in functions}
+    for name in functions or ():
+        if name not in chosen:
+            raise Error(f"{before.path} defines no function @{name}")
+    verdicts: dict[str, Verdict] = {}
+
+    def record(verdict: Verdict) -> None:
+        verdicts[verdict.function] = verdict
+        if progress:
+            progress(verdict)
+
+    with _ONE_AT_A_TIME:
+        surroundings, tasks = Surroundings(before, after), []
+        for name, old in chosen.items():
+            new = after.symbols.get(old.ref)
+            if not isinstance(new, Function) or new.is_declaration:
+                record(Verdict(name, UNDECIDED, "it is not defined after the rewrite"))
+            elif obstacle := surroundings.obstacle(old, new):
+                record(Verdict(name, UNDECIDED, obstacle))
+            elif surroundings.are_identical(old, new):
+                record(Verdict(name, PROVED, "unchanged"))
+            else:
+                # Only now is the solver loaded.
+                from .functions import verify_function
+
+                caveat = surroundings.caveat(old, new)
+                tasks.append((name, partial(verify_function, old, new, timeout, unroll, caveat)))
+        apart = jobs is not None and workers.CAN_FORK
+        for verdict in (
+            workers.run_apart(tasks, jobs or 1, timeout) if apart else (task() for _, task in tasks)
+        ):
+            record(verdict)
+    return [verdicts[name] for name in chosen]

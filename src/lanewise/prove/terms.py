@@ -1,0 +1,212 @@
+"""Terms: shared bit-vector expressions. Equal terms are one object, and a truth value has one bit.
+
+`bits`, `floats` and `contents` build them, simplifying as they go. Only `smtlib` knows the solver.
+"""
+
+from __future__ import annotations
+
+import time
+from collections.abc import Callable, Iterable
+from typing import Any
+from zlib import crc32
+
+# What a term depends on besides the inputs, as bits of `Term.taint`.
+UNDEF = 1
+"""A choice that each use makes anew."""
+FROZEN = 2
+"""A choice made once: by a freeze, or of a NaN's bits."""
+PLACEMENT = 4
+"""The address of a private alloca."""
+INEXACT = 8
+"""Something that has one true value, which the model does not know."""
+CHOICE = UNDEF | FROZEN | PLACEMENT
+
+MAX_TERMS = 2_000_000
+
+
+class Undecided(Exception):
+    """The proof cannot go on. The message is the reason that the verdict gives."""
+
+
+class OutOfTime(Undecided):
+    pass
+
+
+class Term:
+    """`shape` is a hash that is the same for terms that differ only in which choices they use."""
+
+    __slots__ = ("op", "width", "args", "detail", "number", "taint", "shape", "value")
+
+    def __init__(self, op: str, width: int, args: tuple[Term, ...], detail: Any, number: int) -> None:
+        self.op = op
+        self.width = width
+        self.args = args
+        self.detail = detail
+        self.number = number
+        """Greater than those of its arguments."""
+        self.taint = 0
+        self.shape = 0
+        self.value: int = detail if op == "const" else -1
+        """Of a constant; -1 for any other term."""
+
+    def __repr__(self) -> str:
+        return self.text(4)
+
+    def text(self, depth: int) -> str:
+        if not self.args:
+            return f"{self.detail}:{self.width}"
+        inner = " ".join(arg.text(depth - 1) for arg in self.args) if depth else f"#{self.number}"
+        return f"({self.op}{'' if self.detail is None else [self.detail]} {inner})"
+
+
+class _Table:
+    __slots__ = ("terms", "hashes", "deadline")
+
+    def __init__(self) -> None:
+        self.terms: dict[object, Term] = {}
+        self.hashes: dict[object, int] = {}
+        self.deadline = float("inf")
+
+
+_TABLE = _Table()
+_UNORDERED = frozenset(("and", "or", "xor", "eq", "mul", "sum", "float"))
+
+BUILDERS: dict[str, Callable[[Term, list[Term]], Term]] = {}
+"""By operator, how to build a term like the given one from other arguments."""
+FOLDERS: dict[str, Callable[[Term, list[int]], int]] = {}
+"""By operator, a term's value from those of its arguments. It may exceed the width."""
+EXPANDERS: dict[str, Callable[[Term, list[Term]], Term]] = {}
+"""By operator, the meaning in plainer terms of one that is kept whole to be recognised."""
+
+
+def make(op: str, width: int, args: tuple[Term, ...] = (), detail: Any = None, taint: int = 0) -> Term:
+    """The term exactly as given."""
+    key = (op, width, args, detail)
+    terms = _TABLE.terms
+    term = terms.get(key)
+    if term is None:
+        number = len(terms)
+        if number & 1023 == 1023:
+            check_time()
+            if number > MAX_TERMS:
+                raise Undecided("the function is too large")
+        term = terms[key] = Term(op, width, args, detail, number)
+        shapes = []
+        for arg in args:
+            taint |= arg.taint
+            shapes.append(arg.shape)
+        term.taint = taint
+        if op in _UNORDERED:
+            if op == "sum":
+                shapes, detail = [hash(pair) for pair in zip(shapes, detail[0], strict=True)], detail[1]
+            shapes.sort()
+        elif op == "var" and taint & CHOICE:
+            detail = taint
+        if not isinstance(detail, int):
+            detail = _stable_hash(detail)
+        term.shape = hash((_stable_hash(op), width, detail, detail >> 60, *shapes))
+    return term
+
+
+def _stable_hash(detail: object) -> int:
+    found = _TABLE.hashes.get(detail)
+    if found is None:
+        found = _TABLE.hashes[detail] = crc32(repr(detail).encode())
+    return found
+
+
+def const(width: int, value: int) -> Term:
+    return make("const", width, (), value & (1 << width) - 1)
+
+
+FALSE, TRUE = const(1, 0), const(1, 1)
+_LASTING = dict(_TABLE.terms)
+
+
+def start_afresh(seconds: float = float("inf")) -> None:
+    """Forget all terms but TRUE and FALSE, and allow the work that follows this much time."""
+    _TABLE.terms = dict(_LASTING)
+    _TABLE.hashes = {}
+    allow(seconds)
+
+
+def allow(seconds: float) -> None:
+    _TABLE.deadline = time.monotonic() + seconds
+
+
+def time_left() -> float:
+    return _TABLE.deadline - time.monotonic()
+
+
+def check_time() -> None:
+    if time.monotonic() > _TABLE.deadline:
+        raise OutOfTime
+
+
+def variable(name: object, width: int, taint: int = 0) -> Term:
+    return make("var", width, (), name, taint)
+
+
+def apply(name: str, width: int, *args: Term, taint: int = 0) -> Term:
+    """An unknown function. The name of an INEXACT one says what is not modelled."""
+    return make("apply", width, args, name, taint)
+
+
+def walk(roots: Iterable[Term], enter: Callable[[Term], object] | None = None) -> list[Term]:
+    """The terms under `roots`, each after its arguments, leaving out those that `enter` refuses."""
+    seen: set[Term] = set()
+    order = []
+    stack = [(root, False) for root in roots][::-1]
+    while stack:
+        term, finished = stack.pop()
+        if finished:
+            order.append(term)
+        elif term not in seen:
+            seen.add(term)
+            if enter is None or enter(term):
+                stack.append((term, True))
+                stack += [(arg, False) for arg in term.args[::-1] if arg not in seen]
+    check_time()
+    return order
+
+
+def rebuild(term: Term, args: list[Term]) -> Term:
+    if tuple(args) == term.args:
+        return term
+    builder = BUILDERS.get(term.op)
+    if builder is not None:
+        return builder(term, args)
+    return make(term.op, term.width, tuple(args), term.detail, own_taint(term))
+
+
+def own_taint(term: Term) -> int:
+    """INEXACT if the term itself is, and not only an argument of it."""
+    return INEXACT if term.op in ("apply", "var") and str(term.detail).startswith("?") else 0
+
+
+def unknown(what: str, width: int, *args: Term) -> Term:
+    """A function of `args` that the model does not know. No counterexample may rest on its value."""
+    return apply(f"?{what}", width, *args, taint=INEXACT)
+
+
+class Substitution:
+    """Replaces the variables that have some taint. Each is asked about once."""
+
+    __slots__ = ("taint", "replace", "done")
+
+    def __init__(self, taint: int, replace: Callable[[Term], Term]) -> None:
+        self.taint = taint
+        self.replace = replace
+        self.done: dict[Term, Term] = {}
+
+    def __call__(self, root: Term) -> Term:
+        taint, done = self.taint, self.done
+        if not root.taint & taint:
+            return root
+        if root not in done:
+            for term in walk([root], lambda term: term.taint & taint and term not in done):
+                if term.op == "var":
+                    done[term] = self.replace(term)
+                else:
+                    done[term] = rebuild(term, [done.get(arg, arg) for arg in term.args])
+        return done[root]
