@@ -5,6 +5,8 @@ A case is IR with comment lines that direct the runner:
     ; PASSES: scalarizer<load-store>,dce     the pipeline, or `lower`
     ; LLVM: 14 22                            the versions that must accept the output (default: 22)
     ; REMARK: volatile                       part of a reason that a pass must give for leaving something
+    ; UNDECIDED: @f the reason               a function that cannot be proved; it must not be found wrong
+    ; ASSUMES: @f the assumption             a function that is right only as an option tells the pass to assume
     ; CHECK: add i32                         FileCheck lines for the output
 """
 
@@ -52,3 +54,24 @@ def test_llvm_accepts_the_output(case):
     output = str(rewrite(case))
     for version in " ".join(directives(case, "LLVM")).split() or [tools.NEWEST]:
         assert tools.rejection(output, int(version)) == ""
+
+
+@each_case
+def test_output_is_proved(case):
+    output = str(rewrite(case))
+    undecided, assumed = (
+        [line.split()[0].removeprefix("@") for line in directives(case, name)]
+        for name in ("UNDECIDED", "ASSUMES")
+    )
+    # What an undefined shuffle lane gives depends on the release, and the output must suit each later one.
+    is_open = "shufflevector" in output + case.read_text() and "llvm.masked" not in case.read_text()
+    for version in (None, tools.NEWEST) if is_open else (None,):
+        before, after = (
+            lanewise.load(case, llvm_version=version),
+            lanewise.parse(output, llvm_version=version),
+        )
+        names = [each.name for each in before.functions if each.name not in undecided + assumed]
+        for verdict in lanewise.verify(before, after, timeout=120, functions=names):
+            assert verdict.status in ("proved", "bounded"), f"{verdict}\n{output}"
+        for verdict in lanewise.verify(before, after, timeout=2, functions=undecided):
+            assert verdict.status != "wrong", f"{verdict}\n{output}"

@@ -6,7 +6,7 @@ from ..ir import Constant, Function, Instruction, Int, Value
 from ..ir.opcodes import CASTS, INTEGER_BINARY, LANE_MOVES
 
 _CARRIERS = (
-    CASTS - {"addrspacecast", "inttoptr", "sitofp", "uitofp"}
+    CASTS - {"addrspacecast", "sitofp", "uitofp"}
     | INTEGER_BINARY
     | LANE_MOVES
     | {"getelementptr", "select", "phi", "freeze", "extractvalue", "insertvalue"}
@@ -30,7 +30,7 @@ _PAGE = 4096
 
 
 class Escapes:
-    """No pointer into an alloca outside `escaping` is ever stored, passed, returned or made from a number."""
+    """No pointer into an alloca outside `escaping` is ever stored, passed or returned, even as a number."""
 
     def __init__(self, function: Function) -> None:
         self.escaping: set[Instruction] = set()

@@ -39,7 +39,9 @@ def match_choices(pairs: Iterable[tuple[Term, Term]], source: Run, target: Run) 
         seen.add(pair)
         if x.op != "var":
             alike += _opposites(x, y)[::-1]
-        elif x not in found and may_become(x, y) and _is_in_time(x, y, source, target):
+        elif (
+            x in source.choices and x not in found and may_become(x, y) and _is_in_time(x, y, source, target)
+        ):
             found[x] = y
     check_time()
     # An unmatched choice follows the target's first about the same thing, as after a merge of two freezes.

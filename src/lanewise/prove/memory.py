@@ -11,13 +11,29 @@ from typing import NamedTuple
 
 from ..ir import Instruction, PointerType, Type
 from . import bounds, contents
-from .bits import and_, concat, eq, extract, is_zero, ite, linear, not_, ones, or_, plus, sub, zext
+from .bits import (
+    add,
+    and_,
+    concat,
+    eq,
+    extract,
+    is_zero,
+    ite,
+    linear,
+    not_,
+    ones,
+    or_,
+    plus,
+    sub,
+    upper_bound,
+    zext,
+)
 from .contents import BITS, ORIGIN, POISON, Byte
 from .escapes import Escapes
 from .lanes import ORIGIN_BITS, PRIVATE, SHARED_STACK, Lane, Lanes, any_set, no_origin, poison_mask
 from .machine import EVENTS, Machine
 from .run import Touch
-from .terms import FALSE, TRUE, UNDEF, Term, Undecided, apply, const, unknown
+from .terms import FALSE, PLACEMENT, TRUE, UNDEF, Term, Undecided, apply, const, unknown
 from .world import Object, flat_address
 
 PUBLIC = "memory"
@@ -115,6 +131,19 @@ class Memory:
             if len(found) + len(pending) > _MAX_CASES:
                 raise Undecided("a pointer may point into too many objects")
         return found
+
+    def pointer_from(self, address: Term) -> Lane:
+        """The pointer that `inttoptr` makes."""
+        if not address.taint & PLACEMENT:
+            return Lane(address, FALSE, origin_of_number(address))
+        for home in self.machine.world.objects.values():
+            if home.is_private and home.base.width == address.width:
+                offset = sub(address, home.base)
+                if address.op == home.base.op == "concat" and address.args[0] is home.base.args[0]:
+                    offset = zext(concat(address.args[1:]), address.width)
+                if upper_bound(offset) <= home.size.value:
+                    return Lane(add(home.base, offset), FALSE, home.origin)
+        raise Undecided("a pointer made from the address of an alloca may be outside it")
 
     def holds(self, place: Place, size: Term, offset: int = 0) -> Term:
         """Whether `size` bytes at an offset from a place are in its object."""

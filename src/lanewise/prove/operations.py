@@ -9,7 +9,7 @@ from ..ir.opcodes import CASTS, FAST_MATH_FLAGS, FLOAT_BINARY, INTEGER_BINARY
 from . import float_operations, integers
 from .bits import add, and_, eq, is_zero, mul, ne, not_, or_, sext, sign, signed, ult, xor, zext
 from .lanes import Lane, Lanes, pick, recut
-from .memory import Memory, origin_of_number, space_of
+from .memory import Memory, space_of
 from .terms import FALSE, TRUE, UNDEF, Term, Undecided, const, unknown
 
 _WRAPS = frozenset(("nuw", "nsw"))
@@ -148,7 +148,7 @@ def _cast(memory: Memory, form: Form, lanes: Lanes) -> Lanes:
         )
         return [Lane(zext(zext(lane.bits, kept), width), lane.poison) for lane in lanes]
     if opcode == "inttoptr":
-        return [Lane(bits := zext(lane.bits, width), lane.poison, origin_of_number(bits)) for lane in lanes]
+        return [memory.pointer_from(zext(lane.bits, width)).poisoned(lane.poison) for lane in lanes]
     if opcode == "addrspacecast":
         what = f"addrspacecast from {space_of(source)} to {space_of(target)}"
         machine.doubt("addrspacecast is not modelled")

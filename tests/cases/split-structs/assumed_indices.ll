@@ -1,5 +1,8 @@
 ; With the option, an index is taken to stay in the array that it steps over, if that array is plain to see.
 ; PASSES: split-structs<assume-indices-in-bounds>
+; ASSUMES: @assumed each index stays in its array
+; ASSUMES: @assumed its indices stay in their arrays
+; REMARK: %wide stays whole: an index
 ; REMARK: %scalar stays whole: an index
 ; REMARK: %unclear stays whole: an index
 
@@ -26,9 +29,13 @@ define void @assumed(i64 %i, i64 %j) {
 ; CHECK-LABEL: @refused
 ; CHECK-NEXT: %scalar = alloca { i32, float }
 ; CHECK-NEXT: %unclear = alloca { [2 x i32], [2 x float] }
+; CHECK-NEXT: %wide = alloca { [2 x i32], float }
 define void @refused(i64 %i) {
   %scalar = alloca { i32, float }
   %unclear = alloca { [2 x i32], [2 x float] }
+  %wide = alloca { [2 x i32], float }
+  %last = getelementptr i32, ptr %wide, i64 %i
+  store i64 1, ptr %last
   %p = getelementptr i32, ptr %scalar, i64 %i
   store i32 1, ptr %p
   %scaled = getelementptr i32, ptr %unclear, i64 %i

@@ -1,5 +1,6 @@
 ; An address may pass through integers, if all that is touched through it stays in one piece.
 ; PASSES: split-structs
+; UNDECIDED: @into_genx the GenX intrinsics are not modelled
 ; LLVM: 14 22
 ; REMARK: %covered stays whole: what is reached through an address spans members that would part
 ; REMARK: %data stays whole: its address escapes
