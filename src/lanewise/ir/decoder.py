@@ -4,6 +4,8 @@ from __future__ import annotations
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from collections.abc import Iterable, Sequence
+
     from .constants import Constant
     from .debug import DebugNote
     from .errors import Error
@@ -62,8 +64,41 @@ class Decoder:
     def source_calls_given_structs(self, function: Function) -> dict[str, str] | None:
         raise NotImplementedError
 
-    def source_mentions_vector(self, function: Function) -> bool:
-        """False only if the function's text spells no vector type."""
+    def source_mentions_vector(self, owner: Global, header_only: bool = False) -> bool:
+        """False only if the text of a function or variable spells no vector type."""
+        raise NotImplementedError
+
+    def source_names_type(self, owner: Global, refs: frozenset[str], header_only: bool = False) -> bool:
+        """False only if the text of a function or variable names none of these types."""
+        raise NotImplementedError
+
+    def source_mentions(self, refs: Iterable[str]) -> dict[str, dict[Global | None, int]]:
+        """How often the input names each of these symbols, its own definition apart: in the body of each
+        function, in the definition of each variable, and, under None, anywhere else."""
+        raise NotImplementedError
+
+    def source_notes(self) -> list[tuple[Global, str]]:
+        """The metadata nodes that may spell a vector or name a type, each with its place and its text."""
+        raise NotImplementedError
+
+    def source_of_type(self, ref: str) -> Global:
+        """The place of a named type's definition."""
+        raise NotImplementedError
+
+    def vector_types(self) -> frozenset[str]:
+        """The named types that may lead to a vector, through members or typed pointers."""
+        raise NotImplementedError
+
+    def read_types(self, text: str) -> list[Type]:
+        """The outermost types in the text of an attribute, a constant or a metadata node."""
+        raise NotImplementedError
+
+    def read_locations(self, note: Instruction) -> list[Value]:
+        """The locals and constants in a debug note."""
+        raise NotImplementedError
+
+    def write_locations(self, note: Instruction, values: Sequence[Value]) -> Instruction:
+        """A note like `note`, with values of any type in place of those that `read_locations` gives."""
         raise NotImplementedError
 
     def write_debug(self, note: DebugNote, value: Value, expression: tuple[str, ...]) -> Instruction:

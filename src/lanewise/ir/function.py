@@ -185,7 +185,16 @@ class Global:
 class Function(Global):
     """A definition or a declaration. Its header and its body are each read on first use."""
 
-    __slots__ = ("body_start", "uses", "implicit_numbers", "margins", "as_read", "_signature", "_blocks")
+    __slots__ = (
+        "body_start",
+        "uses",
+        "implicit_numbers",
+        "new_header",
+        "margins",
+        "as_read",
+        "_signature",
+        "_blocks",
+    )
 
     def __init__(
         self,
@@ -202,6 +211,7 @@ class Function(Global):
         self.uses: UseLists | None = None
         self.implicit_numbers = False
         """Whether the text numbers some value only by its position."""
+        self.new_header = False
         self.margins = ("", "")
         """The text on the line of the opening brace, and that after the last instruction's line."""
         self.as_read: list[Instruction] = []
@@ -218,6 +228,13 @@ class Function(Global):
         if self._signature is None:
             self._signature = self.module.decoder.read_signature(self)
         return self._signature
+
+    def set_signature(self, signature: Signature) -> None:
+        """Give a definition another header, whose arguments have names of their own, not numbers. The
+        caller sees to the body and to every call."""
+        # The body must be read while its arguments are the old ones, and is numbered from 0 again.
+        self.set_blocks(self.blocks)
+        self._signature, self.new_header, self.implicit_numbers = signature, True, True
 
     @property
     def type(self) -> FunctionType:

@@ -62,6 +62,10 @@ class GlobalVariable(Global):
             self._definition = self.module.decoder.read_variable(self)
         return self._definition
 
+    def redefine(self, definition: VariableDefinition) -> None:
+        """Where pointers are typed, the caller sees to all that names the variable."""
+        self._definition, self.changed = definition, True
+
 
 class Module:
     """One file of IR. `str(module)` is its text, in which all that no pass changed is as it was read."""
@@ -74,6 +78,8 @@ class Module:
         "symbols",
         "types",
         "added_types",
+        "retired_types",
+        "stand_ins",
         "removed",
         "triple",
         "layout_text",
@@ -96,6 +102,10 @@ class Module:
         self.types: dict[str, Type] = {}
         """Named types by reference, such as "%struct.S"."""
         self.added_types: list[StructType] = []
+        self.retired_types: set[str] = set()
+        """Named types whose definitions are written only if the output still names them."""
+        self.stand_ins: dict[Type, StructType] = {}
+        """For a named struct, the one that was added to take its place."""
         self.removed: list[Function] = []
         """Declarations of the input that are no longer in the module."""
         self.triple = ""
@@ -164,11 +174,16 @@ class Module:
 
     def add_struct(self, name: str, fields: Sequence[Type], packed: bool = False) -> StructType:
         """Define a named struct. A number is added to a name that is taken."""
+        struct = self.add_opaque_struct(name)
+        struct.define(StructBody(tuple(fields), packed))
+        return struct
+
+    def add_opaque_struct(self, name: str) -> StructType:
+        """A named struct that the caller will `define`, so that its fields can point to it."""
         ref, attempt = reference("%", name), len(self.added_types)
         while ref in self.types:
             attempt += 1
             ref = reference("%", f"{name}.{attempt}")
         struct = self.types[ref] = StructType(ref, self.type_home)
-        struct.define(StructBody(tuple(fields), packed))
         self.added_types.append(struct)
         return struct

@@ -153,6 +153,20 @@ class EntityParser(ConstantParser):
             members.append(self.typed_constant())
         return members
 
+    def types_anywhere(self) -> list[Type]:
+        """Each outermost type among any tokens. A bracket that starts no type starts a constant."""
+        found = []
+        while self.tokens[self.at] != END:
+            start, self.depth = self.at, 0
+            try:
+                if self.at_type():
+                    found.append(self.type())
+                    continue
+            except Fault:
+                pass
+            self.at = start + 1
+        return found
+
     def setting(self) -> tuple[str, str]:
         """`target triple = "..."` and the like: what it sets, and to what."""
         what = self.take()

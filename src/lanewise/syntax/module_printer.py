@@ -5,9 +5,10 @@ from __future__ import annotations
 import re
 
 from ..ir.function import Function
+from ..ir.module import GlobalVariable
 from ..ir.names import canonical, reference
 from .body import newline_of
-from .printer import write_body, write_declaration
+from .printer import write_body, write_header, write_variable
 from .tokens import NAME, TRIVIA, token_spans
 
 TYPE_CHECKING = False
@@ -29,10 +30,18 @@ def write_module(
 ) -> str:
     text = contents.source.original
     newline = newline_of(text[:4096])
-    edits = _setting_edits(module, contents, settings, newline) + _additions(module, contents, newline)
+    edits = _setting_edits(module, contents, settings, newline)
+    code = _variable_edits(module, contents.source.text)
+    if code or module.removed or any(function.changed for function in module.functions):
+        code += _function_edits(module, contents)
+    unused: set[str] = set()
+    if module.retired_types:
+        from .unused_types import unused_types
+
+        unused = unused_types(module, contents, {start: new for start, _, new in code})
+        code += [_type_removal(contents.source.text, e) for e in contents.entities if e.ref in unused]
+    edits += _additions(module, contents, newline, unused) + code
     edits += [_removal(contents.source.text, function) for function in module.removed]
-    if module.removed or any(function.changed for function in module.functions):
-        edits += _function_edits(module, contents)
     pieces: list[str] = []
     at = 0
     for start, end, replacement in sorted(edits, key=lambda edit: edit[:2]):
@@ -49,14 +58,31 @@ def _function_edits(module: Module, contents: Contents) -> list[Edit]:
     edits = [(e.start, e.end, "") for e in contents.entities if e.kind.startswith("uselistorder")]
     for function in module.functions:
         start, end = function.body_start, function.end - 1
+        if function.new_header:
+            edits.append((function.start, start, write_header(function) + " {"))
         if function.changed or contents.source.find_word("uselistorder", start, end) >= 0:
             edits.append((start, end, write_body(function, newline_of(text[start:end]))))
     return edits
 
 
+def _variable_edits(module: Module, text: str) -> list[Edit]:
+    changed = [each for each in module.symbols.values() if each.changed and isinstance(each, GlobalVariable)]
+    return [(each.start, _code_end(text, each.start, each.end), write_variable(each)) for each in changed]
+
+
+def _code_end(text: str, start: int, end: int) -> int:
+    """Where an entity ends without the comments after it."""
+    return start + token_spans(text[start:end])[-1][1]
+
+
+def _type_removal(text: str, entity: Entity) -> Edit:
+    end = _code_end(text, entity.start, entity.end)
+    return entity.start, text.find("\n", end, entity.end) + 1 or end, ""
+
+
 def _removal(text: str, function: Function) -> Edit:
     """A declaration goes with the blank lines after it, and the comment on its attributes before it."""
-    end = function.start + token_spans(text[function.start : function.end])[-1][1]
+    end = _code_end(text, function.start, function.end)
     blank = text[end : function.end].removesuffix(text[end : function.end].lstrip())
     above = text.rfind("\n", 0, max(0, function.start - 1)) + 1
     start = above if text.startswith("; Function Attrs:", above) else function.start
@@ -77,16 +103,17 @@ def _setting_edits(
     return edits
 
 
-def _additions(module: Module, contents: Contents, newline: str) -> list[Edit]:
+def _additions(module: Module, contents: Contents, newline: str, unused: set[str]) -> list[Edit]:
     text, edits = contents.source.text, []
-    if module.added_types:
+    added = [type for type in module.added_types if type.text not in unused]
+    if added:
         at = next((e.start for e in contents.entities if e.kind not in _PREAMBLE), len(text))
-        lines = [f"{type.text} = type {type.body.text}" for type in module.added_types if type.body]
+        lines = [f"{type.text} = type {type.body.text}" for type in added if type.body]
         edits.append((at, at, newline.join([*lines, "", ""])))
     declared = [each for each in module.symbols.values() if each.start < 0 and isinstance(each, Function)]
     if declared:
         at = module.functions[-1].end if module.functions else len(text)
-        edits.append((at, at, newline.join(["", "", *map(write_declaration, declared)])))
+        edits.append((at, at, newline.join(["", "", *map(write_header, declared)])))
     return edits
 
 

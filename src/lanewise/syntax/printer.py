@@ -5,34 +5,59 @@ from __future__ import annotations
 import re
 
 from ..ir.names import is_numbered, stem_of
-from .spelling import template_of
+from .spelling import spell_form
+from .tokens import HOLE
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from ..ir import Block, Function, Instruction, Value
+    from ..ir import Block, Function, GlobalVariable, Instruction, Value
 
 _LEAD = r"(?:[ \t]*+(?:;[^\r\n]*+)?\r?\n)*"
 _LABEL_COMMENT = r"(?m)^[ \t]*; <label>:.*\n"
 
 
 def write_instruction(instruction: Instruction) -> str:
-    outline = instruction.outline
-    template = outline.template
-    if not template:
-        form = None if outline.skeleton else instruction.form
-        template = template_of(form or outline, form)
-    refs = [value.ref for value in instruction.inputs]
-    if instruction.ref:
-        return template % (instruction.ref, *refs) + instruction.attached
-    return template % tuple(refs) + instruction.attached
+    parts = instruction.outline.template or _template(instruction)
+    ref, inputs, attached = instruction.ref, instruction.inputs, instruction.attached
+    # Nearly all that is written has one of these shapes, and an f-string is the fastest way to make it.
+    if len(inputs) == 2:
+        return f"{parts[0]}{ref}{parts[1]}{inputs[0].ref}{parts[2]}{inputs[1].ref}{parts[3]}{attached}"
+    if len(inputs) == 1:
+        return f"{parts[0]}{ref}{parts[1]}{inputs[0].ref}{parts[2]}{attached}"
+    pieces = [parts[0], ref, parts[1]]
+    for index, value in enumerate(inputs, 2):
+        pieces.append(value.ref)
+        pieces.append(parts[index])
+    return "".join(pieces) + attached
 
 
-def write_declaration(function: Function) -> str:
-    signature = function.signature
-    parameters = [" ".join((a.type.text, *a.attributes)) for a in signature.arguments]
+def _template(instruction: Instruction) -> list[str]:
+    """An undecoded instruction keeps its own text around the names."""
+    text = instruction.outline.skeleton or spell_form(instruction.form)
+    instruction.outline.template = (text if instruction.ref else HOLE + text).split(HOLE)
+    return instruction.outline.template
+
+
+def write_header(function: Function) -> str:
+    """A declaration, or a definition up to its opening brace."""
+    signature, keyword = function.signature, "declare" if function.is_declaration else "define"
+    parameters = [" ".join((a.type.text, *a.attributes, a.ref)).rstrip() for a in signature.arguments]
     listed = ", ".join(parameters + ["..."] * signature.type.variadic)
-    words = ("declare", *signature.prefix, signature.type.result.text, f"{function.ref}({listed})")
+    words = (keyword, *signature.prefix, signature.type.result.text, f"{function.ref}({listed})")
     return " ".join((*words, *signature.attributes))
+
+
+def write_variable(variable: GlobalVariable) -> str:
+    definition = variable.definition
+    text = " ".join((variable.ref, "=", *definition.prefix, definition.kind, definition.type.text))
+    value = definition.initializer
+    if value is not None and definition.kind in ("alias", "ifunc"):
+        # LLVM reads these expressions only without their type.
+        is_bare = value.ref.startswith(("bitcast", "getelementptr", "addrspacecast", "inttoptr"))
+        text += f", {value.ref}" if is_bare else f", {value.type.text} {value.ref}"
+    elif value is not None:
+        text += f" {value.ref}"
+    return text + definition.suffix
 
 
 def write_body(function: Function, newline: str) -> str:
@@ -90,7 +115,7 @@ def _settle_names(function: Function) -> None:
             ref = instruction.ref
             if not ref:
                 continue
-            if ref[1].isdigit():
+            if 48 <= ord(ref[1]) <= 57:
                 numbered.append(instruction)
             elif instruction.source:
                 taken.add(ref)

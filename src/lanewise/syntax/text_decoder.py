@@ -7,7 +7,7 @@ import re
 from ..ir.decoder import Decoder
 from ..ir.dialect import NEWEST_VERSION, OLDEST_VERSION, Dialect
 from ..ir.errors import Error, IRError
-from ..ir.function import Block, Function
+from ..ir.function import Block, Function, Global
 from ..ir.instructions import Instruction
 from ..ir.module import GlobalVariable, Module
 from ..ir.names import canonical, is_numbered, name_of
@@ -17,28 +17,31 @@ from .body import read_body
 from .contents import Contents
 from .entity_parser import EntityParser
 from .instruction_parser import InstructionParser
+from .mentions import NameSearch, symbol_mentions, type_definitions, types_leading_to
 from .module_printer import write_module
 from .notes import read_note, write_assignment, write_note
 from .printer import write_instruction
+from .scanner import Entity, scan
 from .source import Source
 from .tokens import Fault, token_spans
 from .versions import Signs
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Callable
+    from collections.abc import Callable, Iterable, Sequence
     from typing import TypeVar
 
-    from ..ir import Constant, DebugNote, Form, Value
-    from ..ir.function import Global, Signature
+    from ..ir import Constant, DebugNote, Form, Type, Value
+    from ..ir.function import Signature
     from ..ir.module import VariableDefinition
     from ..ir.types import StructBody
     from .outlines import Shape
-    from .scanner import Entity
 
     Result = TypeVar("Result")
 
 _VECTOR = re.compile(r"<\s*+[0-9;v]")
+# Stricter, because the names of C++ templates are full of `<3`.
+_VECTOR_IN_NODE = re.compile(r"<\s*+(?:[0-9]++|vscale)\s*+x\s")
 _SETTINGS = ("target", "source_filename", "module")
 _FIRST_WITHOUT_TYPED_POINTERS = 17
 _FIRST_WITH_UNDECLARED_INTRINSICS = 18
@@ -56,6 +59,8 @@ class TextDecoder(Decoder):
         "_attributes",
         "_has_aliases",
         "_offsets",
+        "_searches",
+        "_vector_types",
     )
 
     def __init__(self, text: str, path: str, llvm_version: int | None) -> None:
@@ -73,6 +78,8 @@ class TextDecoder(Decoder):
         self._attributes: dict[str, tuple[str, ...]] = {}
         self._has_aliases = False
         self._offsets: dict[Value | None, int] = {}
+        self._searches: dict[frozenset[str], NameSearch] = {}
+        self._vector_types: tuple[int, frozenset[str]] = (-1, frozenset())
         undefined = self.contents.undefined_symbol()
         self.module = Module(self, self._dialect(llvm_version), path)
         self._fill_module()
@@ -88,7 +95,12 @@ class TextDecoder(Decoder):
         known = _FIRST_WITH_UNDECLARED_INTRINSICS if self.contents.undeclared_intrinsics else OLDEST_VERSION
         signs = Signs(self.source, code_start, known)
         at_least = signs.show_at_least if version is None else version.__ge__
-        return Dialect(not (signs.has("ptr") or at_least(_FIRST_WITHOUT_TYPED_POINTERS)), at_least)
+        if signs.has("ptr"):
+            return Dialect(False, at_least)
+        if version is None and self.source.find_in_code("*", 0, len(self.source.text)) >= 0:
+            # No later LLVM writes typed pointers, so there is no need to look for its signs.
+            return Dialect(True, lambda asked: asked < _FIRST_WITHOUT_TYPED_POINTERS and at_least(asked))
+        return Dialect(not at_least(_FIRST_WITHOUT_TYPED_POINTERS), at_least)
 
     def _fill_module(self) -> None:
         module, aliases = self.module, []
@@ -234,8 +246,56 @@ class TextDecoder(Decoder):
     def source_calls_given_structs(self, function: Function) -> dict[str, str] | None:
         return calls_given_structs(self.source.text, function.body_start, function.end)
 
-    def source_mentions_vector(self, function: Function) -> bool:
-        return self._has_aliases or bool(_VECTOR.search(self.source.text, function.start, function.end))
+    def source_mentions_vector(self, owner: Global, header_only: bool = False) -> bool:
+        end = _end(owner, header_only)
+        return self._has_aliases or bool(_VECTOR.search(self.source.text, owner.start, end))
+
+    def source_names_type(self, owner: Global, refs: frozenset[str], header_only: bool = False) -> bool:
+        if refs not in self._searches:
+            self._searches[refs] = NameSearch("%", refs)
+        return self._searches[refs].may_find(self.source.text, owner.start, _end(owner, header_only))
+
+    def source_mentions(self, refs: Iterable[str]) -> dict[str, dict[Global | None, int]]:
+        return symbol_mentions(self.module, self.contents, refs)
+
+    def source_notes(self) -> list[tuple[Global, str]]:
+        text, found = self.source.text, []
+        for entity in self.contents.entities:
+            if entity.kind == "!" and text.find("%", entity.start, entity.end) >= 0:
+                found.append(entity)
+            elif entity.kind in ("!", "lines") and _VECTOR_IN_NODE.search(text, entity.start, entity.end):
+                found += scan(self.source, entity.start, entity.end, skim=False)
+        return [(self._place(entity), text[entity.start : entity.end]) for entity in found]
+
+    def source_of_type(self, ref: str) -> Global:
+        return self._place(self.contents.named.get(ref) or Entity("%", ref, 0))
+
+    def _place(self, entity: Entity) -> Global:
+        return Global(self.module, entity.ref, name_of(entity.ref), entity.start, entity.end)
+
+    def vector_types(self) -> frozenset[str]:
+        count = len(self.module.added_types)
+        if self._vector_types[0] != count:
+            definitions = type_definitions(self.module, self.contents)
+            spelling = [ref for ref, text in definitions.items() if _VECTOR.search(text)]
+            self._vector_types = (count, types_leading_to(definitions, spelling))
+        return self._vector_types[1]
+
+    def read_types(self, text: str) -> list[Type]:
+        return EntityParser(self.module, text).types_anywhere()
+
+    def read_locations(self, note: Instruction) -> list[Value]:
+        from .note_locations import read_locations
+
+        try:
+            return read_locations(self.module, note)
+        except Fault as fault:
+            raise self.error(note.function, note, fault.message) from None
+
+    def write_locations(self, note: Instruction, values: Sequence[Value]) -> Instruction:
+        from .note_locations import write_locations
+
+        return write_locations(self.module, note, values)
 
     def write_debug(self, note: DebugNote, value: Value, expression: tuple[str, ...]) -> Instruction:
         if note.kind == "assign" and note.opening[0] != "#" and "@llvm.dbg.value" not in self.module.symbols:
@@ -284,3 +344,9 @@ class TextDecoder(Decoder):
         if isinstance(value, Instruction) and not value.source:
             message += f" (in a new instruction of {function.ref}: {value})"
         return self.source.error(self._position(function, value, word), message)
+
+
+def _end(owner: Global, header_only: bool) -> int:
+    if header_only and isinstance(owner, Function) and not owner.is_declaration:
+        return owner.body_start
+    return owner.end

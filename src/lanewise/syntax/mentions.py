@@ -1,0 +1,91 @@
+"""Find where the text names symbols and types, without parsing what stands around them."""
+
+from __future__ import annotations
+
+import re
+
+from ..ir.names import canonical, name_of
+from .tokens import NAME
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterable, Mapping
+
+    from ..ir import Module
+    from ..ir.function import Global
+    from .contents import Contents
+
+_PREFIX = 4
+
+
+class NameSearch:
+    """Looks for some references that share a sigil, in any of their spellings."""
+
+    __slots__ = ("_refs", "_quick", "_careful")
+
+    def __init__(self, sigil: str, refs: Iterable[str]) -> None:
+        self._refs = frozenset(refs)
+        starts = sorted({re.escape(ref[1 : 1 + _PREFIX]) for ref in self._refs} | {'"', "0[0-9]"})
+        # A look ahead consumes nothing, so a sigil at the end of a string cannot hide the names after it.
+        self._quick = re.compile(rf"{sigil}(?={'|'.join(starts)})(?=({NAME}))", re.ASCII)
+        self._careful = re.compile(rf'({sigil}{NAME})|"[^"]*+"|;[^\r\n]*+', re.ASCII)
+
+    def may_find(self, text: str, start: int, end: int) -> bool:
+        """Strings and comments are searched too."""
+        sigil = self._quick.pattern[0]
+        return any(canonical(sigil + n) in self._refs for n in set(self._quick.findall(text, start, end)))
+
+    def find(self, text: str, start: int, end: int) -> list[str]:
+        """One entry for each mention in code. `start` must be in code."""
+        if not self.may_find(text, start, end):
+            return []
+        found = [canonical(ref) for ref in self._careful.findall(text, start, end) if ref]
+        return [ref for ref in found if ref in self._refs]
+
+
+def symbol_mentions(
+    module: Module, contents: Contents, refs: Iterable[str]
+) -> dict[str, dict[Global | None, int]]:
+    found: dict[str, dict[Global | None, int]] = {ref: {} for ref in refs}
+    search, text = NameSearch("@", found), contents.source.text
+    names = {name_of(ref): ref for ref in found}
+    for entity in contents.entities:
+        owner = module.symbols.get(entity.ref)
+        places: list[tuple[str, Global | None]] = []
+        if entity.kind == "module":
+            words = re.findall(r"[\w$.]+", re.sub(r"\\\w\w", " ", text[entity.start : entity.end]))
+            # Some object formats put an underscore before each name.
+            places = [(names[n], None) for word in words for n in (word, word[1:]) if n in names]
+        elif entity.kind != "lines":
+            split = entity.body_start if entity.kind == "define" else entity.end
+            head = search.find(text, entity.start, split)
+            if entity.ref in head:
+                head.remove(entity.ref)
+            places = [(ref, owner if entity.kind == "@" else None) for ref in head]
+            places += [(ref, owner) for ref in search.find(text, split, entity.end)]
+        for ref, place in places:
+            found[ref][place] = found[ref].get(place, 0) + 1
+    return found
+
+
+def type_definitions(module: Module, contents: Contents) -> dict[str, str]:
+    """The text after the name of each named type, new ones included."""
+    text = contents.source.text
+    found = {e.ref: text[e.start + len(e.ref) : e.end] for e in contents.entities if e.kind == "%"}
+    return found | {type.text: type.body.text for type in module.added_types if type.body}
+
+
+def types_leading_to(definitions: Mapping[str, str], targets: list[str]) -> frozenset[str]:
+    """`targets`, and each named type whose definition names one of the result."""
+    named_by: dict[str, list[str]] = {}
+    if targets:
+        for ref, text in definitions.items():
+            for inner in re.findall(rf"%{NAME}", text, re.ASCII):
+                named_by.setdefault(canonical(inner), []).append(ref)
+    reached = set(targets)
+    waiting = list(targets)
+    while waiting:
+        new = [ref for ref in dict.fromkeys(named_by.get(waiting.pop(), ())) if ref not in reached]
+        reached.update(new)
+        waiting += new
+    return frozenset(reached)
