@@ -64,6 +64,15 @@ class Dialect:
         return self._at_least(17)
 
     @property
+    def has_disjoint(self) -> bool:
+        return self._at_least(18)
+
+    @property
+    def has_three_lane_loads(self) -> bool:
+        """Whether AMDGPU buffer loads and image reads may return three lanes."""
+        return self._at_least(9)
+
+    @property
     def allows_number_gaps(self) -> bool:
         return self._at_least(18)
 

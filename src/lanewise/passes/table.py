@@ -82,6 +82,7 @@ PASSES = (
         "split stack structs into one allocation for each base type",
         Option("assume-indices-in-bounds", False),
     ),
+    Pass("demanded", "demanded", "simplify_demanded", "simplify by the bits and lanes that are demanded"),
     Pass("dce", "dead_code", "remove_dead_code", "remove instructions that have no effect and no use"),
     Pass("verify", "verifier", "verify_module", "decode everything; check types, PHIs and dominance"),
 )

@@ -23,17 +23,13 @@ def lanes_of(operation: Operation, operands: list[KnownBits]) -> list[tuple[Know
 
 
 def arithmetic(operation: Operation, operands: list[KnownBits]) -> KnownBits:
-    if operation.shape.lanes == 1 or operation.name in ("and", "or", "xor"):
-        return (
-            _lane(operation, tuple(operands)) if operation.shape.lanes == 1 else _bitwise(operation, operands)
-        )
+    if operation.shape.lanes == 1:
+        return _lane(operation, tuple(operands))
+    if operation.name in ("and", "or", "xor"):
+        return transfer.BINARY[operation.name](operands[0], operands[1])
     rows = lanes_of(operation, operands)
     results = {row: _lane(operation, row) for row in dict.fromkeys(rows)}
     return operation.shape.join_known([results[row] for row in rows])
-
-
-def _bitwise(operation: Operation, operands: list[KnownBits]) -> KnownBits:
-    return transfer.BINARY[operation.name](operands[0], operands[1])
 
 
 def _lane(operation: Operation, operands: tuple[KnownBits, ...]) -> KnownBits:

@@ -1,0 +1,114 @@
+"""AMDGPU buffer loads and image reads, and how to ask one for fewer lanes."""
+
+from __future__ import annotations
+
+import re
+
+from ..ir import I32, Int, mangle, vector_type
+from .generic import split_name
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from ..ir import Instruction
+
+_BUFFER = r"(?:(raw|struct)\.(?:ptr\.)?|(s)\.)?(t?)buffer\.load(\.format)?"
+_DIMENSION = r"(?:1d|2d|3d|cube|1darray|2darray|2dmsaa|2darraymsaa)"
+_SAMPLE = r"sample(?:\.(?:b|c|cd|cl|d|l|lz|o))*"
+# A gather4 and an msaa.load return one channel of four texels, so their dmask does not name lanes.
+_IMAGE = rf"image\.(?:{_SAMPLE}|getlod|getresinfo|load|load\.mip)\.{_DIMENSION}"
+_OLD_IMAGE = rf"image\.(?:{_SAMPLE}|getlod)"
+_OLD_DMASK = 3
+_OFFSETS = {"raw": 1, "s": 1, "struct": 2}
+_VOLATILE = 1 << 31
+_CHANNELS = 4
+
+
+class NarrowLoad:
+    """A call to `name`, whose result has `width` lanes, or is a scalar if that is 1."""
+
+    __slots__ = ("name", "width", "lanes", "argument", "skipped_bytes", "dmask")
+
+    def __init__(self, width: int, lanes: list[int], argument: int, skipped_bytes: int, dmask: int) -> None:
+        self.name = ""
+        self.width = width
+        self.lanes = lanes
+        """For each lane that it writes, the lane of the old result that this is."""
+        self.argument = argument
+        """The byte offset to add `skipped_bytes` to, or the `dmask` to replace, if either is not 0."""
+        self.skipped_bytes = skipped_bytes
+        self.dmask = dmask
+
+
+def narrow_load(call: Instruction, live: list[int], any_width: bool) -> NarrowLoad | None:
+    """The least that gives these lanes; None if that is the call itself, or the call is no such load.
+
+    Without `any_width`, and for the spellings that LLVM has dropped, widths are powers of two.
+    """
+    base, suffixes = split_name(call.callee)
+    family, type = base.removeprefix("amdgcn."), call.type
+    if type.lanes < 2 or not call.arguments or not type.scalar.bits or type.scalar.bits % 8:
+        return None
+    if buffer := re.fullmatch(_BUFFER, family):
+        kind = buffer[1] or buffer[2] or ""
+        load = _buffer(call, live, any_width and bool(kind), "" if buffer[3] or buffer[4] else kind)
+    elif not suffixes:
+        # An image's name must list all of its overloaded types or none.
+        return None
+    elif re.fullmatch(_IMAGE, family):
+        load = _image(call, live, any_width)
+    else:
+        load = _old_image(call, live) if re.fullmatch(_OLD_IMAGE, family) else None
+    if load is not None:
+        result = type.scalar if load.width == 1 else vector_type(type.scalar, load.width)
+        load.name = ".".join(["llvm", base, mangle(result), *suffixes[1:]])
+    return load
+
+
+def _width(count: int, any_width: bool) -> int:
+    return count if any_width else 1 << (count - 1).bit_length()
+
+
+def _buffer(call: Instruction, live: list[int], any_width: bool, kind: str) -> NarrowLoad | None:
+    """Only a plain load of a `kind` can start later. The lanes of a format load are channels, not bytes."""
+    arguments, count = call.arguments, call.type.lanes
+    policy, offset = arguments[-1], _OFFSETS.get(kind, 0)
+    if not isinstance(policy, Int) or policy.value & _VOLATILE:
+        return None
+    start = live[0] if 0 < offset < len(arguments) and arguments[offset].type is I32 else 0
+    # The back end would widen a scalar load of three lanes to four again.
+    if kind == "s" and (start, live[-1]) == (1, 3):
+        start = 0
+    width = _width(live[-1] + 1 - start, any_width)
+    if width >= count:
+        return None
+    start = min(start, count - width)
+    return NarrowLoad(width, list(range(start, start + width)), offset, start * call.type.scalar.bits // 8, 0)
+
+
+def _channels(dmask: int) -> list[int]:
+    """Lane k of the result is the channel of the k-th set bit."""
+    return [1 << channel for channel in range(_CHANNELS) if dmask >> channel & 1]
+
+
+def _image(call: Instruction, live: list[int], any_width: bool) -> NarrowLoad | None:
+    arguments = call.arguments
+    dmask, failure_control = arguments[0], arguments[-2:][0]
+    # With a dmask of 0 the hardware still writes a lane, and on request it adds a status after the last.
+    if not (isinstance(dmask, Int) and 0 < dmask.value < 1 << _CHANNELS):
+        return None
+    if not isinstance(failure_control, Int) or failure_control.value:
+        return None
+    channels = _channels(dmask.value)
+    lanes = [lane for lane in live if lane < len(channels)]
+    width = min(_width(max(len(lanes), 1), any_width), call.type.lanes)
+    if width == call.type.lanes and len(lanes) == len(channels):
+        return None
+    return NarrowLoad(width, lanes, 0, 0, sum([channels[lane] for lane in lanes]))
+
+
+def _old_image(call: Instruction, live: list[int]) -> NarrowLoad | None:
+    width, dmask = _width(live[-1] + 1, False), call.arguments[_OLD_DMASK : _OLD_DMASK + 1]
+    if width >= call.type.lanes or not dmask:
+        return None
+    kept = sum(_channels(dmask[0].value)[:width]) if isinstance(dmask[0], Int) else 0
+    return NarrowLoad(width, list(range(width)), _OLD_DMASK, 0, kept)
