@@ -7,7 +7,7 @@ from .errors import IRError
 from .folding import fold
 from .forms import CallSite, Form
 from .instructions import Instruction
-from .names import reference
+from .names import reference, stem_of
 from .types import (
     I8,
     I32,
@@ -59,6 +59,9 @@ class Builder:
     def emit(self, form: Form, operands: list[Value], name: str = "") -> Instruction:
         """An instruction exactly as given, with no folding."""
         ref = "" if form.type is VOID else reference("%", name or form.opcode)
+        return self._emit(form, operands, ref)
+
+    def _emit(self, form: Form, operands: list[Value], ref: str) -> Instruction:
         instruction = Instruction(form, operands, ref, self.attached)
         if self.anchor is None:
             self.out.append(instruction)
@@ -174,9 +177,13 @@ class Builder:
         result: Value = (
             aggregate(type, known) if known.count(filler) < len(known) else self.dialect.unused(type)
         )
+        form, stem = (
+            self.form("insertelement", (result, filler, integer(I32, 0))),
+            stem_of(reference("%", stem)),
+        )
         for index, lane in enumerate(lanes):
             if not isinstance(lane, Constant):
-                result = self.insert(result, lane, index, f"{stem}.upto{index}")
+                result = self._emit(form, [result, lane, integer(I32, index)], f"%{stem}.upto{index}")
         return result
 
     def extract_value(self, outer: Value, indices: tuple[int, ...], name: str = "") -> Value:
@@ -234,15 +241,12 @@ class Builder:
 
     def lane_pointers(self, lane_type: Type, pointer: Value, count: int) -> list[Value]:
         """`lane_pointer` of each of the first `count` lanes."""
-        base, stem = self.pointer_to(lane_type, pointer), pointer.stem
-        found = [self.lane_pointer(lane_type, base, lane, f"{stem}.i{lane}") for lane in range(min(2, count))]
-        second = found[-1]
-        if count > 2 and isinstance(second, Instruction) and second.form.element is lane_type:
-            # The rest differ only in the index.
-            for lane in range(2, count):
-                found.append(self.emit(second.form, [base, integer(I32, lane)], f"{stem}.i{lane}"))
-        for lane in range(len(found), count):
-            found.append(self.lane_pointer(lane_type, base, lane, f"{stem}.i{lane}"))
+        base, stem, layout = self.pointer_to(lane_type, pointer), pointer.stem, self.module.layout
+        if layout is None or layout.bits(lane_type) != 8 * layout.size(lane_type):
+            return [self.lane_pointer(lane_type, base, lane, f"{stem}.i{lane}") for lane in range(count)]
+        form, found = self.form("getelementptr", (base, integer(I32, 0)), element=lane_type), [base]
+        for lane in range(1, count):
+            found.append(self._emit(form, [base, integer(I32, lane)], f"%{stem}.i{lane}"))
         return found
 
     def load(self, type: Type, pointer: Value, align: int, name: str = "", metadata: str = "") -> Instruction:

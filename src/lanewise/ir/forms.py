@@ -27,7 +27,7 @@ class Outline:
         self.mentions_vector = mentions_vector
         """False only if no vector type is spelled in the instruction."""
         # The rest belongs to the decoder and the printer.
-        self.template = ""
+        self.template: list[str] = []
         self.skeleton = skeleton
         self.form: Form | None = None
         self.constants: list[tuple[int, Constant]] = []

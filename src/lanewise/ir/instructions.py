@@ -118,14 +118,20 @@ class Instruction(Value):
 
     def metadata_among(self, kinds: Container[str]) -> str:
         """A value for `attached` that holds this instruction's attachments of the given kinds."""
-        if not self.attached:
+        attached = self.attached
+        if not attached or self.outline.opcode == "debug":
             return ""
+        if attached[-1].isdigit() and ";" not in attached and "(" not in attached and "{" not in attached:
+            # Only references to nodes, as LLVM writes them.
+            return "".join(
+                [", !" + each for each in attached.split(", !") if each.partition(" ")[0] in kinds]
+            )
         return "".join([f", !{kind} {node}" for kind, node in self.metadata.items() if kind in kinds])
 
     @property
     def location(self) -> str:
         """A value for `attached` that holds only the debug location."""
-        return self.metadata_among(("dbg",))
+        return self.metadata_among(("dbg",)) if "!dbg" in self.attached else ""
 
     def keep_metadata(self, kinds: Container[str]) -> None:
         self.attached = self.metadata_among(kinds)

@@ -27,6 +27,7 @@ if TYPE_CHECKING:
     from .source import Source
 
 _LOCAL = re.compile(r'(%(?:[-\w$.]++|"[^"\n]*+"))', re.ASCII)
+_UNUSUAL_NAME = re.compile(r'%(?:"|0[0-9])')
 # LLVM prints switch, invoke and landingpad on several lines.
 _CONTINUATION = r"(?![ \t]++(?:i[0-9]|\]|to |catch |filter |cleanup(?![-\w$.:])))"
 _LINE_BREAK = re.compile("\n" + _CONTINUATION)
@@ -87,8 +88,12 @@ class _Reader:
         at = skeletons[0].count(HOLE)
         block: Block | None = None
         instructions: list[Instruction] = []
+        unresolved: list[Value] = []
         for index in range(1, len(sources) - 1):
             text = sources[index]
+            if block is None and not text:
+                self.lead += self.newline
+                continue
             key, comma, attached = skeletons[index].partition(", !")
             shape = shapes.get(key)
             if shape is None and (text[:1] in " \t" or ":" not in key) and (shape := shape_of(key)):
@@ -108,12 +113,13 @@ class _Reader:
                 text, self.lead = self.lead + text, ""
             end = at + shape.holes
             if shape.named:
-                instruction = Instruction(shape.outline, [], names[at], attached, text)
-                if values.setdefault(names[at], instruction) is not instruction:
+                instruction = Instruction(shape.outline, unresolved, names[at], attached, text)
+                if instruction.ref in values:
                     raise _Irregular
+                values[instruction.ref] = instruction
                 at += 1
             else:
-                instruction = Instruction(shape.outline, [], "", attached, text)
+                instruction = Instruction(shape.outline, unresolved, "", attached, text)
             instruction.block = block
             instructions.append(instruction)
             uses.append((instruction, at, end))
@@ -132,7 +138,7 @@ class _Reader:
         """Fill `names` with the locals in the body, and return the body with holes in their place."""
         parts = _LOCAL.split(self.body)
         names = parts[1::2]
-        if '%"' in self.body or "%00" in self.body or re.search("%0[1-9]", self.body):
+        if _UNUSUAL_NAME.search(self.body):
             spelled = {name: canonical(name) for name in set(names)}
             names = [spelled[name] for name in names]
         types = self.function.module.types

@@ -86,9 +86,15 @@ class Contents:
         if all(map(self._is_defined, set(_SYMBOL.findall(text, 0, end)))) and not self.undeclared_intrinsics:
             return None
         self.undeclared_intrinsics = False
-        for match in re.finditer(rf'(@{NAME})|"[^"]*+"|;[^\r\n]*+', text[:end], re.ASCII):
-            if match[1] and not self._is_defined(match[1]):
-                return self.source.error(match.start(), f"{match[1]} is not defined")
+        at = in_code = 0
+        while at >= 0 and (match := _SYMBOL.search(text, at, end)):
+            at = match.start() + 1
+            if match[0] not in self.named:
+                in_code = self.source.code_before(in_code, match.start())
+                if in_code < match.start():
+                    at = in_code = self.source.after_string_or_comment(in_code)
+                elif not self._is_defined(match[0]):
+                    return self.source.error(in_code, f"{match[0]} is not defined")
         return None
 
     def _is_defined(self, ref: str) -> bool:

@@ -10,7 +10,7 @@ from ..ir.opcodes import CALLS, OPCODES, TAIL_FLAGS, TERMINATORS
 from .statements import STARTERS
 from .tokens import HOLE, NAME
 
-_WORDS = re.compile(r"[-\w$.@%]++")
+_BRACKETS_TO_SPACES = str.maketrans("()[]{}<>*,", "          ")
 _CALLEE = re.compile(rf"(@{NAME})\(", re.ASCII)
 _NEVER_NAMED = (TERMINATORS - {"invoke", "callbr", "catchswitch"}) | {"store", "fence"}
 DEBUG_INTRINSICS = frozenset(f"llvm.dbg.{kind}" for kind in ("value", "declare", "assign", "addr", "label"))
@@ -57,7 +57,11 @@ def shape_of(skeleton: str) -> Shape | None:
     opcode, _, rest = code.partition(" ")
     if opcode in TAIL_FLAGS:
         opcode, _, rest = rest.partition(" ")
-    if opcode not in OPCODES or not STARTERS.isdisjoint(_WORDS.findall(rest)) or not _is_balanced(rest):
+    if (
+        opcode not in OPCODES
+        or not STARTERS.isdisjoint(rest.translate(_BRACKETS_TO_SPACES).split())
+        or not _is_balanced(rest)
+    ):
         return None
     callee = ""
     if opcode in CALLS:

@@ -24,7 +24,6 @@ _FILLER = re.compile(
 )
 _WORD = re.compile(rf"[%@$!^]?{NAME}|[^\"]", re.ASCII)
 _TRIVIA = re.compile(r"(?:\s++|;[^\r\n]*+){0,500}")
-_TO_BRACE = re.compile(r'(?:[^{}";]++|"[^"]*+"|;[^\r\n]*+){0,500}')
 _TO_SYMBOL = re.compile(rf'(?:[^@";]++|"[^"]*+"|;[^\r\n]*+)*(@{NAME})', re.ASCII)
 # Numbered metadata nodes as LLVM prints them, each known to end with its line because another follows.
 _METADATA_LINES = re.compile(r"(?:![0-9]++ = [^\n]*+\n(?=![0-9]++ = )){1,256}")
@@ -48,11 +47,12 @@ def scan(source: Source, start: int, end: int, skim: bool = True) -> list[Entity
     """With `skim`, runs of metadata, which can be most of a file, are not split into their nodes."""
     text, entities = source.text, []
     at = source.skip(_TRIVIA, start, end)
-    careful_until = at if skim else end
+    careful_until, has_target = at if skim else end, False
     while at < end:
         if at >= careful_until and text[at] == "!" and (lines := _METADATA_LINES.match(text, at)):
             careful_until = lines.end()
-            if _holds_only_nodes(text, at, careful_until):
+            # LLVM 16 and later take a target only before all else, so one is looked for until one is seen.
+            if _holds_only_nodes(text, at, careful_until) and (has_target or "target" not in lines[0]):
                 entities.append(Entity("lines", text[at : text.index(" ", at)], at))
                 at = entities[-1].end = careful_until
                 continue
@@ -61,6 +61,7 @@ def scan(source: Source, start: int, end: int, skim: bool = True) -> list[Entity
             raise source.error(at, _not_an_entity(text, at, first=not entities))
         entity = Entity(head[2], "", at) if head[2] else Entity(text[at], canonical(head[1]), at)
         entities.append(entity)
+        has_target = has_target or entity.kind == "target"
         if entity.kind == "define":
             _find_body(source, entity, end)
         else:
@@ -76,9 +77,9 @@ def scan(source: Source, start: int, end: int, skim: bool = True) -> list[Entity
 
 def _holds_only_nodes(text: str, start: int, end: int) -> bool:
     """Whether lines that each start a node cannot hide another entity or end inside a string."""
-    return text.count('"', start, end) % 2 == 0 and all(
-        text.find(mark, start, end) < 0 for mark in ("@", "%", "#", ";", "target ")
-    )
+    if any(text.find(mark, start, end) >= 0 for mark in "@%;") or text.count('"', start, end) % 2:
+        return False
+    return text.find("#", start, end) < 0 or text.find("attributes", start, end) < 0
 
 
 def _not_an_entity(text: str, at: int, first: bool) -> str:
@@ -100,24 +101,24 @@ def _next_entity(source: Source, at: int, end: int) -> int:
 def _find_body(source: Source, function: Entity, end: int) -> None:
     """The body is the first pair of braces that another entity follows: a header can hold braces too."""
     text, at, depth = source.text, function.start, 0
-    while (at := source.skip(_TO_BRACE, at, end)) < end:
-        if text[at] == '"':
-            raise source.error(at, "this string is never closed")
-        if text[at] == "{":
-            if depth == 0:
-                function.body_start = at + 1
-            depth += 1
-        else:
-            depth -= 1
-            if depth <= 0:
-                following = source.skip(_TRIVIA, at + 1, end)
-                if depth == 0 and (following == end or _ENTITY.match(text, following, end)):
-                    function.end = at + 1
-                    return
-                if depth < 0 or _holds_code(text[function.body_start : at]):
-                    raise source.error(following if depth == 0 else at, _not_an_entity(text, at, first=False))
-        at += 1
-    raise source.error(len(text[:end].rstrip()), "the input ends inside a function; is it cut short?")
+    while (closing := source.find_in_code("}", at, end)) >= 0:
+        while (opening := source.find_in_code("{", at, closing)) >= 0:
+            at, depth = opening + 1, depth + 1
+            if depth == 1:
+                function.body_start = at
+        at, depth = closing + 1, depth - 1
+        if depth <= 0:
+            following = source.skip(_TRIVIA, at, end)
+            if depth == 0 and (following == end or _ENTITY.match(text, following, end)):
+                function.end = at
+                return
+            if depth < 0 or _holds_code(text[function.body_start : closing]):
+                raise source.error(
+                    following if depth == 0 else closing, _not_an_entity(text, at, first=False)
+                )
+    raise source.error(
+        len(text[:end].rstrip()), "the input ends inside a function or a string; is it cut short?"
+    )
 
 
 def _holds_code(braced: str) -> bool:

@@ -13,6 +13,7 @@ if TYPE_CHECKING:
 
 # Repeats are bounded so that the regex engine's memory is; `Source.skip` continues them.
 _CODE = re.compile(r'(?:[^";]++|"[^"]*+"|;[^\r\n]*+(?=[\r\n])){0,500}')
+_COMMENT = re.compile(r"[^\r\n]*+")
 _NAME_MARKS = "-$._%@!#^\\"
 
 
@@ -24,8 +25,15 @@ class Source:
         """`text` has blanks in place of `/* */` comments, so that nothing else need know of them."""
         self.path = path
         self._last_line = (0, 1)
-        if "/*" in text:
+        if "/" in text and self._has_block_comment():
             self.text = re.sub(r'(?s)"[^"]*+"|;[^\r\n]*+|(/\*(?:.*?\*/|()))', self._blank, text)
+
+    def _has_block_comment(self) -> bool:
+        """Slashes are rare, and a search for one character is many times faster than one for two."""
+        at = self.text.find("/")
+        while at >= 0 and not self.text.startswith("/*", at):
+            at = self.text.find("/", at + 1)
+        return at >= 0
 
     def _blank(self, match: re.Match[str]) -> str:
         if match[2] is not None:
@@ -38,18 +46,41 @@ class Source:
             at = match.end()
         return at
 
+    def code_before(self, known: int, at: int) -> int:
+        """`at` if it is in code, and else where its string or comment starts. `known` must be in code."""
+        text = self.text
+        # A line starts in code unless a string goes on over the line break, which leaves a quote open.
+        line = text.rfind("\n", known, at) + 1
+        if line and (text.find('"', known, line) < 0 or text.count('"', known, line) % 2 == 0):
+            known = line
+        return known if known == at else self.skip(_CODE, known, at)
+
+    def after_string_or_comment(self, start: int) -> int:
+        """-1 if it is a string that is never closed."""
+        if self.text[start] == '"':
+            return self.text.find('"', start + 1) + 1 or -1
+        return self.skip(_COMMENT, start, len(self.text))
+
+    def find_in_code(self, wanted: str, start: int, end: int) -> int:
+        """The first place where `wanted` stands outside strings and comments, or -1."""
+        while start >= 0 and (at := self.text.find(wanted, start, end)) >= 0:
+            start = self.code_before(start, at)
+            if start == at:
+                return at
+            start = self.after_string_or_comment(start)
+        return -1
+
     def find_word(self, word: str, start: int, end: int) -> int:
-        """The first place where `word` stands as a whole token in code, or -1. `start` must be in code."""
-        text, in_code = self.text, start
-        at = text.find(word, start, end)
-        while at >= 0:
-            before, after = text[at - 1 : at] or " ", text[at + len(word) : at + len(word) + 1] or " "
+        """Like `find_in_code`, for a whole token. `start` must be in code."""
+        text, known = self.text, start
+        while start >= 0 and (at := text.find(word, start, end)) >= 0:
+            start = at + len(word)
+            before, after = text[at - 1] if at else " ", text[start : start + 1] or " "
             if not (_continues_name(before) or _continues_name(after) or after == ":"):
-                in_code = self.skip(_CODE, in_code, at)
-                if in_code == at:
+                known = self.code_before(known, at)
+                if known == at:
                     return at
-                at = max(at, text.find('"' if text[in_code] == '"' else "\n", at) % (len(text) + 1))
-            at = text.find(word, at + 1, end)
+                start = known = self.after_string_or_comment(known)
         return -1
 
     def line_number(self, offset: int) -> int:

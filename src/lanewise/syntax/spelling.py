@@ -1,4 +1,4 @@
-"""Spell a form as a `%` template, with a place for the result's name and for each operand."""
+"""Spell a form as a skeleton, with a hole for the result's name and for each operand."""
 
 from __future__ import annotations
 
@@ -9,18 +9,12 @@ from .tokens import HOLE
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from ..ir import CallSite, Form
-    from ..ir.forms import Outline
 
 _CONTINUED = "\n          "
 
 
-def template_of(outline: Outline, form: Form | None) -> str:
-    """An undecoded instruction keeps its own text; `form` is needed for one that has none."""
-    text = outline.skeleton
-    if not text and form is not None:
-        text = f"  {'' if form.type is VOID else HOLE + ' = '}{_spell(form)}"
-    outline.template = text.replace("%", "%%").replace(HOLE, "%s")
-    return outline.template
+def spell_form(form: Form) -> str:
+    return f"  {'' if form.type is VOID else HOLE + ' = '}{_spell(form)}"
 
 
 def _join(*words: str) -> str:

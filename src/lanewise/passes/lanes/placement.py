@@ -36,15 +36,17 @@ class _Placement:
         self.wholes: dict[Value, Value] = {}
 
     def mark(self, users: list[Instruction], effects: list[Instruction]) -> None:
-        gone, used = self.table.gone.keys(), self.table.function.blocks[0]
+        gone, used = self.table.gone, self.table.function.blocks[0]
         for effect in effects:
             effect.block = used
         stack = users + effects
         while stack:
             user = stack.pop()
-            if not gone.isdisjoint(user.inputs):
-                user.set_inputs([self._stand_in(value) if value in gone else value for value in user.inputs])
-            for value in user.inputs:
+            inputs = user.inputs
+            for index, value in enumerate(inputs):
+                if value in gone:
+                    value = inputs[index] = self._stand_in(value)
+                    user.edited = True
                 if isinstance(value, Instruction) and value.block is None:
                     value.block = used
                     stack.append(value)

@@ -249,7 +249,9 @@ def has_place_after(value: Value) -> bool:
     trap, so it must not be moved. Values that the table made have no place yet."""
     if isinstance(value, Instruction):
         block = value.block
-        return block is not None and not value.is_terminator and block.terminator.opcode != "catchswitch"
+        if block is None or value.is_terminator:
+            return False
+        return value.outline.opcode != "phi" or block.terminator.opcode != "catchswitch"
     return (
         not isinstance(value, Constant)
         or not ("div" in value.ref or "rem" in value.ref)
