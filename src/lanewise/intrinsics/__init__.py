@@ -11,7 +11,12 @@ if TYPE_CHECKING:
 __all__ = ["Row", "Site", "row_of"]
 
 # By the word after `llvm.`, the module whose `find_row(name)` knows the family. It is imported when needed.
-_FAMILIES: dict[str, str] = {}
+_FAMILIES: dict[str, str] = {
+    "x86": "x86",
+    **dict.fromkeys("vector experimental stepvector get matrix expect ssa fake is".split(), "vector"),
+    **dict.fromkeys(("vp", "masked"), "predicated"),
+    "aarch64": "neon",
+}
 
 
 def row_of(call: Instruction) -> Row | None:
@@ -24,4 +29,6 @@ def row_of(call: Instruction) -> Row | None:
     site = call.form.call if row else None
     if row is None or site is None or site.bundles or "musttail" in call.form.flags:
         return None
-    return row if row.accepts is None or row.accepts(call) else None
+    while row is not None and row.accepts is not None and not row.accepts(call):
+        row = row.otherwise
+    return row

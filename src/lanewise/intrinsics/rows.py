@@ -44,9 +44,10 @@ class Row:
         for an operation that takes control flow to compute. It returns the result, or None for `void`.
     stays: why there is no exact scalar code, if there is none.
     pure: whether a call whose result is unused can go.
+    otherwise: the row to try for a call of the same name that this one does not accept.
     """
 
-    __slots__ = ("accepts", "reads", "compute", "generalize", "stays", "pure")
+    __slots__ = ("accepts", "reads", "compute", "generalize", "stays", "pure", "otherwise")
 
     def __init__(
         self,
@@ -64,3 +65,4 @@ class Row:
         self.generalize = generalize
         self.stays = stays
         self.pure = pure
+        self.otherwise: Row | None = None

@@ -1,0 +1,27 @@
+"""Approximations. They stay, but it is known which lanes they read."""
+
+from __future__ import annotations
+
+from . import APPROXIMATION
+from .table import FLOATS, Table
+from .terms import Term
+
+TABLE = Table(floating=True, stays=APPROXIMATION)
+
+
+def depends_on(lane: Term) -> Term:
+    return lane
+
+
+def _add_approximations(stem: str) -> None:
+    TABLE.lanewise(f"sse.{stem}.ps avx.{stem}.ps.256", "*f32 <- *f32", depends_on)
+    TABLE.lanewise(f"sse.{stem}.ss", "*f32 <- *f32:low+upper", depends_on)
+    for size, lane in FLOATS.items():
+        packed = f"*{lane} <- *{lane} *{lane}:pass k"
+        scalar = f"*{lane} <- *{lane}:upper *{lane}:low *{lane}:pass k"
+        TABLE.lanewise(f"avx512.{stem}14.p{size}.#", packed, depends_on)
+        TABLE.lanewise(f"avx512.{stem}14.s{size}", scalar, depends_on)
+
+
+_add_approximations("rcp")
+_add_approximations("rsqrt")
