@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import gc
+from time import perf_counter
 
 from ..ir.errors import Error, InternalError, IRError
 from .context import Context, Result
@@ -17,14 +18,20 @@ if TYPE_CHECKING:
     from .table import Option, Pass
 
     Step = tuple[Pass, dict[str, bool | int | str]]
+    Observer = Callable[[str, Module, float], object]
 
 # LLVM's adaptors only say what a pass iterates over, which each pass here knows itself.
 _ADAPTORS = ("function", "module", "cgscc")
 
 
-def run(module: Module, passes: str | Iterable[str], *, verify_each: bool = False) -> Result:
-    """Run passes, written as for `opt -passes=`, on a module in place. `optnone` functions are skipped."""
-    return run_steps(module, parse_pipeline(passes), verify_each=verify_each)
+def run(
+    module: Module, passes: str | Iterable[str], *, verify_each: bool = False, observe: Observer | None = None
+) -> Result:
+    """Run passes, written as for `opt -passes=`, on a module in place. `optnone` functions are skipped.
+
+    `observe(name, module, seconds)` is called after each pass, and before the first with the name "".
+    """
+    return run_steps(module, parse_pipeline(passes), verify_each=verify_each, observe=observe)
 
 
 def lower(
@@ -34,36 +41,46 @@ def lower(
     masked: str = "auto",
     whole_program: bool = False,
     verify_each: bool = False,
+    observe: Observer | None = None,
 ) -> Result:
     """Remove every vector that can be removed from a module, in place. `Result.left` lists the rest.
 
     `keep` is "none", "spirv", "native", or a predicate that says which vector types may stay. `masked` is
     the strategy for masked calls. With `whole_program`, the signatures of exported functions change too.
+    `observe` is as for `run`.
     """
     from .leftovers import find_leftovers
 
     kept = policy(keep, module)
     settings = {"masked": masked, "whole_program": "whole-program" if whole_program else "no-whole-program"}
     steps = parse_pipeline([step.format_map(settings) for step in LOWER])
-    result = run_steps(module, steps, lowering=kept, verify_each=verify_each)
+    result = run_steps(module, steps, lowering=kept, verify_each=verify_each, observe=observe)
     result.left = find_leftovers(result, kept)
     return result
 
 
 def run_steps(
-    module: Module, steps: list[Step], *, lowering: Keep | None = None, verify_each: bool = False
+    module: Module,
+    steps: list[Step],
+    *,
+    lowering: Keep | None = None,
+    verify_each: bool = False,
+    observe: Observer | None = None,
 ) -> Result:
     """`lowering` marks the steps as those of `lower`, and says what they keep."""
-    if verify_each:
-        check = parse_pipeline("verify")
-        steps = check + [each for step in steps for each in (step, *check)]
+    checks = parse_pipeline("verify" if verify_each else "")
     result = Result(module)
     # Passes make many objects and free few, so collecting during them is wasted.
     collecting = gc.isenabled()
     gc.disable()
     try:
-        for each, options in steps:
-            _run_step(each, Context(result, each.names[0], lowering is not None, lowering or Keep()), options)
+        for stage in (None, *steps):
+            start = perf_counter()
+            for each, options in [stage, *checks] if stage else checks:
+                context = Context(result, each.names[0], lowering is not None, lowering or Keep())
+                _run_step(each, context, options)
+            if observe is not None:
+                observe(stage[0].names[0] if stage else "", module, perf_counter() - start)
     finally:
         if collecting:
             gc.enable()
