@@ -60,3 +60,16 @@ def test_sroa_files_stay_valid():
                 accepted_before = tools.rejection(path.read_text(), version) == ""
                 assert not accepted_before or tools.rejection(str(result), version) == "", path
     assert split > 60
+
+
+def test_no_rewrite_of_a_sroa_file_is_found_wrong():
+    statuses = Counter()
+    for path, _ in SROA:
+        module = lanewise.run(lanewise.load(path), "split-structs").module
+        changed = [function.name for function in module.functions if function.changed]
+        if changed:
+            after = lanewise.parse(str(module))
+            for verdict in lanewise.verify(lanewise.load(path), after, timeout=2, functions=changed):
+                assert verdict.status != "wrong", f"{path}: {verdict}"
+                statuses[verdict.status] += 1
+    assert statuses["proved"] > statuses.total() / 2

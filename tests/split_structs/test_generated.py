@@ -2,6 +2,7 @@
 
 import os
 import random
+from collections import Counter
 
 import lanewise
 from support import jit, tools
@@ -26,7 +27,8 @@ def test_programs_compute_the_same():
     done = kept = 0
     for seed in SEEDS:
         program = structs.generate(seed, typed=seed % 3 == 0)
-        result = split(program.text)
+        assumes = program.indices_stay_in_arrays and seed % 2
+        result = split(program.text, "split-structs" + "<assume-indices-in-bounds>" * assumes)
         done += result.counts.get("structs split", 0)
         kept += len(result.remarks)
         if result.counts:
@@ -59,3 +61,17 @@ def test_nothing_dead_is_left_but_unused_pieces():
         before = module.functions[0].instructions
         lanewise.run(module, "dce")
         assert {each.opcode for each in before if each.block is None} <= {"alloca"}, seed
+
+
+def test_small_programs_are_proved():
+    statuses = Counter()
+    for seed in SEEDS[::4]:
+        text = structs.generate(seed, typed=seed % 3 == 0, largest=32, steps=4).text
+        # The prover takes the address of a volatile access to be visible, even on the stack.
+        text = text.replace("volatile ", "")
+        result = split(text)
+        if result.counts:
+            (verdict,) = lanewise.verify(lanewise.parse(text), lanewise.parse(str(result)), timeout=2)
+            assert verdict.status != "wrong", f"{seed}: {verdict}"
+            statuses[verdict.status] += 1
+    assert statuses["proved"] > statuses["undecided"]

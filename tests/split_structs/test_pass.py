@@ -46,6 +46,23 @@ def test_a_type_that_cannot_be_taken_apart_stays(before, type, reason):
     assert reason in result.remarks[0].reason
 
 
+def test_numbered_types_and_values_give_valid_names():
+    output = str(
+        split(function("%1 = alloca %0", "store i32 1, ptr %1", before="%0 = type { i32, float, i32 }"))
+    )
+    assert '%v1.i = alloca %"0.i.split"' in output
+    assert tools.rejection(output, 15) == ""
+
+
+def test_a_volatile_access_moves_whole():
+    lines = [
+        "%s = alloca { i32, float }",
+        "%p = getelementptr i8, ptr %s, i64 4",
+        "store volatile i32 1, ptr %p",
+    ]
+    assert "store volatile i32 1, ptr %s.f, align 4" in str(split(function(*lines)))
+
+
 def test_optnone_is_left_alone():
     text = function("%s = alloca { i32, float }").replace(") {", ") noinline optnone {")
     assert str(split(text)) == text

@@ -9,9 +9,9 @@ if TYPE_CHECKING:
     from ..ir import DataLayout, Instruction, Type, Value
 
 _PREFIX = "llvm.genx."
-# Each argument's role: (a)ddress, (d)ata written, log2 of the (b)locks, (c)hannel mask, a scale that must
-# be (z)ero or (o)ne, or (-) nothing that matters here. Several addresses are added up.
-# The first row whose name fits is the one.
+# Each argument's role: (a)ddress, (d)ata written, log2 of the (b)locks or of the (n)umber of bytes, (c)hannel
+# mask, (s)urface, a scale that must be (z)ero or (o)ne, or (-) nothing that matters here. Several addresses
+# are added up. The first row whose name fits is the one.
 _ROLES = (
     ("svm.block.ld", "a"),
     ("svm.block.st", "ad"),
@@ -26,9 +26,16 @@ _ROLES = (
     ("svm.atomic", "-a--"),
     ("lsc.load.stateless", "----oa----a-"),
     ("lsc.store.stateless", "----oa----ad-"),
+    ("gather.scaled", "-nzsaa-"),
+    ("scatter.scaled", "-nzsaad"),
+    ("gather4.scaled", "-czsaa-"),
+    ("scatter4.scaled", "-czsaad"),
+    ("oword.ld.unaligned", "-sa"),
     ("vload", "a"),
     ("vstore", "da"),
 )
+# The stack and stateless surfaces, in which an offset is an address.
+_FLAT_SURFACES = (253, 255)
 _OWORD = 16
 _DWORD = 4
 
@@ -55,14 +62,17 @@ def genx_access(call: Instruction, layout: DataLayout) -> GenXAccess | None:
         return None
     given = dict(zip(roles, arguments, strict=True))
     numbers = {role: value.value for role, value in given.items() if isinstance(value, Int)}
-    if any(role in given and role not in numbers for role in "bczo"):
+    if (
+        any(role in given and role not in numbers for role in "bncszo")
+        or numbers.get("s", 255) not in _FLAT_SURFACES
+    ):
         return None
     data = given["d"].type if "d" in given else call.type
     if numbers.get("z", 0) != 0 or numbers.get("o", 1) != 1 or not layout.is_sized(data):
         return None
     addresses = [index for index, role in enumerate(roles) if role == "a"]
     size, align = _lane_size(data, given["a"], numbers, layout), layout.store_size(data.scalar)
-    if family.startswith("svm.block"):
+    if family.startswith(("svm.block", "oword")):
         align = _DWORD if ".unaligned." in name else _OWORD
     elif family in ("vload", "vstore"):
         align = layout.align(data)
@@ -71,6 +81,8 @@ def genx_access(call: Instruction, layout: DataLayout) -> GenXAccess | None:
 
 def _lane_size(data: Type, address: Value, numbers: dict[str, int], layout: DataLayout) -> int:
     share = -(-layout.store_size(data) // (address.type.lanes or 1))
+    if "n" in numbers:
+        return 1 << min(numbers["n"], 8)
     if "b" in numbers:
         blocks = layout.store_size(data.scalar) << min(numbers["b"], 8)
         # Bytes are padded to four in the register, but not in memory.

@@ -2,6 +2,7 @@
 ; PASSES: split-structs
 ; UNDECIDED: @into_genx the GenX intrinsics are not modelled
 ; LLVM: 14 22
+; UNDECIDED: @into_genx GenX intrinsics are not modelled; test_genx.py runs it
 ; REMARK: %covered stays whole: what is reached through an address spans members that would part
 ; REMARK: %data stays whole: its address escapes
 ; REMARK: %short stays whole: its address is truncated

@@ -46,6 +46,7 @@ class Pointer(NamedTuple):
 class StructProgram(NamedTuple):
     text: str
     output_size: int
+    indices_stay_in_arrays: bool
 
 
 def generate(seed, typed=False, largest=200, steps=8, loops=True):
@@ -104,7 +105,7 @@ class _Writer:
         head = f"define void @f({self.bytes} %in, {self.bytes} %out, i64 %a, i64 %b) {{\nentry:"
         body = [head, *self.entry, *self.lines, "  ret void\n}"]
         text = "\n".join([HEADER, *self.definitions, *body, *self.declarations.values(), ""])
-        return StructProgram(text, max(self.written, 1))
+        return StructProgram(text, max(self.written, 1), not self.is_unruly)
 
     def root_shape(self):
         while True:

@@ -125,7 +125,7 @@ class Locator:
         for term in address.terms:
             low, high = self._addresses.range_of(term.index, access.instruction)
             if assume:
-                least, most = self._assumed_range(term, address.offset, access) or (low, high)
+                least, most = self._assumed_range(term, address.offset) or (low, high)
                 if max(low, least) <= min(high, most):
                     low, high = max(low, least), min(high, most)
             indices.append(Index(term.index, term.stride, low, high))
@@ -143,8 +143,8 @@ class Locator:
             return None
         return extent
 
-    def _assumed_range(self, term: Term, offset: int, access: Access) -> tuple[int, int] | None:
-        """The values that keep an access inside the array that a term indexes.
+    def _assumed_range(self, term: Term, offset: int) -> tuple[int, int] | None:
+        """The values that keep an address inside the array that a term indexes. An access may go on past it.
 
         That is the outermost array, at the address to which the term was added, whose elements it steps over.
         Constants may have been moved across the term, so the rest of the address must name the same array.
@@ -160,8 +160,7 @@ class Locator:
                 if term.stride % size == 0:
                     if not start <= offset < end:
                         break
-                    room_below, room_above = offset + access.start - start, end - offset - access.end
-                    return -(room_below // term.stride), room_above // term.stride
+                    return -((offset - start) // term.stride), (end - 1 - offset) // term.stride
                 type, start = type.element, term.anchor - (term.anchor - start) % size
             else:
                 break
