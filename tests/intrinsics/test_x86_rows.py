@@ -1,0 +1,149 @@
+"""Every x86 row against the processor: the scalar code gives the same bits, and `reads` misses no lane.
+
+X86_ROUNDS=32 in the environment tries more inputs, and at 128 bits every value of each immediate.
+"""
+
+import os
+import re
+
+import pytest
+
+import lanewise
+from lanewise.intrinsics import row_of, x86
+from lanewise.ir import DOUBLE, FLOAT, VOID, StructType
+from support import jit, tools, x86_calls
+from support.x86_calls import Case
+from support.x86_inputs import REGISTER
+
+ROUNDS = int(os.environ.get("X86_ROUNDS", "1"))
+RECORDS = 96
+# LLVM promises no particular NaN of these.
+MAY_CHANGE_NAN = re.compile(
+    r"= (fadd|fsub|fmul|fdiv|fpext|fptrunc|call \w+ @llvm\.(sqrt|fma|rint|floor|ceil|trunc))"
+)
+
+
+def entries_of(module, old):
+    """A name with two signatures has the newer first."""
+    listed = x86.load_table(module).entries.values()
+    assert all(len(each) <= 2 for each in listed)
+    chosen = [each[-1 if old else 0] for each in listed]
+    return [each for each in chosen if x86_calls.runs_here(each.name)]
+
+
+def cases_of(entry, old, round):
+    """The two dialects see different immediates, and share out the calls with literal operands."""
+    seed = 2 * round + old
+    has_control = any(
+        each.immediate.startswith(("imm", "nibble", "pred", "mode")) for each in entry.signature.parameters
+    )
+    extra = range(1, 4) if has_control and entry.width == 128 else ()
+    return [Case(entry, seed, False), *([] if old else [Case(entry, seed, True)])] + [
+        Case(entry, seed + 2 * ROUNDS * each, False) for each in extra
+    ]
+
+
+def nan_format(case, code):
+    if not MAY_CHANGE_NAN.search(code):
+        return None
+    return "e" if "ps2ph" in case.entry.name else {FLOAT: "f", DOUBLE: "d"}.get(case.signature.result.scalar)
+
+
+def difference(case, code, records, expected, actual):
+    format, count = nan_format(case, code), case.signature.result.lanes
+    for record, *outputs in zip(records, expected, actual, strict=True):
+        if case.entry.name.startswith("sse4a."):
+            # The upper half is undefined.
+            outputs = [each[:8] for each in outputs]
+        if outputs[0] != outputs[1] and format:
+            outputs = [x86_calls.without_payloads(each, format, count) for each in outputs]
+        if outputs[0] != outputs[1]:
+            size = x86_calls.lane_bytes(case.signature.result)
+            at = next(at for at, (a, b) in enumerate(zip(*outputs, strict=True)) if a != b) // size * size
+            lanes = [record[start:][:size] for start in range(at, len(record), REGISTER)]
+            want, got, *given = [each[::-1].hex() for each in (*[x[at:][:size] for x in outputs], *lanes)]
+            return f"{case}: at byte {at}, {got} is not {want}; the arguments have {given} there"
+    return None
+
+
+def with_unread_lanes_changed(case, call, record, lane):
+    changed = bytearray(record)
+    read, other = set(row_of(call).reads(call, lane)), case.record()
+    for argument, parameter in enumerate(case.signature.parameters):
+        size = x86_calls.lane_bytes(parameter.type)
+        for index in range(parameter.type.lanes):
+            if (argument, index) not in read:
+                start = argument * REGISTER + index * size
+                changed[start : start + size] = other[start : start + size]
+    return bytes(changed)
+
+
+def x86_call(function):
+    (call,) = [each for each in function.instructions if each.callee.startswith(x86.PREFIX)]
+    return call
+
+
+@pytest.mark.parametrize("round", range(ROUNDS))
+@pytest.mark.parametrize("old", [False, True], ids=["llvm22", "llvm7"])
+@pytest.mark.parametrize("module", [each for each in x86.MODULES if not x86.load_table(each).stays])
+def test_scalar_code_gives_what_the_processor_gives(module, old, round):
+    cases = [case for entry in entries_of(module, old) for case in cases_of(entry, old, round)]
+    if not cases:
+        pytest.skip("the processor has none of these instructions")
+    text = x86_calls.module_text(cases, old)
+    result = lanewise.lower(lanewise.parse(text, llvm_version=7 if old else 22))
+    lowered = str(result)
+    assert not re.findall(r"call .*@llvm\.x86\..*", lowered)
+    assert not re.findall(r"(?m)^  .*<\d+ x [^>]*>(?!\*).*", lowered)
+    inputs = [[case.record() for _ in range(RECORDS)] for case in cases]
+    expected = x86_calls.run(text, inputs, old, "host")
+    actual = x86_calls.run(lowered, inputs, old, jit.BASELINE)
+    bodies = lowered.split("\ndefine ")[1:]
+    wrong = [difference(*each) for each in zip(cases, bodies, inputs, expected, actual, strict=True)]
+    assert not any(wrong), "\n".join(filter(None, wrong))
+    if old:
+        assert not re.findall(
+            r"= (?:freeze|fneg) .*|\bpoison\b|@llvm\.(?:[su]m[ia][nx]|abs|\w+\.sat)\.", lowered
+        )
+        assert tools.rejection(lowered, 14) == ""
+
+
+@pytest.mark.parametrize("round", range(ROUNDS))
+@pytest.mark.parametrize("module", [each for each in x86.MODULES if each != "memory"])
+def test_lanes_that_are_not_read_do_not_matter(module, round):
+    entries = [
+        each for each in entries_of(module, False) if not isinstance(each.signature.result, StructType)
+    ]
+    cases = [Case(entry, round, literals) for entry in entries for literals in (False, True)]
+    if not cases:
+        pytest.skip("the processor has none of these instructions")
+    text = x86_calls.module_text(cases, False)
+    functions = {each.name: each for each in lanewise.parse(text).functions}
+    inputs, places = [], []
+    for at, case in enumerate(cases):
+        call, count = x86_call(functions[f"f{at}"]), case.signature.result.lanes or 1
+        count = 1 if case.entry.name.startswith("sse4a.") else count
+        places.append([(lane % count, case.record()) for lane in range(max(count, 16))])
+        pairs = [(record, with_unread_lanes_changed(case, call, record, lane)) for lane, record in places[-1]]
+        inputs.append([record for pair in pairs for record in pair])
+    for case, checked, outputs in zip(cases, places, x86_calls.run(text, inputs, False, "host"), strict=True):
+        size = x86_calls.lane_bytes(case.signature.result)
+        for (lane, _), before, after in zip(checked, outputs[::2], outputs[1::2], strict=True):
+            assert before[lane * size :][:size] == after[lane * size :][:size], f"lane {lane} of {case}"
+
+
+@pytest.mark.parametrize("module", x86.MODULES)
+def test_each_name_is_found_in_its_own_table(module):
+    for name, entries in x86.load_table(module).entries.items():
+        assert [each for each in x86.MODULES if name in x86.load_table(each).entries] == [module]
+        for entry in entries:
+            (function,) = lanewise.parse(x86_calls.module_text([Case(entry, 0, False)], False)).functions[-1:]
+            row = row_of(x86_call(function))
+            assert row, name
+            assert [bool(row.compute), bool(row.generalize), bool(row.stays)].count(True) == 1
+            assert row.pure == (entry.signature.result is not VOID)
+
+
+def test_each_table_is_listed():
+    folder = tools.ROOT / "src/lanewise/intrinsics/x86"
+    assert {path.stem for path in folder.glob("*.py") if "\nTABLE = " in path.read_text()} == set(x86.MODULES)
