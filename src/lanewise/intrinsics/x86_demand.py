@@ -74,3 +74,11 @@ def is_add_subtract(call: Instruction) -> bool:
     type = call.type
     fits = isinstance(type.scalar, FloatType) and call.form.operand_types[1:] == (type, type)
     return fits and _name(call) in _ADD_SUBTRACT
+
+
+def selects_lanes(call: Instruction) -> bool:
+    """Whether each result lane is zero or a copy of the lane that a control vector names."""
+    return (
+        re.search(r"\.(?:pshuf\.b|vpermilvar|permd|permps|permvar|vpermi2var|p?blendv)", _name(call))
+        is not None
+    )

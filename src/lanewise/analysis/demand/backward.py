@@ -4,7 +4,8 @@ from __future__ import annotations
 
 from ...intrinsics import row_of
 from ...intrinsics.masked import masked_call
-from ...intrinsics.x86_demand import is_wide_crc, sign_mask_lanes
+from ...intrinsics.x86_demand import is_wide_crc, selects_lanes, sign_mask_lanes
+from ...ir import Argument, Constant, Instruction
 from ...ir.opcodes import DIVISIONS
 from ..known_bits import forward
 from ..known_bits.bits import low_bits
@@ -15,7 +16,8 @@ from .masks import ALL, demand_of, lane_numbers, live_lanes, whole_lanes
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from ...ir import Instruction
+    from collections.abc import Callable, Iterable
+
     from ..known_bits import KnownBits, Tables
     from ..known_bits.operations import Operation
     from ..known_bits.shapes import Shape
@@ -168,10 +170,23 @@ def _x86(call: Instruction, operation: Operation, bits: int, live: int) -> list[
     row = row_of(call)
     if row is None or row.reads is None or not row.pure:
         return [ALL] * len(shapes)
-    read = [0] * len(shapes)
+    # A row may fold constant lanes away, and with a zero factor the other factor too. Yet the constant must
+    # stay, and poison times zero is poison. So it sees constant vectors only where they select lanes.
+    inputs = call.inputs
+    hidden = [Argument(v.type, "") if isinstance(v, Constant) and v.type.lanes else v for v in inputs]
+    read = _lanes_read(row.reads, Instruction(call.form, hidden), live)
+    if hidden != inputs and selects_lanes(call):
+        selected = _lanes_read(row.reads, call, live)
+        read = [read[at] if isinstance(v, Constant) else selected[at] for at, v in enumerate(call.arguments)]
+    return [whole_lanes(each, read[at]) if each.lanes > 1 else ALL for at, each in enumerate(shapes)]
+
+
+def _lanes_read(
+    reads: Callable[[Instruction, int], Iterable[tuple[int, int]]], call: Instruction, live: int
+) -> list[int]:
+    """For each argument, the set of lanes that the live lanes depend on."""
+    found = [0] * len(call.arguments)
     for lane in lane_numbers(live):
-        for argument, source in row.reads(call, lane):
-            read[argument] |= 1 << source
-    return [
-        whole_lanes(each, lanes) if each.lanes > 1 else ALL for each, lanes in zip(shapes, read, strict=True)
-    ]
+        for argument, source in reads(call, lane):
+            found[argument] |= 1 << source
+    return found

@@ -41,7 +41,9 @@ def simplify_demanded(context: Context) -> None:
     memory, tally = Memory(context.module), Tally()
     for function in context.module.functions:
         if function.changed if context.lowering else context.may_change(function):
-            simplify(function, memory, tally)
+            # Under `strictfp` the same call reads more, so what is remembered of it does not carry over.
+            is_strict = function.attribute("strictfp") is not None
+            simplify(function, Memory(context.module) if is_strict else memory, tally)
     context.count("instructions simplified by demand", tally.rewritten)
     context.count("operands simplified by demand", tally.swapped)
     context.count("undemanded instructions removed", tally.removed)

@@ -7,6 +7,7 @@ from ...intrinsics.masked import masked_call
 from ...intrinsics.x86_demand import UNKNOWN, ZEROED, is_add_subtract, upper_lanes
 from ...ir import CallSite, Symbol, function_type, integer, undef, vector_type, zero
 from ...ir.names import reference
+from ..dead_code import is_removable
 from .rules import Rewrite, Site, bypasses, rewrites
 
 TYPE_CHECKING = False
@@ -29,7 +30,7 @@ def load_of_unread_lanes(site: Site) -> Rewrite | None:
 def unread_scalar_operation(site: Site) -> Rewrite | None:
     """An operation on lane 0 alone -> the vector that its other lanes come from, where lane 0 is not live."""
     source = UNKNOWN if site.live & 1 else upper_lanes(site.instruction)
-    if source == UNKNOWN:
+    if source == UNKNOWN or not is_removable(site.instruction):
         return None
     return site.offer(
         zero(site.type) if source == ZEROED else site.operands[source], whole_lanes(site.shape, 1)
@@ -40,7 +41,7 @@ def unread_scalar_operation(site: Site) -> Rewrite | None:
 def half_of_add_subtract(site: Site) -> Rewrite | None:
     """addsub -> fsub where only even lanes are live, and fadd where only odd ones are."""
     parities = {lane % 2 for lane in lane_numbers(site.live)}
-    if len(parities) != 1 or not is_add_subtract(site.instruction):
+    if len(parities) != 1 or not (is_add_subtract(site.instruction) and is_removable(site.instruction)):
         return None
     opcode = "fadd" if 1 in parities else "fsub"
     return site.offer(site.build.binary(opcode, site.operands[0], site.operands[1]), site.dead)

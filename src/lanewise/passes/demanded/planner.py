@@ -11,6 +11,7 @@ from ...analysis.demand.backward import operand_demands, phi_demand
 from ...analysis.demand.masks import ALL, live_lanes, whole_lanes
 from ...analysis.known_bits import Tables
 from ...analysis.known_bits.operations import OPAQUE
+from ...intrinsics.x86_demand import result_width
 from ...ir import Constant, Instruction, Poison, Undef
 from ..dead_code import is_removable
 from . import arithmetic, calls, lanes, logic, shifts
@@ -84,8 +85,7 @@ class Plan(DemandAnalysis):
         outline = instruction.outline
         if not (instruction.ref or outline.callee) or outline in self._effects:
             return False
-        # A convergence token says nothing unless it is used, whichever token it was made from.
-        found = is_removable(instruction) or outline.callee.startswith("llvm.experimental.convergence.")
+        found = _has_no_effect(instruction)
         if not (found or instruction.ref):
             self._effects.add(outline)
         return found
@@ -149,7 +149,7 @@ class Plan(DemandAnalysis):
         is_bypass: bool,
     ) -> Rewrite | None:
         constant = self._constant(instruction, operation.shape, demand)
-        if constant is not None and (is_bypass or is_removable(instruction)):
+        if constant is not None and (is_bypass or _has_no_effect(instruction)):
             return constant
         seen = _seen_inside(instruction, case.inner) if case.inner else None
         if case.is_quiet and not seen:
@@ -265,6 +265,14 @@ class Plan(DemandAnalysis):
         known = self.known.of_operands(value, operation)
         case = self._cases.get((operation, demand, *known)) or self._case(value, operation, demand, known)
         return self._rewrite(value, operation, demand, known, case, True)
+
+
+def _has_no_effect(instruction: Instruction) -> bool:
+    callee = instruction.outline.callee
+    # A convergence token says nothing unless it is used, whichever token it was made from.
+    if is_removable(instruction) or callee.startswith("llvm.experimental.convergence."):
+        return True
+    return instruction.opcode == "call" and callee.startswith("llvm.x86.") and result_width(instruction) > 0
 
 
 def _applied(rule: Rule, site: Site) -> Rewrite | None:

@@ -16,7 +16,7 @@ __all__ = ["Call", "Meaning", "lanewise", "meaning_of", "means"]
 
 _GENERIC = ("integer", "floating", "vector", "masked", "effects", "predicated")
 # By the word after `llvm.`, the modules that know the family. They are imported when needed.
-_FAMILIES: dict[str, tuple[str, ...]] = {}
+_FAMILIES: dict[str, tuple[str, ...]] = {"x86": ("x86_integer", "x86_floating")}
 
 
 def meaning_of(name: str) -> Meaning | None:
