@@ -9,6 +9,7 @@ if TYPE_CHECKING:
     from ..ir import DataLayout, Function, Module
     from ..ir.function import Global
     from .keep import Keep
+    from .trace import Trace
 
 
 class Remark:
@@ -46,7 +47,7 @@ class Remark:
 class Result:
     """What a run of passes did to `module`, which it edits in place. `str(result)` is the module's text."""
 
-    __slots__ = ("module", "counts", "remarks", "left")
+    __slots__ = ("module", "counts", "remarks", "left", "traces", "split_signatures")
 
     def __init__(self, module: Module) -> None:
         self.module = module
@@ -55,6 +56,11 @@ class Result:
         self.remarks: list[Remark] = []
         self.left: list[Remark] = []
         """After `lower`: each vector that is still there, and why, but for those asked to be kept."""
+        self.traces: dict[Function, Trace] | None = None
+        """What values became. None unless the run was observed."""
+        self.split_signatures: dict[str, list[int]] = {}
+        """For each function whose signature changed, by name: how many arguments each old one has become.
+        The scalars of the arguments, and those of the result, are in their old order."""
 
     def __str__(self) -> str:
         return str(self.module)
@@ -85,9 +91,24 @@ class Context:
         self.function = function
         return self.lowering or function.attribute("optnone") is None
 
+    def trace(self, function: Function) -> Trace | None:
+        """Where to say what a function's values became; None if nobody is observing."""
+        if self._result.traces is None:
+            return None
+        from .trace import Trace
+
+        return self._result.traces.setdefault(function, Trace())
+
     def count(self, what: str, times: int = 1) -> None:
         if times:
             self._result.counts[what] = self._result.counts.get(what, 0) + times
+
+    def note_split_signature(self, function: Function, counts: list[int]) -> None:
+        """Each argument has become this many."""
+        earlier = self._result.split_signatures.get(function.name, [1] * len(counts))
+        remaining = iter(counts)
+        merged = [sum([next(remaining) for _ in range(count)]) for count in earlier]
+        self._result.split_signatures[function.name] = merged
 
     def leave(self, subject: Instruction | Global, reason: str, quoted: str = "") -> None:
         """Say why an instruction, a function's signature or a global variable stays.

@@ -76,6 +76,21 @@ PASSES = (
         Option("compute", True),
     ),
     Pass(
+        "lower-storage",
+        "storage",
+        "lower_storage",
+        "take the vectors out of allocas, globals, GEPs, named types and aggregates",
+        Option("values", True),
+        Option("types", True),
+    ),
+    Pass(
+        "lower-signatures",
+        "signatures",
+        "lower_signatures",
+        "pass and return lanes in place of vectors",
+        Option("whole-program", False),
+    ),
+    Pass(
         "split-structs GenXStructSplitter",
         "split_structs",
         "split_structs",
@@ -95,8 +110,13 @@ LOWER = (
     "expand-intrinsics<no-compute>",
     # Before the scalarizer, which removes the extracts and inserts that an expansion begins and ends with.
     "scalarize-masked-mem-intrin<force;strategy={masked}>",
+    # These two take values apart with extracts and inserts too. A returned aggregate is left to the second.
+    "lower-signatures<{whole_program}>",
+    "lower-storage<no-types>",
     # In one sweep with the expansions, so that they hand each other lanes.
     "scalarizer<load-store;expand-intrinsics>",
-    # Last, for the scalar code that only fed unused lanes.
+    # For the scalar code that only fed unused lanes.
     "dce",
+    # Once no access needs a pointer to a vector, and no more debug notes can lose theirs.
+    "lower-storage<no-values>",
 )

@@ -46,7 +46,8 @@ def write_module(
     at = 0
     for start, end, replacement in sorted(edits, key=lambda edit: edit[:2]):
         pieces += (text[at:start], replacement)
-        at = end
+        # An insertion may fall inside a span that is removed.
+        at = max(at, end)
     output = "".join([*pieces, text[at:]])
     moved = {key: block.ref for key, block in block_numbers.items() if block.ref != key[1]}
     return _follow_blocks(output, moved) if moved else output
@@ -84,9 +85,13 @@ def _removal(text: str, function: Function) -> Edit:
     """A declaration goes with the blank lines after it, and the comment on its attributes before it."""
     end = _code_end(text, function.start, function.end)
     blank = text[end : function.end].removesuffix(text[end : function.end].lstrip())
-    above = text.rfind("\n", 0, max(0, function.start - 1)) + 1
-    start = above if text.startswith("; Function Attrs:", above) else function.start
-    return start, end + len(blank), ""
+    return _with_comment(text, function.start), end + len(blank), ""
+
+
+def _with_comment(text: str, start: int) -> int:
+    """Where an entity starts, with the comment on its attributes."""
+    above = text.rfind("\n", 0, max(0, start - 1)) + 1
+    return above if text.startswith("; Function Attrs:", above) else start
 
 
 def _setting_edits(
@@ -108,6 +113,7 @@ def _additions(module: Module, contents: Contents, newline: str, unused: set[str
     added = [type for type in module.added_types if type.text not in unused]
     if added:
         at = next((e.start for e in contents.entities if e.kind not in _PREAMBLE), len(text))
+        at = _with_comment(text, at)
         lines = [f"{type.text} = type {type.body.text}" for type in added if type.body]
         edits.append((at, at, newline.join([*lines, "", ""])))
     declared = [each for each in module.symbols.values() if each.start < 0 and isinstance(each, Function)]

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from ..ir import Constant, Function, StructType
 from .mentions import NameSearch, type_definitions
-from .spelling import template_of
+from .spelling import spell_form
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -59,7 +59,7 @@ def _without_locals(function: Function) -> str:
     pieces += [attribute for argument in signature.arguments for attribute in argument.attributes]
     for instruction in function.instructions:
         form = instruction.form
-        pieces.append(template_of(form, form) % (("",) * (len(instruction.inputs) + bool(instruction.ref))))
+        pieces.append(form.skeleton or spell_form(form))
         pieces += [value.ref for value in instruction.inputs if isinstance(value, Constant)]
         pieces.append(instruction.attached)
     return "\n".join(pieces)

@@ -1,0 +1,133 @@
+"""Find what may lead to a vector, also through a named type or a typed pointer, with little reading."""
+
+from __future__ import annotations
+
+from ..ir import Expression, Form, Function, FunctionType, PointerType, StructType, VectorType
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable, Iterable, Sequence
+
+    from ..ir import Constant, Instruction, Module, Type
+    from ..ir.forms import Outline
+    from ..ir.function import Global
+
+
+class Sightings:
+    """Each answer may be a false alarm, but misses nothing."""
+
+    __slots__ = ("module", "named", "_outlines", "_expressions", "_constants_seen")
+
+    def __init__(self, module: Module) -> None:
+        self.module = module
+        self.named = module.decoder.vector_types()
+        self._outlines: dict[Outline, bool] = {}
+        self._expressions: list[Expression] = []
+        self._constants_seen = 0
+
+    def in_text(self, text: str) -> bool:
+        return "<" in text or (bool(self.named) and "%" in text)
+
+    def in_global(self, owner: Global) -> bool:
+        return owner.changed or self._in_source(owner, header_only=False)
+
+    def in_header(self, function: Function) -> bool:
+        return function.new_header or self._in_source(function, header_only=True)
+
+    def _in_source(self, owner: Global, header_only: bool) -> bool:
+        decoder = self.module.decoder
+        if owner.start < 0:
+            return isinstance(owner, Function) and self.in_text(owner.type.text)
+        return decoder.source_mentions_vector(owner, header_only) or (
+            bool(self.named) and decoder.source_names_type(owner, self.named, header_only)
+        )
+
+    def instructions(self, function: Function) -> list[Instruction]:
+        if not self.in_global(function):
+            return []
+        instructions = function.instructions
+        seen = {outline for outline in {each.outline for each in instructions} if self._in_outline(outline)}
+        if self.expressions():
+            # A decoded instruction's form says nothing of its constants.
+            return [
+                each
+                for each in instructions
+                if each.outline in seen or any(v.ref[0] != "%" and self.in_text(v.ref) for v in each.inputs)
+            ]
+        return [each for each in instructions if each.outline in seen] if seen else []
+
+    def expressions(self) -> list[Expression]:
+        """The constant expressions among all that has been decoded so far."""
+        constants = self.module.constants
+        fresh: list[Constant] = []
+        for constant in reversed(constants.values()):
+            if len(fresh) + self._constants_seen == len(constants):
+                break
+            fresh.append(constant)
+        self._constants_seen = len(constants)
+        self._expressions += [c for c in fresh if isinstance(c, Expression) and self.in_text(c.ref)]
+        return self._expressions
+
+    def _in_outline(self, outline: Outline) -> bool:
+        found = self._outlines.get(outline)
+        if found is None:
+            form, text = outline.form, outline.skeleton
+            if form is not None and not text:
+                texts = [type.text for type in (form.type, form.element, *form.operand_types) if type]
+                texts += (
+                    [each for listed in form.call.argument_attributes for each in listed] if form.call else []
+                )
+                texts += [] if isinstance(outline, Form) else [each.ref for _, each in outline.constants]
+                text = "".join(texts)
+            found = self._outlines[outline] = outline.mentions_vector or self.in_text(text)
+        return found
+
+    def structs(self) -> list[StructType]:
+        """Those that `named` names."""
+        types = self.module.types
+        return [type for ref in sorted(self.named) if isinstance(type := types[ref], StructType)]
+
+
+def spelled_in(type: Type) -> Sequence[Type]:
+    """The types that the spelling of a type, or the definition of a named one, is directly made of."""
+    if isinstance(type, PointerType):
+        return (type.pointee,) if type.pointee else ()
+    return (type.result, *type.parameters) if isinstance(type, FunctionType) else type.parts
+
+
+class Reach:
+    """Which types lead to a vector that `is_target` accepts, by way of types that `is_open` accepts."""
+
+    __slots__ = ("_is_target", "_is_open", "_answers")
+
+    def __init__(self, is_target: Callable[[VectorType], bool], is_open: Callable[[Type], bool]) -> None:
+        self._is_target = is_target
+        self._is_open = is_open
+        self._answers: dict[Type, bool] = {}
+
+    def leads(self, root: Type) -> bool:
+        if root not in self._answers:
+            self._explore(root)
+        return self._answers[root]
+
+    def any_leads(self, types: Iterable[Type]) -> bool:
+        return any(map(self.leads, types))
+
+    def _explore(self, root: Type) -> None:
+        """Typed pointers make cycles, so the answer spreads backwards from the vectors."""
+        answers, found = self._answers, [root]
+        holders: dict[Type, list[Type]] = {root: []}
+        leading = []
+        for type in found:
+            if answers.get(type) or (isinstance(type, VectorType) and self._is_target(type)):
+                leading.append(type)
+            elif type not in answers and self._is_open(type):
+                for inner in spelled_in(type):
+                    if inner not in holders:
+                        found.append(inner)
+                    holders.setdefault(inner, []).append(type)
+        answers.update(dict.fromkeys(found, False))
+        for type in leading:
+            if not answers[type]:
+                answers[type] = True
+                leading += holders[type]

@@ -1,0 +1,135 @@
+"""How one argument or result is passed once it holds no vector. Its scalars keep their order."""
+
+from __future__ import annotations
+
+from ...ir import PointerType, array_type, attribute_value, struct_type
+from ..storage.leaves import assemble, member
+from . import attributes
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Sequence
+
+    from ...ir import Builder, Module, Type, Value
+    from ..keep import Keep
+    from ..storage.leaves import Leaves
+
+MAX_LANE_ARGUMENTS = 64
+_WITH_TYPE = ("byval", "sret", "byref")
+
+
+class Passing:
+    """A vector becomes an argument for each lane. One that is wider than that is good for, or that is
+    returned, becomes an array of lanes. Several results go into a struct."""
+
+    __slots__ = ("old", "types", "is_split", "_leaves", "_is_result", "_groups")
+
+    def __init__(self, old: Type, is_result: bool, leaves: Leaves, keep: Keep) -> None:
+        self.old = old
+        self._leaves = leaves
+        self._is_result = is_result
+        self.is_split = leaves.splits(old) or (old.lanes > 0 and not keep.keeps_type(old))
+        self._groups: list[tuple[Type, bool, list[Type]]] = []
+        """Each leaf's type, whether it is taken apart, and the types that it is passed as."""
+        for leaf in [type for _, type in leaves.of(old)] if self.is_split else [old]:
+            if not leaf.lanes or keep.keeps_type(leaf):
+                self._groups.append((leaf, False, [leaves.stand_ins.of_value(leaf)]))
+                continue
+            lane = leaves.stand_ins.of_value(leaf.scalar)
+            is_array = leaf.lanes > (1 if is_result else MAX_LANE_ARGUMENTS)
+            self._groups.append(
+                (leaf, True, [array_type(lane, leaf.lanes)] if is_array else [lane] * leaf.lanes)
+            )
+        types = [type for _, _, listed in self._groups for type in listed]
+        self.types: list[Type] = [struct_type(types)] if is_result and len(types) != 1 else types
+
+    @property
+    def changes(self) -> bool:
+        return self.types != [self.old]
+
+    @property
+    def exposes_pointers(self) -> bool:
+        return self.is_split and any(isinstance(type.scalar, PointerType) for type in self.types)
+
+    def names(self, stem: str) -> list[str]:
+        if not self.is_split or (len(self.types) == 1 and self.types[0].parts):
+            return [stem]
+        return [f"{stem}.{'i' * bool(self.old.lanes)}{at}" for at in range(len(self.types))]
+
+    def attributes(self, module: Module, old: tuple[str, ...]) -> tuple[str, ...]:
+        """Those of each new argument."""
+        if self.is_split:
+            return (
+                attributes.of_lane(old)
+                if 0 < self.old.lanes <= MAX_LANE_ARGUMENTS
+                else attributes.of_part(old)
+            )
+        stand_ins, new = self._leaves.stand_ins, []
+        for attribute in old:
+            name, pointee = attributes.name_of(attribute), pointee_in(module, attribute, self.old)
+            if pointee is None or not stand_ins.changes(pointee):
+                new.append(attribute)
+                continue
+            new.append(attribute if name == attribute else f"{name}({stand_ins.of(pointee).text})")
+            if name != "sret" and attribute_value(old, "align") is None:
+                # The copy was as aligned as its type.
+                new.append(f"align {stand_ins.layout.align(pointee)}")
+        return tuple(new)
+
+    def send(self, builder: Builder, value: Value) -> list[Value]:
+        """The values of `types` for one of the old type."""
+        parts = self._leaves.take_apart(builder, value) if self.is_split else [value]
+        sent: list[Value] = []
+        for part, (leaf, is_lanes, types) in zip(parts, self._groups, strict=True):
+            if not is_lanes:
+                sent.append(_cast(builder, part, types[0]))
+                continue
+            lane = types[0].parts[0] if types[0].parts else types[0]
+            lanes = [
+                _cast(builder, builder.extract(part, at, f"{part.stem}.i{at}"), lane)
+                for at in range(leaf.lanes)
+            ]
+            sent += [_pack(builder, types[0], lanes, part.stem)] if types[0].parts else lanes
+        return (
+            [_pack(builder, self.types[0], sent, value.stem)] if self._is_result and len(sent) != 1 else sent
+        )
+
+    def receive(self, builder: Builder, values: Sequence[Value], stem: str) -> Value:
+        """A value of the old type from those of `types`."""
+        count = sum([len(types) for _, _, types in self._groups])
+        given = iter(_unpack(builder, values[0], count) if self._is_result and count != 1 else values)
+        parts = []
+        for leaf, is_lanes, types in self._groups:
+            taken = [next(given) for _ in types]
+            if is_lanes:
+                lanes = _unpack(builder, taken[0], leaf.lanes) if types[0].parts else taken
+                parts.append(
+                    builder.vector(leaf, [_cast(builder, each, leaf.scalar) for each in lanes], stem)
+                )
+            else:
+                parts.append(_cast(builder, taken[0], leaf))
+        return self._leaves.put_together(builder, self.old, parts, stem) if self.is_split else parts[0]
+
+
+def pointee_in(module: Module, attribute: str, pointer: Type) -> Type | None:
+    """The type that an attribute such as `byval(T)` names. Before LLVM 12, the pointer's type may say it."""
+    if attribute in _WITH_TYPE:
+        return pointer.pointee if isinstance(pointer, PointerType) else None
+    types = module.decoder.read_types(attribute) if attributes.name_of(attribute) in _WITH_TYPE else []
+    return types[0] if types else None
+
+
+def _cast(builder: Builder, value: Value, type: Type) -> Value:
+    return (
+        builder.cast("bitcast", value, type, f"{value.stem}.cast")
+        if isinstance(type.scalar, PointerType)
+        else value
+    )
+
+
+def _pack(builder: Builder, type: Type, members: list[Value], stem: str) -> Value:
+    return assemble(builder, type, [(at,) for at in range(len(members))], members, stem)
+
+
+def _unpack(builder: Builder, outer: Value, count: int) -> list[Value]:
+    return [member(builder, outer, (at,)) for at in range(count)]

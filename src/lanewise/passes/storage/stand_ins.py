@@ -1,0 +1,170 @@
+"""For each type that leads to a vector, one without it that has the same size and offsets."""
+
+from __future__ import annotations
+
+from ...ir import (
+    I8,
+    ArrayType,
+    FunctionType,
+    PointerType,
+    StructType,
+    VectorType,
+    array_type,
+    int_type,
+    pointer_type,
+    shaped_like,
+    struct_type,
+)
+from ...ir.names import name_of
+from ...ir.types import StructBody
+from ..sightings import Reach
+from ..split_structs.portability import Portability
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from ...ir import DataLayout, Type
+    from ..context import Context
+
+# The alignment of wider integers depends on the LLVM that reads the module.
+_PORTABLE_BITS = 64
+
+
+class StandIns:
+    """A stand-in is never more aligned than its original, so padding alone keeps all that holds it in place.
+
+    Function types have none: they say how to call.
+    """
+
+    __slots__ = ("_module", "_keep", "_layout", "_portability", "_reach", "_types", "_padding", "_undefined")
+
+    def __init__(self, context: Context) -> None:
+        self._module = context.module
+        self._keep = context.keep
+        self._layout = layout = context.layout
+        self._portability = Portability(context.module, layout) if layout else None
+        self._reach = Reach(self._is_lowered, self._is_open)
+        self._types: dict[Type, Type] = {}
+        self._padding: dict[StructType, tuple[list[int], list[int]]] = {}
+        self._undefined: list[StructType] = []
+
+    @property
+    def layout(self) -> DataLayout:
+        """There is one wherever a type changes."""
+        assert self._layout is not None
+        return self._layout
+
+    def changes(self, type: Type) -> bool:
+        return self._reach.leads(type)
+
+    def of(self, type: Type) -> Type:
+        """The type for memory that held `type`."""
+        found = self._of(type)
+        while self._undefined:
+            old = self._undefined.pop()
+            self._module.stand_ins[old].define(self._body(old))
+        return found
+
+    def of_value(self, type: Type) -> Type:
+        """The type for a value. Only a typed pointer's changes."""
+        if isinstance(type.scalar, PointerType) and type.scalar.pointee is not None:
+            return shaped_like(type, self.of(type.scalar))
+        return type
+
+    def field(self, struct: StructType, index: int) -> int:
+        """Where a field is in the stand-in."""
+        return self._plan(struct)[1][index] if self.changes(struct) else index
+
+    def has_lanes(self, vector: VectorType) -> bool:
+        """Whether the stand-in is an array of the lanes. If not, it holds their bits."""
+        layout, lane = self.layout, vector.element
+        size, align = layout.size(lane), layout.align(vector)
+        is_aligned = layout.align(lane) <= align and (lane.bits <= _PORTABLE_BITS or align >= 16)
+        return layout.bits(lane) == 8 * size and layout.size(vector) % size == 0 and is_aligned
+
+    def is_portable(self, type: Type) -> bool:
+        return self._portability is not None and self._portability.is_portable(type)
+
+    def obstacle(self, type: Type) -> str:
+        """Why a type that holds a vector has no stand-in; "" if it has one."""
+        layout = self._layout
+        if any(vector.scalable for vector in self._keep.vectors_in(type)):
+            return "a scalable vector has no fixed lanes"
+        if layout is None:
+            return "the data layout is unknown"
+        if not layout.is_sized(type):
+            return "its type has no fixed size"
+        if not self.is_portable(type):
+            return "the layout of its type depends on the LLVM version"
+        if layout.size(I8) != 1 and self._needs_bytes(type):
+            return "the data layout has no one-byte type to pad with"
+        return ""
+
+    def _needs_bytes(self, type: Type) -> bool:
+        while isinstance(type, ArrayType):
+            type = type.element
+        return not (isinstance(type, VectorType) and self.has_lanes(type))
+
+    def _is_lowered(self, vector: VectorType) -> bool:
+        return not self._keep.keeps_type(vector) and not self.obstacle(vector)
+
+    def _is_open(self, type: Type) -> bool:
+        if self._layout is None or isinstance(type, (FunctionType, VectorType)):
+            return False
+        return self._keep.keeps_type(type) or not self.obstacle(type)
+
+    def _of(self, type: Type) -> Type:
+        if type not in self._types:
+            self._types[type] = self._make(type) if self.changes(type) else type
+        return self._types[type]
+
+    def _make(self, type: Type) -> Type:
+        if isinstance(type, PointerType) and type.pointee:
+            return pointer_type(type.address_space, self._of(type.pointee))
+        if isinstance(type, VectorType):
+            return self._of_vector(type)
+        if isinstance(type, ArrayType):
+            return array_type(self._of(type.element), type.count)
+        assert isinstance(type, StructType)
+        if not type.named:
+            return struct_type(self._body(type).fields, type.packed)
+        module = self._module
+        if type not in module.stand_ins:
+            # Its body waits, since named structs nest to any depth and may point to themselves.
+            module.stand_ins[type] = module.add_opaque_struct(f"{name_of(type.text)}.scalar")
+            self._undefined.append(type)
+        return module.stand_ins[type]
+
+    def _of_vector(self, vector: VectorType) -> Type:
+        layout, size = self.layout, self.layout.size(vector)
+        if self.has_lanes(vector):
+            return array_type(self._of(vector.element), size // layout.size(vector.element))
+        if vector.bits % 8 and vector.bits < _PORTABLE_BITS:
+            # It will be read as this integer, which must then be what was written.
+            word = int_type(vector.bits)
+            if layout.size(word) == size and layout.align(word) <= layout.align(vector):
+                return word
+        return array_type(I8, size)
+
+    def _body(self, struct: StructType) -> StructBody:
+        fields: list[Type] = []
+        for gap, field in zip(self._plan(struct)[0], (*struct.fields, None), strict=True):
+            fields += [array_type(I8, gap)] if gap else []
+            fields += [self._of(field)] if field else []
+        return StructBody(tuple(fields), struct.packed)
+
+    def _plan(self, struct: StructType) -> tuple[list[int], list[int]]:
+        """The bytes of padding to write before each field and at the end, and each field's new index."""
+        if struct not in self._padding:
+            gaps, keeps = [0] * (len(struct.fields) + 1), self._keep.keeps_type
+            if not keeps(struct):
+                layout, end = self.layout, 0
+                for index, offset in enumerate(layout.field_offsets(struct)):
+                    field = struct.fields[index]
+                    gaps[index], end = 0 if keeps(field) else offset - end, offset + layout.size(field)
+                gaps[-1] = layout.bits(struct) // 8 - end
+            indices, pads = [], 0
+            for index, gap in enumerate(gaps[:-1]):
+                pads += bool(gap)
+                indices.append(index + pads)
+            self._padding[struct] = (gaps, indices)
+        return self._padding[struct]
