@@ -49,7 +49,8 @@ def extensions():
 
     paths = [str(path) for pattern in HOT for path in sorted(PACKAGE.glob(pattern))]
     # A package that only re-exports loads faster as bytecode.
-    paths = [path for path in paths if Path(path) != PACKAGE / "ir/__init__.py"]
+    interpreted = (PACKAGE / "ir/__init__.py", PACKAGE / "ir/subclassing.py")
+    paths = [path for path in paths if Path(path) not in interpreted]
     # Cold modules are only read for their types, and the libraries that they use need not be there.
     flags = ["--follow-imports=silent", "--ignore-missing-imports"]
     return mypycify([*flags, *paths], opt_level="2", debug_level="0", group_name="lanewise.compiled")

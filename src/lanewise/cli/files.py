@@ -1,51 +1,42 @@
-"""Read the input, and write the output whole or not at all. `-` is standard input or output."""
+"""The command's files, where `-` is standard input or output."""
 
 from __future__ import annotations
 
-import os
-import stat
 import sys
 
+from ..files import parse, read_bytes, write_bytes
 from ..ir import Error
-from ..syntax import decode, load, parse
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from ..ir import Module
 
 
-def read_module(path: str, llvm_version: int | None = None) -> Module:
-    if path == "-":
-        return parse(decode(sys.stdin.buffer.read()), path="<stdin>", llvm_version=llvm_version)
-    return load(path, llvm_version=llvm_version)
+def shown_name(path: str) -> str:
+    return "<stdin>" if path == "-" else path
 
 
-def write_text(path: str, text: str) -> None:
-    data = text.encode("utf-8", "surrogateescape")
+def read_input(path: str) -> bytes:
+    return sys.stdin.buffer.read() if path == "-" else read_bytes(path)
+
+
+def read_module(path: str, llvm_version: int | None = None, llvm_tools: str | None = None) -> Module:
+    return parse(read_input(path), path=shown_name(path), llvm_version=llvm_version, llvm_tools=llvm_tools)
+
+
+def write_output(path: str, data: bytes) -> None:
+    if path != "-":
+        write_bytes(path, data)
+        return
     try:
-        if path == "-":
-            sys.stdout.buffer.write(data)
-            sys.stdout.buffer.flush()
-        elif os.path.exists(path) and not os.path.isfile(path):
-            # A device or a pipe cannot be replaced.
-            with open(path, "wb") as file:
-                file.write(data)
-        else:
-            _replace(os.path.realpath(path), data)
+        # What a user's pass has printed comes first.
+        sys.stdout.flush()
+        # One write may stop short when Python's output is unbuffered.
+        rest = memoryview(data)
+        while rest:
+            rest = rest[sys.stdout.buffer.write(rest) :]
+        sys.stdout.buffer.flush()
     except BrokenPipeError:
         raise
     except OSError as error:
-        raise Error(f"cannot write {'standard output' if path == '-' else path}: {error.strerror}") from None
-
-
-def _replace(path: str, data: bytes) -> None:
-    temporary = os.path.join(os.path.dirname(path), f".lanewise-{os.urandom(6).hex()}")
-    try:
-        with open(temporary, "xb") as file:
-            if os.path.exists(path):
-                os.chmod(temporary, stat.S_IMODE(os.stat(path).st_mode))
-            file.write(data)
-        os.replace(temporary, path)
-    finally:
-        if os.path.exists(temporary):
-            os.remove(temporary)
+        raise Error(f"cannot write standard output: {error.strerror}") from None

@@ -7,21 +7,26 @@ import sys
 from ..passes import lower
 from ..passes.keep import POLICIES
 from ..passes.table import STRATEGIES
-from .options import add_rewrite_options, new_parser, parse
-from .rewriting import rewrite_file
+from .options import add_rewrite_options, new_parser
+from .rewriting import check_options, names_many_files, rewrite_file
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from argparse import Namespace
     from collections.abc import Sequence
 
+    from ..ir import Module
     from ..passes import Remark, Result
+    from ..passes.pipeline import Observer
 
 _SHOWN = 3
 
 
 def main(arguments: Sequence[str]) -> int:
     parser = new_parser("lower", "Remove every vector that can be removed, in optnone functions too.")
-    parser.add_argument("input", metavar="IN", help="a file of LLVM IR, or - for standard input")
+    parser.add_argument(
+        "inputs", nargs="+", metavar="IN", help="text, bitcode or folders; - is standard input"
+    )
     parser.add_argument("--strict", action="store_true", help="exit with 1 if any vector is left")
     parser.add_argument(
         "--whole-program",
@@ -35,20 +40,27 @@ def main(arguments: Sequence[str]) -> int:
         "--masked", choices=STRATEGIES, default="auto", help="the form of masked loads and stores"
     )
     add_rewrite_options(parser)
-    options = parse(parser, arguments)
-    result, status = rewrite_file(
-        options,
-        lambda module: lower(
-            module,
-            keep=options.keep,
-            masked=options.masked,
-            whole_program=options.whole_program,
-            verify_each=options.verify_each,
-        ),
-    )
+    options = parser.parse_args(arguments)
+    check_options(options)
+    if names_many_files(options):
+        from .many_files import rewrite_files
+
+        return rewrite_files(options, _lower, lowering=True)
+    result, status = rewrite_file(options, _lower)
     if options.remarks != "json":
         print(_summary(result, options.strict or bool(options.remarks)), file=sys.stderr)
     return 1 if options.strict and result.left else status
+
+
+def _lower(module: Module, options: Namespace, observe: Observer | None) -> Result:
+    return lower(
+        module,
+        keep=options.keep,
+        masked=options.masked,
+        whole_program=options.whole_program,
+        verify_each=options.verify_each,
+        observe=observe,
+    )
 
 
 def _summary(result: Result, everything: bool) -> str:

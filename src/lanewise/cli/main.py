@@ -6,12 +6,12 @@ import gc
 import os
 import sys
 
-from .. import __version__
 from ..ir import Error
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Sequence
+    from typing import TextIO
 
 BAD_INPUT = 2
 _INTERRUPTED = 130
@@ -28,35 +28,55 @@ COMMANDS = {
 def main(arguments: Sequence[str]) -> int:
     """Run the `lanewise` command with these arguments, and return its exit status."""
     try:
-        command = arguments[0] if arguments and arguments[0] in COMMANDS else _parse_top_level(arguments)
-        status: int = __import__(f"{__package__}.{COMMANDS[command][0]}", fromlist=["main"]).main(
-            arguments[1:]
-        )
-        sys.stdout.flush()
-    except Error as error:
-        print(error if hasattr(error, "line") else f"lanewise: error: {error}", file=sys.stderr)
-        return BAD_INPUT
-    except SystemExit as stop:
-        return stop.code if isinstance(stop.code, int) else BAD_INPUT
+        return _run_and_explain(arguments)
     except BrokenPipeError:
-        # Python would try to flush the closed pipe again at exit.
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        _discard(sys.stdout, sys.stderr)
         return _CLOSED_PIPE
     except KeyboardInterrupt:
         return _INTERRUPTED
+
+
+def _run_and_explain(arguments: Sequence[str]) -> int:
+    try:
+        status = _run_command(arguments)
+        sys.stdout.flush()
+    except BrokenPipeError:
+        raise
+    except Exception as error:
+        from ..failures import explain
+        from .terminal import coloured
+
+        if os.environ.get("LANEWISE_TRACEBACK"):
+            raise
+        print(coloured(explain(error)), file=sys.stderr)
+        try:
+            sys.stdout.flush()
+        except OSError:
+            _discard(sys.stdout)
+        return BAD_INPUT
     return status
 
 
-def _parse_top_level(arguments: Sequence[str]) -> str:
-    """Reached only for `--help`, `--version` or a mistake, each of which argparse ends."""
-    from .options import new_parser
+def _run_command(arguments: Sequence[str]) -> int:
+    command, rest = arguments[0] if arguments else "", arguments[1:]
+    if command in ("-list-passes", "--list-passes"):
+        command, rest = "opt", arguments
+    if command not in COMMANDS:
+        from .overview import answer
 
-    parser = new_parser("", "Turn vector LLVM IR into fast scalar IR, for the LLVM version it came from.")
-    parser.add_argument("--version", action="version", version=f"lanewise {__version__}")
-    commands = parser.add_subparsers(dest="command", required=True, metavar="COMMAND")
-    for name, (_, summary) in COMMANDS.items():
-        commands.add_parser(name, help=summary)
-    return str(parser.parse_args(arguments).command)
+        return answer(command, {name: summary for name, (_, summary) in COMMANDS.items()})
+    try:
+        return int(__import__(f"{__package__}.{COMMANDS[command][0]}", fromlist=["main"]).main(rest))
+    except SystemExit as stop:
+        if isinstance(stop.code, str):
+            raise Error(stop.code) from None
+        return stop.code or 0
+
+
+def _discard(*streams: TextIO) -> None:
+    """Python would try again at exit to write what they hold, and complain."""
+    for stream in streams:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
 
 
 def run() -> None:

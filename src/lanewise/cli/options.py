@@ -1,71 +1,41 @@
-"""The options that `lower` and `opt` share."""
+"""The options that the commands share."""
 
 from __future__ import annotations
 
-from argparse import ArgumentParser, RawDescriptionHelpFormatter
-
 from ..prove import TIMEOUT, UNROLL
+from .arguments import Parser
 
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from argparse import Namespace
-    from collections.abc import Sequence
-
-_REMARK_FORMATS = ("text", "json")
+new_parser = Parser
 
 
-def new_parser(command: str, description: str, epilog: str = "") -> ArgumentParser:
-    def formatter(prog: str) -> RawDescriptionHelpFormatter:
-        # With a width given, argparse need not import shutil to ask the terminal.
-        return RawDescriptionHelpFormatter(prog, max_help_position=30, width=100)
-
-    return ArgumentParser(
-        f"lanewise {command}".strip(),
-        description=description,
-        epilog=epilog,
-        formatter_class=formatter,
-        allow_abbrev=False,
-    )
-
-
-def add_rewrite_options(parser: ArgumentParser) -> None:
-    parser.add_argument("-o", "--output", default="-", metavar="OUT", help="default: standard output")
-    parser.add_argument(
-        "--llvm-version",
-        type=int,
-        metavar="N",
-        help="write for this LLVM (default: the oldest that could have written IN)",
-    )
-    parser.add_argument("-mtriple", "--mtriple", metavar="TRIPLE", help="set the module's target triple")
-    parser.add_argument(
-        "-data-layout", "--data-layout", metavar="LAYOUT", help="set the module's data layout"
-    )
-    parser.add_argument(
-        "-mcpu", "--mcpu", default="", metavar="CPU", help="the CPU of functions that name none"
-    )
-    parser.add_argument(
-        "-mattr",
-        "--mattr",
-        action="append",
-        default=[],
-        metavar="+F,-G",
-        help="target features to add or remove",
-    )
-    parser.add_argument(
-        "-verify-each", "--verify-each", action="store_true", help="check the IR before and after each pass"
-    )
-    parser.add_argument(
-        "--remarks",
-        choices=_REMARK_FORMATS,
-        help="say why instructions were left; `--remarks` alone means text",
-    )
-    parser.add_argument(
-        "--verify", action="store_true", help="prove the rewrite; write nothing if it is wrong"
-    )
+def add_rewrite_options(parser: Parser) -> None:
+    add = parser.add_argument
+    add("-o", "--output", default="-", metavar="OUT", help="a file, bitcode if it ends in .bc, or a folder")
+    add("-S", action="store_true", help="write text, whatever the name of the output")
+    add("--bitcode", action="store_true", help="write bitcode, whatever the name of the output")
+    add("-disable-output", action="store_true", help="write nothing")
+    add_version_options(parser, "write for this LLVM (default: the oldest that could have written IN)")
+    add("-mtriple", metavar="TRIPLE", help="set the module's target triple")
+    add("-data-layout", metavar="LAYOUT", help="set the module's data layout")
+    add("-mcpu", default="", metavar="CPU", help="the CPU of functions that name none")
+    add("-mattr", action="append", default=[], metavar="+F,-G", help="target features to add or remove")
+    add("-verify-each", action="store_true", help="check the IR before and after each pass")
+    add("-print-after-all", action="store_true", help="print the module after each pass")
+    add("-stats", action="store_true", help="print how often each thing was done")
+    add("-time-passes", action="store_true", help="print the time taken to read, by each pass, and to write")
+    add("--remarks", choices=("text", "json"), const="text", help="say why instructions were left")
+    add("--verify", action="store_true", help="prove the rewrite; write nothing if it is wrong")
     add_proof_options(parser)
 
 
-def add_proof_options(parser: ArgumentParser) -> None:
+def add_version_options(parser: Parser, meaning: str) -> None:
+    parser.add_argument("--llvm-version", type=int, metavar="N", help=meaning)
+    parser.add_argument(
+        "--llvm-tools", metavar="DIR", help="convert bitcode with the llvm-dis and llvm-as here"
+    )
+
+
+def add_proof_options(parser: Parser) -> None:
     parser.add_argument(
         "--timeout",
         type=float,
@@ -80,14 +50,11 @@ def add_proof_options(parser: ArgumentParser) -> None:
         metavar="N",
         help="iterations to follow in a loop that has no full proof (default: %(default)s)",
     )
-    parser.add_argument("-j", "--jobs", type=int, default=1, metavar="N", help="functions to prove at once")
-
-
-def parse(parser: ArgumentParser, arguments: Sequence[str]) -> Namespace:
-    # An optional value would swallow a file name after `--remarks`.
-    following = [*arguments[1:], ""]
-    spelled = [
-        "--remarks=text" if word == "--remarks" and after not in _REMARK_FORMATS else word
-        for word, after in zip(arguments, following, strict=False)
-    ]
-    return parser.parse_args(spelled)
+    parser.add_argument(
+        "-j",
+        "--jobs",
+        type=int,
+        default=1,
+        metavar="N",
+        help="files, or functions of one file to prove, at once",
+    )

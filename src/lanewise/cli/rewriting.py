@@ -1,12 +1,14 @@
-"""The steps that `lower` and `opt` share: read, rewrite, write, report."""
+"""The steps that `lower` and `opt` share: read, rewrite, prove, write, report."""
 
 from __future__ import annotations
 
+import os
 import sys
 
-from ..ir import DataLayout
-from ..syntax import parse
-from .files import read_module, write_text
+from ..files import encode, names_bitcode, parse
+from ..ir import DataLayout, Error
+from .files import read_input, shown_name, write_output
+from .watching import Stopwatch, print_counts, print_json, print_module
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -14,54 +16,95 @@ if TYPE_CHECKING:
     from collections.abc import Callable
 
     from ..ir import Module
-    from ..passes import Remark, Result
+    from ..passes import Result
+    from ..passes.pipeline import Observer
+
+    Rewrite = Callable[[Module, Namespace, Observer | None], Result]
 
 
-def rewrite_file(options: Namespace, rewrite: Callable[[Module], Result]) -> tuple[Result, int]:
+def names_many_files(options: Namespace) -> bool:
+    first, output = options.inputs[0], options.output
+    into_folder = output != "-" and (output.endswith(("/", os.sep)) or os.path.isdir(output))
+    return len(options.inputs) > 1 or (first != "-" and os.path.isdir(first)) or into_folder
+
+
+def check_options(options: Namespace) -> None:
+    if options.S and options.bitcode:
+        raise Error("-S asks for text and --bitcode for bitcode; choose one")
+    if options.jobs < 1:
+        raise Error("the number of jobs must be positive")
+    if not options.output:
+        raise Error("the name of the output is empty")
+    if options.data_layout is not None:
+        DataLayout(options.data_layout)
+
+
+def rewrite_file(options: Namespace, rewrite: Rewrite) -> tuple[Result, int]:
     """The result, and the exit status that `--verify` asks for."""
-    module = read_module(options.input, options.llvm_version)
-    original = str(module) if options.verify else ""
-    result, status = rewrite(_retargeted(module, options)), 0
-    output = str(result.module)
-    if options.verify:
-        from .proving import check_rewrite
-
-        before, after = (
-            _retargeted(parse(text, path=path, llvm_version=options.llvm_version), options)
-            for text, path in ((original, module.path), (output, "<output>"))
-        )
-        status = check_rewrite(before, after, options)
-    if status != 1:
-        write_text(options.output, output)
-    if options.remarks:
-        _print_remarks(result.remarks, options.remarks)
+    path, output = options.inputs[0], None if options.disable_output else options.output
+    if options.bitcode and output == "-" and sys.stdout.isatty():
+        raise Error("bitcode is not for a terminal; name a file with -o")
+    stopwatch = Stopwatch()
+    result, status, data = rewrite_contents(
+        options, rewrite, shown_name(path), read_input(path), output, stopwatch
+    )
+    if output is not None and data is not None:
+        write_output(output, data)
+    stopwatch.lap("writing")
+    if options.remarks == "json":
+        print_json([remark.as_json() for remark in result.remarks])
+    if options.stats:
+        print_counts(result.counts)
+    if options.time_passes:
+        print(stopwatch, file=sys.stderr)
     return result, status
 
 
-def _retargeted(module: Module, options: Namespace) -> Module:
+def rewrite_contents(
+    options: Namespace, rewrite: Rewrite, path: str, contents: bytes, output: str | None, stopwatch: Stopwatch
+) -> tuple[Result, int, bytes | None]:
+    """As `rewrite_file`, with what is to be written to `output`, if anything is."""
+    module = parse(contents, path=path, llvm_version=options.llvm_version, llvm_tools=options.llvm_tools)
+    del contents
+    _retarget(module, options)
+    stopwatch.lap("reading")
+    before = parse(module) if options.verify else None
+    observers: list[Observer] = []
+    if options.print_after_all:
+        observers.append(print_module)
+    if options.time_passes:
+        observers.append(stopwatch.observe)
+    result = rewrite(module, options, _all_of(observers))
+    text, status = str(module) if output is not None or before is not None else "", 0
+    stopwatch.lap("printing")
+    if options.remarks == "text":
+        sys.stderr.writelines([f"{remark}\n" for remark in result.remarks])
+    if before is not None:
+        from .proving import check_rewrite
+
+        after = parse(module, path="<output>")
+        status = check_rewrite(before, after, options, result.split_signatures)
+        stopwatch.lap("proving")
+    if output is None or status == 1:
+        return result, status, None
+    as_bitcode = options.bitcode or (names_bitcode(output) and not options.S)
+    data, release = encode(module, text, as_bitcode, options.llvm_tools)
+    if release and not module.release and options.remarks != "json":
+        print(f"lanewise: wrote bitcode of LLVM {release}; --llvm-version chooses another", file=sys.stderr)
+    return result, status, data
+
+
+def _retarget(module: Module, options: Namespace) -> None:
     if options.mtriple is not None:
         module.triple = options.mtriple
     if options.data_layout is not None:
-        DataLayout(options.data_layout)
         module.layout_text = options.data_layout
     module.cpu, module.features = options.mcpu, ",".join(options.mattr)
-    return module
 
 
-def _print_remarks(remarks: list[Remark], style: str) -> None:
-    if style == "json":
-        import json
+def _all_of(observers: list[Observer]) -> Observer | None:
+    def observe(name: str, module: Module, seconds: float) -> None:
+        for each in observers:
+            each(name, module, seconds)
 
-        rows = [
-            {
-                "pass": r.pass_name,
-                "function": r.function,
-                "line": r.line,
-                "reason": r.reason,
-                "instruction": r.instruction,
-            }
-            for r in remarks
-        ]
-        print(json.dumps(rows, indent=1), file=sys.stderr)
-    else:
-        sys.stderr.writelines([f"{remark}\n" for remark in remarks])
+    return observe if observers else None

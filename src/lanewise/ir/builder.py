@@ -8,6 +8,7 @@ from .folding import fold
 from .forms import CallSite, Form
 from .instructions import Instruction
 from .names import reference, stem_of
+from .subclassing import mypyc_attr
 from .types import (
     I8,
     I32,
@@ -27,12 +28,16 @@ from .values import Argument, Value
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Sequence
+    from typing import TypeVar
 
     from .function import Block
     from .module import Module
     from .types import Type
 
+    AnyBuilder = TypeVar("AnyBuilder", bound="Builder")
 
+
+@mypyc_attr(allow_interpreted_subclasses=True)
 class Builder:
     """Each method returns the new instruction, or an existing value if the instruction folds to one.
 
@@ -49,19 +54,33 @@ class Builder:
         self.anchor: Instruction | None = None
         self.attached = ""
 
-    @staticmethod
-    def before(instruction: Instruction) -> Builder:
+    @classmethod
+    def before(cls: type[AnyBuilder], instruction: Instruction) -> AnyBuilder:
         """A builder that inserts before an instruction, with that instruction's debug location."""
-        builder = Builder(instruction.function.module)
+        builder = cls(instruction.function.module)
         builder.anchor, builder.attached = instruction, instruction.location
+        return builder
+
+    @classmethod
+    def after(cls: type[AnyBuilder], instruction: Instruction) -> AnyBuilder:
+        """As `before`, at the first place after an instruction. This searches the instruction's block."""
+        builder, block = cls.before(instruction), instruction.block
+        assert block is not None
+        if instruction.opcode == "phi":
+            builder.anchor = block.insertion_point
+        elif not instruction.is_terminator:
+            builder.anchor = block.instructions[block.instructions.index(instruction) + 1]
+        if builder.anchor is None or builder.anchor is instruction:
+            raise IRError(f"nothing can be placed after: {instruction}")
         return builder
 
     def emit(self, form: Form, operands: list[Value], name: str = "") -> Instruction:
         """An instruction exactly as given, with no folding."""
         ref = "" if form.type is VOID else reference("%", name or form.opcode)
-        return self._emit(form, operands, ref)
+        return self.add(form, operands, ref)
 
-    def _emit(self, form: Form, operands: list[Value], ref: str) -> Instruction:
+    def add(self, form: Form, operands: list[Value], ref: str) -> Instruction:
+        """Every new instruction comes through here, so this is the method for a subclass to override."""
         instruction = Instruction(form, operands, ref, self.attached)
         if self.anchor is None:
             self.out.append(instruction)
@@ -183,7 +202,7 @@ class Builder:
         )
         for index, lane in enumerate(lanes):
             if not isinstance(lane, Constant):
-                result = self._emit(form, [result, lane, integer(I32, index)], f"%{stem}.upto{index}")
+                result = self.add(form, [result, lane, integer(I32, index)], f"%{stem}.upto{index}")
         return result
 
     def extract_value(self, outer: Value, indices: tuple[int, ...], name: str = "") -> Value:
@@ -246,7 +265,7 @@ class Builder:
             return [self.lane_pointer(lane_type, base, lane, f"{stem}.i{lane}") for lane in range(count)]
         form, found = self.form("getelementptr", (base, integer(I32, 0)), element=lane_type), [base]
         for lane in range(1, count):
-            found.append(self._emit(form, [base, integer(I32, lane)], f"%{stem}.i{lane}"))
+            found.append(self.add(form, [base, integer(I32, lane)], f"%{stem}.i{lane}"))
         return found
 
     def load(self, type: Type, pointer: Value, align: int, name: str = "", metadata: str = "") -> Instruction:

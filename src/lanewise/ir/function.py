@@ -104,11 +104,11 @@ class Block(Value):
         self.function.uses = None
 
     def append(self, new: Instruction) -> None:
-        self._adopt(new)
+        self._adopt(new, None)
         self._instructions.append(new)
 
     def link_before(self, anchor: Instruction, new: Instruction) -> None:
-        self._adopt(new)
+        self._adopt(new, anchor)
         self._inserted.setdefault(anchor, []).append(new)
         self._stale = True
 
@@ -116,9 +116,13 @@ class Block(Value):
         instruction.block = None
         self._stale = self.function.changed = True
 
-    def _adopt(self, new: Instruction) -> None:
+    def _adopt(self, new: Instruction, anchor: Instruction | None) -> None:
         if new.block is not None:
             raise IRError(f"already in a block: {new}")
+        if self.function.module.checks_edits:
+            from .edit_checks import check_placement
+
+            check_placement(self, new, anchor)
         if self._stale and new.source:
             # It may have been erased from this very block, whose list still holds it.
             self._instructions = self.instructions
@@ -320,6 +324,10 @@ class Function(Global):
 
     def replace_uses(self, old: Value, new: Value) -> None:
         """Make all users of a local value, debug instructions too, use another."""
+        if self.module.checks_edits:
+            from .edit_checks import check_replacement
+
+            check_replacement(self, old, new)
         if not compatible(old.type, new.type):
             raise IRError(f"cannot replace {old.type} {old.ref} by {new.type} {new.ref}")
         _replace_in(self.users(old) + self.debug_users(old), old, new)

@@ -139,6 +139,7 @@ class Instruction(Value):
 
     def set_operand(self, index: int, value: Value) -> None:
         operands = list(self.operands)
+        self._check_usable((value,))
         if not compatible(value.type, operands[index].type):
             raise IRError(
                 f"cannot put {value.type} {value.ref} in place of a {operands[index].type} in: {self}"
@@ -149,6 +150,7 @@ class Instruction(Value):
     def rewrite(self, form: Form, operands: Sequence[Value] | None = None) -> None:
         """Give it another form of the same type, and perhaps other operands. Its users stay."""
         inputs = list(self.operands if operands is None else operands)
+        self._check_usable(inputs)
         if not compatible(form.type, self.type):
             raise IRError(f"cannot change the type to {form.type} in: {self}")
         if len(inputs) != len(form.operand_types):
@@ -156,6 +158,13 @@ class Instruction(Value):
         self.check_operands(form, inputs)
         self.outline = form
         self.set_inputs(inputs)
+
+    def _check_usable(self, values: Sequence[Value]) -> None:
+        if self.block is not None and self.block.function.module.checks_edits:
+            from .edit_checks import check_operand
+
+            for value in values:
+                check_operand(self, value)
 
     def set_inputs(self, inputs: list[Value]) -> None:
         """Replace `inputs` by as many values of the same types, unchecked."""

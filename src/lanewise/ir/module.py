@@ -85,6 +85,8 @@ class Module:
         "layout_text",
         "cpu",
         "features",
+        "release",
+        "checks_edits",
         "forms",
         "constants",
         "type_home",
@@ -114,6 +116,10 @@ class Module:
         """The processor for functions that name none."""
         self.features = ""
         """Target features added to those of each function."""
+        self.release = 0
+        """The LLVM that the module is known to be for, as bitcode is; 0 if only its text tells."""
+        self.checks_edits = True
+        """Whether a faulty edit raises IRError at once. Off during the built-in passes, for speed."""
         self.forms: dict[object, Form] = {}
         """The builder's cache."""
         self.constants: dict[tuple[Type, str], Constant] = {}
@@ -161,6 +167,10 @@ class Module:
             )
         elif not isinstance(self.symbols[ref], Function):
             raise IRError(f"{ref} is not a function")
+        elif self.checks_edits:
+            from .edit_checks import check_declaration
+
+            check_declaration(self, ref, type)
         return self.interned(Symbol(self.dialect.pointer_to(type), ref))
 
     def remove_declaration(self, function: Function) -> None:

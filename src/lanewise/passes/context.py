@@ -6,6 +6,8 @@ from ..ir import Instruction
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from collections.abc import Iterator
+
     from ..ir import DataLayout, Function, Module
     from ..ir.function import Global
     from .keep import Keep
@@ -39,6 +41,16 @@ class Remark:
     @property
     def place(self) -> str:
         return f"{self._owner.module.path}:{self.line}: {self._owner.ref}"
+
+    def as_json(self) -> dict[str, str | int]:
+        return {
+            "pass": self.pass_name,
+            "file": self._owner.module.path,
+            "function": self.function,
+            "line": self.line,
+            "reason": self.reason,
+            "instruction": self.instruction,
+        }
 
     def __str__(self) -> str:
         return ": ".join(filter(None, (self.place, self.pass_name, self.reason, self.instruction)))
@@ -85,6 +97,10 @@ class Context:
     @property
     def layout(self) -> DataLayout | None:
         return self.module.layout
+
+    def functions(self) -> Iterator[Function]:
+        """The definitions that this pass may change."""
+        return filter(self.may_change, list(self.module.functions))
 
     def may_change(self, function: Function) -> bool:
         """This reads the function's header, so ask the cheap questions about its text first."""

@@ -70,6 +70,7 @@ def run_steps(
     """`lowering` marks the steps as those of `lower`, and says what they keep."""
     checks = parse_pipeline("verify" if verify_each else "")
     result = Result(module)
+    result.traces = None if observe is None else {}
     # Passes make many objects and free few, so collecting during them is wasted.
     collecting = gc.isenabled()
     gc.disable()
@@ -88,16 +89,21 @@ def run_steps(
 
 
 def _run_step(step: Pass, context: Context, options: dict[str, bool | int | str]) -> None:
+    module = context.module
+    checks_edits, module.checks_edits = module.checks_edits, False
     try:
         step.load()(context, **options)
     except Exception as error:
-        if isinstance(error, Error) and not isinstance(error, IRError):
+        is_ours = isinstance(error, IRError) or not isinstance(error, (Error, MemoryError))
+        if not (is_ours and step.is_built_in):
             raise
         where = f" on {context.function.ref}" if context.function else ""
         raise InternalError(
-            f"internal error in the pass '{step.names[0]}'{where} of {context.module.path}: "
+            f"internal error in the pass '{step.names[0]}'{where} of {module.path}: "
             f"{type(error).__name__}: {error}\nPlease report this, with the input."
         ) from error
+    finally:
+        module.checks_edits = checks_edits
 
 
 def parse_pipeline(passes: str | Iterable[str]) -> list[Step]:
@@ -121,9 +127,7 @@ def parse_pipeline(passes: str | Iterable[str]) -> list[Step]:
 
 def _step(text: str) -> Step:
     name, bracket, listed = text.partition("<")
-    found = next((each for each in PASSES if name in each.names), None)
-    if found is None:
-        raise Error(f"unknown pass '{name}'{_suggestion(name, [n for p in PASSES for n in p.names])}")
+    found = next((each for each in PASSES if name in each.names), None) or _plugin(name)
     if bracket and not listed.endswith(">"):
         raise Error(f"expected '>' at the end of '{text}'")
     values = {option.name: option.default for option in found.options}
@@ -135,6 +139,16 @@ def _step(text: str) -> Step:
             raise Error(f"unknown option '{key}' of the pass '{name}'{_suggestion(key, known)}")
         values[option.name] = _value(option, setting.strip())
     return found, {key.replace("-", "_"): value for key, value in values.items()}
+
+
+def _plugin(name: str) -> Pass:
+    from .plugins import find_plugin, plugin_names
+
+    found = find_plugin(name)
+    if found is None:
+        known = [*[spelling for each in PASSES for spelling in each.names], *plugin_names()]
+        raise Error(f"unknown pass '{name}'{_suggestion(name, known)}")
+    return found
 
 
 def _spellings(option: Option) -> tuple[str, ...]:
@@ -152,7 +166,7 @@ def _value(option: Option, setting: str) -> bool | int | str:
             raise Error(f"the option '{key}' needs a whole number, as in '{key}=32', not '{given}'")
         return int(given)
     choice = given if equals else option.bare
-    if choice not in option.choices:
+    if option.choices and choice not in option.choices:
         raise Error(f"the option '{key}' needs one of {', '.join(option.choices)}, not '{given}'")
     return choice
 

@@ -27,13 +27,14 @@ class Option:
     def usage(self) -> str:
         if isinstance(self.default, bool):
             return f"{self.name} (on unless no-{self.name})" if self.default else self.name
-        return f"{self.name}={'|'.join(self.choices) or 'N'}"
+        return f"{self.name}={'|'.join(self.choices) or ('N' if isinstance(self.default, int) else 'TEXT')}"
 
 
 class Pass:
     """`function` in `module` takes a Context, then each option as a keyword. It is imported when run."""
 
     __slots__ = ("names", "module", "function", "summary", "options")
+    is_built_in = True
 
     def __init__(self, names: str, module: str, function: str, summary: str, *options: Option) -> None:
         self.names = names.split()

@@ -9,7 +9,7 @@ from ..ir.types import compatible
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from ..ir import Function, Value
+    from ..ir import Function, Module, Value
     from .context import Context
 
 
@@ -20,6 +20,14 @@ def verify_module(context: Context) -> None:
     debug = DebugInfo(module)
     for function in module.functions:
         _Verifier(function, debug).run()
+
+
+def verify_changed(module: Module) -> None:
+    """As `verify_module`, for only the functions that have been edited."""
+    debug = DebugInfo(module)
+    for function in module.functions:
+        if function.changed:
+            _Verifier(function, debug).run()
 
 
 class _Verifier:

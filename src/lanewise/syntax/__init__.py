@@ -2,12 +2,10 @@
 
 from __future__ import annotations
 
-import os
-
-from ..ir import Error, Module
+from ..ir import Module
 from .text_decoder import TextDecoder
 
-__all__ = ["parse", "load", "decode"]
+__all__ = ["parse"]
 
 
 def parse(text: str, *, path: str = "<text>", llvm_version: int | None = None) -> Module:
@@ -17,18 +15,3 @@ def parse(text: str, *, path: str = "<text>", llvm_version: int | None = None) -
     have written the text.
     """
     return TextDecoder(text, path, llvm_version).module
-
-
-def load(path: str | os.PathLike[str], *, llvm_version: int | None = None) -> Module:
-    """Read a module from a file, as `parse` does."""
-    try:
-        with open(path, "rb") as file:
-            text = decode(file.read())
-    except OSError as error:
-        raise Error(f"cannot read {os.fspath(path)}: {error.strerror}") from None
-    return parse(text, path=os.fspath(path), llvm_version=llvm_version)
-
-
-def decode(data: bytes) -> str:
-    """Bytes as text. Those that are not UTF-8 survive if the output is encoded with `surrogateescape`."""
-    return data.decode("utf-8-sig", "surrogateescape")

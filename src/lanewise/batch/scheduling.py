@@ -1,0 +1,157 @@
+"""Run a task on many files. Only the calling process reads and writes them: workers get and give bytes, so
+they need no shared disk, and killing one leaves nothing behind."""
+
+from __future__ import annotations
+
+import multiprocessing
+import os
+import signal
+from collections import deque
+from collections.abc import Callable, Generator, Iterator, Sequence
+from concurrent.futures import FIRST_COMPLETED, BrokenExecutor, Executor, Future, ProcessPoolExecutor, wait
+from contextlib import closing, contextmanager
+from threading import Lock
+
+from ..failures import explain
+from ..files import read_bytes, write_bytes
+from ..ir import Error
+from .jobs import Job, Outcome
+
+Answer = tuple[Outcome, bytes | None]
+Answers = Generator[tuple[Job, Answer | Exception], None, None]
+Task = Callable[[Job, list[bytes]], Answer]
+Progress = Callable[[Outcome], object]
+
+BAD_INPUT = 2
+_HANDED_OUT = 64
+# The modules of one process share their types and constants, which no lock guards.
+_ONE_AT_A_TIME = Lock()
+
+
+def process(
+    task: Task, work: Sequence[Job], executor: Executor | None, jobs: int | None, progress: Progress | None
+) -> list[Outcome]:
+    """An outcome for each job, in order."""
+    if jobs is not None and jobs < 1:
+        raise Error("the number of jobs must be positive")
+    waiting, outcomes = deque(work), {}
+    if executor is not None:
+        answers = _on_executor(task, waiting, executor, jobs or _HANDED_OUT)
+    elif jobs and jobs > 1 and len(work) > 1:
+        answers = _on_processes(task, waiting, min(jobs, len(work)))
+    else:
+        answers = _here(task, waiting)
+    with closing(answers):
+        for job, answer in answers:
+            outcomes[job] = _finish(job, answer)
+            if progress:
+                progress(outcomes[job])
+    return [outcomes[job] for job in work]
+
+
+def worst_status(outcomes: Sequence[Outcome]) -> int:
+    """Bad input comes before a no, and a no before undecided."""
+    statuses = {each.status for each in outcomes}
+    return next((status for status in (BAD_INPUT, 1, 3) if status in statuses), 0)
+
+
+def _here(task: Task, waiting: deque[Job]) -> Answers:
+    for job in waiting:
+        try:
+            contents = list(map(read_bytes, job.inputs))
+        except Error as error:
+            yield job, error
+        else:
+            yield job, _attempt(task, job, contents)
+
+
+def _on_executor(
+    task: Task, waiting: deque[Job], executor: Executor, limit: int, stop: bool = False
+) -> Answers:
+    """No more than `limit` files are in memory at once. With `stop`, a broken executor is given no more."""
+    running: dict[Future[Answer], Job] = {}
+    try:
+        while waiting or running:
+            while waiting and len(running) < limit:
+                job = waiting.popleft()
+                try:
+                    running[executor.submit(_attempt, task, job, list(map(read_bytes, job.inputs)))] = job
+                except (Error, BrokenExecutor) as error:
+                    limit = 0 if stop and isinstance(error, BrokenExecutor) else limit
+                    yield job, error
+            if not (limit or running):
+                return
+            for future in wait(running, return_when=FIRST_COMPLETED).done:
+                try:
+                    answer: Answer | Exception = future.result()
+                except Exception as error:
+                    answer = error
+                yield running.pop(future), answer
+    finally:
+        for future in running:
+            future.cancel()
+
+
+def _on_processes(task: Task, waiting: deque[Job], count: int) -> Answers:
+    """A worker that dies breaks the pool and fails every job in it, so each of those is tried again alone."""
+    while waiting:
+        suspects = []
+        with _pool(count) as pool:
+            for job, answer in _on_executor(task, waiting, pool, 2 * count, stop=True):
+                if isinstance(answer, BrokenExecutor):
+                    suspects.append(job)
+                else:
+                    yield job, answer
+        for job in suspects:
+            with _pool(1) as pool:
+                yield from _on_executor(task, deque([job]), pool, 1)
+
+
+@contextmanager
+def _pool(count: int) -> Iterator[Executor]:
+    others = set(multiprocessing.active_children())
+    with ProcessPoolExecutor(count, initializer=_start_worker) as pool:
+        try:
+            yield pool
+        except BaseException:
+            # Leaving the pool would wait for the files in hand.
+            for worker in set(multiprocessing.active_children()) - others:
+                worker.kill()
+            raise
+
+
+def _start_worker() -> None:
+    for number in (signal.SIGINT, signal.SIGTERM):
+        signal.signal(number, signal.SIG_DFL)
+
+
+def _attempt(task: Task, job: Job, contents: list[bytes]) -> Answer:
+    try:
+        with _ONE_AT_A_TIME:
+            return task(job, contents)
+    except BrokenPipeError:
+        raise
+    except Exception as error:
+        return _failure(job, error), None
+
+
+def _finish(job: Job, answer: Answer | Exception) -> Outcome:
+    if isinstance(answer, BrokenPipeError):
+        raise answer
+    if isinstance(answer, BrokenExecutor):
+        return _failure(job, Error(f"the worker died on {job.inputs[0]}; was it out of memory?"))
+    if isinstance(answer, Exception):
+        return _failure(job, answer)
+    outcome, data = answer
+    if job.output is not None and data is not None:
+        try:
+            os.makedirs(os.path.dirname(job.output), exist_ok=True)
+            write_bytes(job.output, data)
+        except (Error, OSError) as error:
+            return _failure(job, error)
+        outcome.output = job.output
+    return outcome
+
+
+def _failure(job: Job, error: Exception) -> Outcome:
+    return Outcome(job.inputs[0], BAD_INPUT, explain(error, job.inputs[0]))

@@ -1,0 +1,139 @@
+"""Modules from and to text, bitcode, llvmlite and files. A file is written whole or not at all."""
+
+from __future__ import annotations
+
+import os
+import stat
+
+from .ir import Error, Module
+from .ir.dialect import NEWEST_VERSION, OLDEST_VERSION
+from .syntax import parse as parse_text
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Protocol
+
+    FilePath = str | os.PathLike[str]
+
+    class LlvmliteModule(Protocol):
+        """An `llvmlite.ir.Module` or an `llvmlite.binding.ModuleRef`."""
+
+        triple: str
+        data_layout: str
+
+
+_BITCODE_STARTS = (b"BC\xc0\xde", b"\xde\xc0\x17\x0b")
+# The mark that Windows PowerShell puts at the start of a file made with `>`.
+_UTF16_STARTS = (b"\xff\xfe", b"\xfe\xff")
+
+
+def parse(
+    source: str | bytes | Module | LlvmliteModule,
+    *,
+    path: str = "<text>",
+    llvm_version: int | None = None,
+    llvm_tools: FilePath | None = None,
+) -> Module:
+    """Read text, bitcode or a module of llvmlite's, or copy a module. `path` is for messages.
+
+    Function bodies are read, and faults in them found, when first used. Output is written for
+    `llvm_version`, or else for the LLVM that wrote the input, or the oldest that could have. `llvm_tools`
+    is a folder whose llvm-dis is to read bitcode.
+    """
+    release = 0
+    if isinstance(source, str):
+        text = source.removeprefix("\ufeff")
+    elif isinstance(source, bytes) and source.startswith(_BITCODE_STARTS):
+        from .bitcode import disassemble
+
+        text, release = disassemble(source, path, llvm_version, _folder(llvm_tools))
+    elif isinstance(source, bytes):
+        if source.startswith(_UTF16_STARTS):
+            raise Error(f"{path} is in UTF-16, which no LLVM reads; save it as UTF-8")
+        text = source.decode("utf-8", "surrogateescape").removeprefix("\ufeff")
+    elif isinstance(source, Module):
+        text, release = str(source), source.release
+        path = source.path if path == "<text>" else path
+    else:
+        text, release = str(source), _llvmlite_release(source)
+    nearest = max(OLDEST_VERSION, min(release, NEWEST_VERSION)) if release else None
+    module = parse_text(text, path=path, llvm_version=nearest if llvm_version is None else llvm_version)
+    module.release = llvm_version or release
+    if isinstance(source, Module):
+        module.cpu, module.features = source.cpu, source.features
+    return module
+
+
+def _llvmlite_release(source: object) -> int:
+    """That of the LLVM that prints a `ModuleRef`. An `ir.Module` prints itself, for no one release."""
+    classes = {(each.__module__, each.__name__) for each in type(source).__mro__}
+    if ("llvmlite.binding.module", "ModuleRef") in classes:
+        return int(__import__("llvmlite.binding").binding.llvm_version_info[0])
+    if ("llvmlite.ir.module", "Module") in classes:
+        return 0
+    hint = "; `load` reads a file" if isinstance(source, os.PathLike) else ""
+    raise TypeError(f"expected IR as str or bytes, or a module, not {type(source).__name__}{hint}")
+
+
+def load(path: FilePath, *, llvm_version: int | None = None, llvm_tools: FilePath | None = None) -> Module:
+    """Read a file of text or bitcode, whatever its suffix, as `parse` does."""
+    name = os.fspath(path)
+    return parse(read_bytes(name), path=name, llvm_version=llvm_version, llvm_tools=llvm_tools)
+
+
+def save(module: Module, path: FilePath, *, llvm_tools: FilePath | None = None) -> None:
+    """Write bitcode if `path` ends in `.bc`, and else text."""
+    name = os.fspath(path)
+    write_bytes(name, encode(module, str(module), names_bitcode(name), llvm_tools)[0])
+
+
+def names_bitcode(path: str) -> bool:
+    return path.lower().endswith(".bc")
+
+
+def encode(module: Module, text: str, as_bitcode: bool, llvm_tools: FilePath | None) -> tuple[bytes, int]:
+    """A module's text as a file's contents, and the release that wrote them if they are bitcode."""
+    if not as_bitcode:
+        return text.encode("utf-8", "surrogateescape"), 0
+    from .bitcode import assemble
+
+    return assemble(module, text, _folder(llvm_tools))
+
+
+def _folder(llvm_tools: FilePath | None) -> str | None:
+    return None if llvm_tools is None else os.path.abspath(llvm_tools)
+
+
+def read_bytes(path: str) -> bytes:
+    try:
+        with open(path, "rb") as file:
+            return file.read()
+    except OSError as error:
+        raise Error(f"cannot read {path}: {error.strerror}") from None
+
+
+def write_bytes(path: str, data: bytes) -> None:
+    try:
+        if os.path.exists(path) and not os.path.isfile(path):
+            # A device or a pipe cannot be replaced.
+            with open(path, "wb") as file:
+                file.write(data)
+        else:
+            _replace(os.path.realpath(path), data)
+    except BrokenPipeError:
+        raise
+    except OSError as error:
+        raise Error(f"cannot write {path}: {error.strerror}") from None
+
+
+def _replace(path: str, data: bytes) -> None:
+    temporary = os.path.join(os.path.dirname(path), f".lanewise-{os.urandom(6).hex()}")
+    try:
+        with open(temporary, "xb") as file:
+            if os.path.exists(path):
+                os.chmod(temporary, stat.S_IMODE(os.stat(path).st_mode))
+            file.write(data)
+        os.replace(temporary, path)
+    finally:
+        if os.path.exists(temporary):
+            os.remove(temporary)
