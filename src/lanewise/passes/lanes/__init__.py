@@ -17,12 +17,16 @@ if TYPE_CHECKING:
     from collections.abc import Callable
 
     from ...ir import DebugInfo, Function, Instruction
+    from ..trace import Trace
 
 __all__ = ["LaneTable", "split_vectors"]
 
 
 def split_vectors(
-    function: Function, rule: Callable[[LaneTable, Instruction], None], debug: DebugInfo
+    function: Function,
+    rule: Callable[[LaneTable, Instruction], None],
+    debug: DebugInfo,
+    trace: Trace | None = None,
 ) -> int:
     """Apply `rule`, and return how many instructions it replaced. Unreachable blocks are not shown to it."""
     order = reverse_post_order(function)
@@ -34,4 +38,6 @@ def split_vectors(
     table.finish()
     if table.code:
         place(table, debug)
+        if trace is not None:
+            table.record(trace)
     return len(table.gone)

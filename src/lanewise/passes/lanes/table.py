@@ -7,6 +7,7 @@ from ...ir import I32, Builder, Constant, Instruction, integer, vector_type
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from ...ir import Block, Form, Function, Type, Value
+    from ..trace import Trace
 
 # Above this many lanes, an insert takes over the list of the insert before it instead of copying it.
 _CHEAP_TO_COPY = 64
@@ -226,6 +227,16 @@ class LaneTable:
             if lanes is not None:
                 self.replace(extract)
                 self.scalars[extract] = lanes[lane]
+
+    def record(self, trace: Trace) -> None:
+        trace.replacements.update(self.scalars)
+        trace.origins.update({new: old for old, made in self.code.items() for new in made})
+        trace.pieces.update({vector: (1, lanes) for vector, lanes in self._lanes.items()})
+        for (vector, width), pieces in self._pieces.items():
+            if vector not in trace.pieces or self.widths.get(vector) == width:
+                trace.pieces[vector] = (width, pieces)
+        for struct, members in self.structs.items():
+            trace.pieces[struct] = (0, [piece for member in members for piece in member])
 
     def whole_source(self, lanes: list[Value], type: Type) -> Value | None:
         """The unsplit vector of this type that has the most of these lanes in the same places."""

@@ -68,4 +68,5 @@ def split_functions(
                 from .selective import kept_whole
 
                 splitter.kept = kept_whole(function, selective)
-            context.count("vector instructions split", split_vectors(function, splitter.visit, debug))
+            split = split_vectors(function, splitter.visit, debug, context.trace(function))
+            context.count("vector instructions split", split)

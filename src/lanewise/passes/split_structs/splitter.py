@@ -52,6 +52,10 @@ class Splitter:
                 continue
             rewrite = Rewrite(alloca, align, plan, self._shapes, self._layout)
             describe_pieces(plan, rewrite.pieces, self._debug)
+            if trace := self._context.trace(function):
+                from .tracing import record_split
+
+                record_split(trace, alloca, plan.bytes.shape, rewrite.pieces)
             rewrite.finish()
             self._context.count("structs split" if plan.bytes.shape.base is None else "structs unwrapped")
 
