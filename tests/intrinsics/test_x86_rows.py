@@ -43,6 +43,34 @@ def cases_of(entry, old, round):
     ]
 
 
+def with_poison_shown(text):
+    """Make a shift or a conversion that is out of range give junk, not x86's own result by luck."""
+
+    def shift(match):
+        result, opcode, type, value, amount = match.groups()
+        return (
+            f"  {result}.raw = {opcode} {type} {value}, {amount}\n"
+            f"  {result}.ok = icmp ult {type} {amount}, {type[1:]}\n"
+            f"  {result} = select i1 {result}.ok, {type} {result}.raw, {type} 90"
+        )
+
+    def conversion(match):
+        result, opcode, source, value, type = match.groups()
+        limit = 1 << int(type[1:]) - (opcode == "fptosi")
+        low = f"ogt {source} {value}, -1.0" if opcode == "fptoui" else f"oge {source} {value}, -{limit}.0"
+        return (
+            f"  {result}.raw = {opcode} {source} {value} to {type}\n"
+            f"  {result}.low = fcmp {low}\n"
+            f"  {result}.high = fcmp olt {source} {value}, {limit}.0\n"
+            f"  {result}.ok = and i1 {result}.low, {result}.high\n"
+            f"  {result} = select i1 {result}.ok, {type} {result}.raw, {type} 90"
+        )
+
+    assert not re.findall(r"= \w+ (?:nuw|nsw|exact|disjoint|nneg|inbounds) .*", text)
+    text = re.sub(r"(?m)^  (%\S+) = (shl|lshr|ashr) (i\d+) (\S+), (%\S+)$", shift, text)
+    return re.sub(r"(?m)^  (%\S+) = (fpto[su]i) (\w+) (\S+) to (i\d+)$", conversion, text)
+
+
 def nan_format(case, code):
     if not MAY_CHANGE_NAN.search(code):
         return None
@@ -97,7 +125,7 @@ def test_scalar_code_gives_what_the_processor_gives(module, old, round):
     assert not re.findall(r"(?m)^  .*<\d+ x [^>]*>(?!\*).*", lowered)
     inputs = [[case.record() for _ in range(RECORDS)] for case in cases]
     expected = x86_calls.run(text, inputs, old, "host")
-    actual = x86_calls.run(lowered, inputs, old, jit.BASELINE)
+    actual = x86_calls.run(with_poison_shown(lowered), inputs, old, jit.BASELINE)
     bodies = lowered.split("\ndefine ")[1:]
     wrong = [difference(*each) for each in zip(cases, bodies, inputs, expected, actual, strict=True)]
     assert not any(wrong), "\n".join(filter(None, wrong))

@@ -33,7 +33,7 @@ _REASONS = (
         "an x86 cryptographic instruction is not expanded",
     ),
     (("avx512.rcp28", "avx512.rsqrt28", "avx512.exp2"), APPROXIMATION),
-    (("mmx.", "3dnow"), "MMX is not expanded"),
+    (("mmx.", "3dnow", "sse.pshuf.w", "sse.cvtp", "sse.cvttp"), "MMX is not expanded"),
     (("xop.",), XOP),
     (("avx512fp16.", "avx10"), "AVX-512 FP16 and AVX10 are not expanded"),
 )

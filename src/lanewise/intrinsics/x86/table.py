@@ -10,6 +10,7 @@ from .terms import Lane, Term, constant, evaluate, join, leaves
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable, Sequence
+    from typing import Any
 
     from ...ir import Builder, Instruction, Value
     from ..rows import Site
@@ -40,7 +41,7 @@ class Entry:
         notation: str,
         width: int,
         kind: str,
-        function: Callable[..., object],
+        function: Callable[..., Any],
         settings: tuple[object, ...],
     ) -> None:
         self.name = name
@@ -78,7 +79,7 @@ class Table:
     def lanewise(self, names: str, notation: str, function: Callable[..., Term], *settings: object) -> None:
         self._add(names, notation, "lanewise", function, settings)
 
-    def memory(self, names: str, notation: str, function: Callable[..., object], *settings: object) -> None:
+    def memory(self, names: str, notation: str, function: Callable[..., Any], *settings: object) -> None:
         self._add(names, notation, "memory", function, settings)
 
     def _add(
@@ -86,7 +87,7 @@ class Table:
         names: str,
         notation: str,
         kind: str,
-        function: Callable[..., object],
+        function: Callable[..., Any],
         settings: tuple[object, ...],
     ) -> None:
         listed = names.split()
@@ -140,7 +141,7 @@ class _Described:
         return self.signature.fits(call) and not self.signature.rounds_to_nearest(call)
 
     def generalize(self, call: Instruction, builder: Builder) -> Value | None:
-        result: Value | None = self.entry.function(*self.entry.settings, builder, call)  # type: ignore[assignment]
+        result: Value | None = self.entry.function(*self.entry.settings, builder, call)
         return result
 
     def compute(self, site: Site) -> list[Value]:
@@ -184,16 +185,14 @@ def _apply(entry: Entry, signature: Signature, arguments: list[list[Term]]) -> l
         elif "in" in parameter.roles:
             operands.append(lanes)
     if entry.kind == "whole":
-        whole = entry.function(*entry.settings, *operands)
-        assert isinstance(whole, list)
-        return whole
+        return list(entry.function(*entry.settings, *operands))
     count = min((len(each) for each in operands if isinstance(each, list)), default=1)
-    results = []
-    for lane in range(min(count, signature.result.lanes or count)):
-        term = entry.function(*entry.settings, *[x[lane] if isinstance(x, list) else x for x in operands])
-        assert isinstance(term, Term)
-        results.append(term)
-    return results
+    return [
+        entry.function(
+            *entry.settings, *[each[lane] if isinstance(each, list) else each for each in operands]
+        )
+        for lane in range(min(count, signature.result.lanes or count))
+    ]
 
 
 def _complete(signature: Signature, terms: list[Term], arguments: list[list[Term]]) -> list[Term]:
@@ -201,9 +200,9 @@ def _complete(signature: Signature, terms: list[Term], arguments: list[list[Term
     result = signature.result
     mask, passed, upper = map(signature.index_of, ("mask", "pass", "upper"))
     if mask is not None:
-        enabled = mask_lanes(arguments[mask], len(terms))
+        enabled = _mask_lanes(arguments[mask], len(terms))
         terms = [
-            on & term if term.type is I1 else on.select(term, 0 if passed is None else arguments[passed][at])
+            on.select(term, 0 if passed is None else arguments[passed][at])
             for at, (on, term) in enumerate(zip(enabled, terms, strict=True))
         ]
     if upper is not None:
@@ -213,6 +212,6 @@ def _complete(signature: Signature, terms: list[Term], arguments: list[list[Term
     return terms if isinstance(result, StructType) else [join(terms, result)]
 
 
-def mask_lanes(mask: Sequence[Term], count: int) -> list[Term]:
+def _mask_lanes(mask: Sequence[Term], count: int) -> list[Term]:
     """The first lanes of a vector of i1, or the lowest bits of one integer."""
     return list(mask[:count]) if mask[0].type is I1 else [mask[0].bit(at) for at in range(count)]
