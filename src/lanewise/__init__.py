@@ -11,6 +11,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from .batch import Outcome, lower_files, run_files, verify_files
     from .passes.plugins import register_pass
+    from .report import Report
 
 __version__ = "0.1.0"
 __all__ = [
@@ -29,6 +30,7 @@ __all__ = [
     "Outcome",
     "Result",
     "Remark",
+    "Report",
     "Error",
     "InputError",
     "IRError",
@@ -38,6 +40,7 @@ __all__ = [
 _LATE = {
     **dict.fromkeys(("Outcome", "lower_files", "run_files", "verify_files"), "batch"),
     "register_pass": "passes.plugins",
+    "Report": "report",
 }
 
 if not TYPE_CHECKING:

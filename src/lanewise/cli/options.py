@@ -24,6 +24,7 @@ def add_rewrite_options(parser: Parser) -> None:
     add("-stats", action="store_true", help="print how often each thing was done")
     add("-time-passes", action="store_true", help="print the time taken to read, by each pass, and to write")
     add("--remarks", choices=("text", "json"), const="text", help="say why instructions were left")
+    add("--report", metavar="FILE.html", help="write a page that shows what each pass did")
     add("--verify", action="store_true", help="prove the rewrite; write nothing if it is wrong")
     add_proof_options(parser)
 

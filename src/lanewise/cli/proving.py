@@ -20,12 +20,17 @@ EXIT_WRONG, EXIT_UNDECIDED = 1, 3
 
 
 def prove(
-    before: Module, after: Module, options: Namespace, functions: list[str] | None = None
+    before: Module,
+    after: Module,
+    options: Namespace,
+    functions: list[str] | None = None,
+    split_signatures: dict[str, list[int]] | None = None,
 ) -> list[Verdict]:
     # Invalid IR has no meaning to prove anything about.
     for module in (before, after):
         run(module, "verify")
     limits = {"timeout": options.timeout, "unroll": options.unroll, "jobs": options.jobs}
+    limits["split_signatures"] = split_signatures
     if not sys.stderr.isatty():
         return verify(before, after, functions=functions, **limits)
     from tqdm import tqdm
@@ -38,17 +43,18 @@ def prove(
         return verify(before, after, functions=functions, progress=lambda verdict: bar.update(), **limits)
 
 
-def check_rewrite(before: Module, after: Module, options: Namespace) -> int:
-    """For `--verify`: name each function that is not simply proved, and give the exit status."""
-    verdicts = prove(before, after, options)
+def check_rewrite(
+    before: Module, after: Module, options: Namespace, split_signatures: dict[str, list[int]]
+) -> list[Verdict]:
+    """For `--verify`: prove, and name each function that is not simply proved."""
+    verdicts = prove(before, after, options, None, split_signatures)
     for verdict in verdicts:
         if verdict.status != PROVED:
             print(verdict, file=sys.stderr)
     print(summary(verdicts), file=sys.stderr)
-    status = exit_status(verdicts)
-    if status == EXIT_WRONG:
+    if exit_status(verdicts) == EXIT_WRONG:
         print("lanewise: the rewrite is wrong, so nothing was written; please report this", file=sys.stderr)
-    return status
+    return verdicts
 
 
 def summary(verdicts: list[Verdict]) -> str:

@@ -37,6 +37,17 @@ def check_options(options: Namespace) -> None:
         raise Error("the name of the output is empty")
     if options.data_layout is not None:
         DataLayout(options.data_layout)
+    if options.report is not None:
+        _check_report(options)
+
+
+def _check_report(options: Namespace) -> None:
+    if names_many_files(options):
+        raise Error("--report is for one input file and one output file")
+    if options.report in ("", "-"):
+        raise Error("--report needs the name of a file")
+    if os.path.realpath(options.report) in map(os.path.realpath, (options.inputs[0], options.output)):
+        raise Error(f"the report would overwrite {options.report}; give it a name of its own")
 
 
 def rewrite_file(options: Namespace, rewrite: Rewrite) -> tuple[Result, int]:
@@ -70,6 +81,12 @@ def rewrite_contents(
     stopwatch.lap("reading")
     before = parse(module) if options.verify else None
     observers: list[Observer] = []
+    report, verdicts = None, None
+    if options.report is not None:
+        from ..report import Report
+
+        report = Report()
+        observers.append(report.observe)
     if options.print_after_all:
         observers.append(print_module)
     if options.time_passes:
@@ -80,11 +97,15 @@ def rewrite_contents(
     if options.remarks == "text":
         sys.stderr.writelines([f"{remark}\n" for remark in result.remarks])
     if before is not None:
-        from .proving import check_rewrite
+        from .proving import check_rewrite, exit_status
 
         after = parse(module, path="<output>")
-        status = check_rewrite(before, after, options, result.split_signatures)
+        verdicts = check_rewrite(before, after, options, result.split_signatures)
+        status = exit_status(verdicts)
         stopwatch.lap("proving")
+    if report is not None:
+        report.save(options.report, result, verdicts)
+        stopwatch.lap("the report")
     if output is None or status == 1:
         return result, status, None
     as_bitcode = options.bitcode or (names_bitcode(output) and not options.S)

@@ -5,6 +5,8 @@ from __future__ import annotations
 import sys
 from time import perf_counter
 
+from ..syntax.preview import preview
+
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Mapping, Sequence
@@ -40,7 +42,7 @@ class Stopwatch:
 
 def print_module(name: str, module: Module, seconds: float) -> None:
     if name:
-        print(f"; *** IR Dump After {name} ***\n{str(module).rstrip()}", file=sys.stderr)
+        print(f"; *** IR Dump After {name} ***\n{preview(module).rstrip()}", file=sys.stderr)
 
 
 def print_counts(counts: Mapping[str, int]) -> None:

@@ -1,0 +1,24 @@
+// The one way in which elements are made. Children that are strings become text, never markup.
+
+const byId = (id) => document.getElementById(id);
+
+/** `what` is a tag and its classes, as in "span.badge.warn". Children that are false or null are left out. */
+function element(what, properties, ...children) {
+  const [tag, ...classes] = what.split(".");
+  const made = Object.assign(document.createElement(tag), properties);
+  made.classList.add(...classes.filter(Boolean));
+  for (const child of children.flat(2)) if (child) made.append(child);
+  return made;
+}
+
+function fill(parent, ...children) {
+  parent.replaceChildren();
+  for (const child of children.flat(2)) if (child) parent.append(child);
+}
+
+function choice(label, isChosen, onclick, properties = {}) {
+  return element("button", { onclick, ariaPressed: String(isChosen), ...properties }, label);
+}
+
+const number = (count) => count.toLocaleString("en");
+const plural = (count, noun) => `${number(count)} ${noun}${count === 1 ? "" : "s"}`;

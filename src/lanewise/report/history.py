@@ -1,0 +1,182 @@
+"""The versions of one function, and which values in them are the same."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+from ..ir import Block, Constant, Error, Function, Instruction, Value
+from ..passes.trace import StructSplit, Trace
+from .listing import Facts, Listing, visible
+
+Target = int | str | None
+"""What a value became: the id of another, the text of a constant, or None if it was never emitted."""
+
+
+@dataclass
+class Version:
+    """A function from `stage` on, where 0 is the input. `header` is "" while it has no definition."""
+
+    stage: int
+    header: str = ""
+    arguments: int = 0
+    lines: list[str] = field(default_factory=list)
+    ids: list[int] = field(default_factory=list)
+    facts: list[int] = field(default_factory=list)
+    instructions: int = 0
+    vectors: int = 0
+    problem: str = ""
+
+
+class History:
+    """An id names one value in all versions, however the printer names or numbers it in each."""
+
+    def __init__(self, function: Function) -> None:
+        self.name = function.name
+        self.ref = function.ref
+        self.versions: list[Version] = []
+        self.text = ""
+        """That of the last version."""
+        self.functions = {function: None}
+        """Those that have had this name."""
+        self._facts: dict[Facts | None, int] = {None: 0}
+        self._ids: dict[Value | str, int] = {}
+        self._count = 0
+        self._unread: Function | None = None
+        """The function, while only a copy of its body has been read."""
+        self._copies: dict[int, Value] = {}
+        """The last version's values, by id."""
+        self._replaced: dict[int, Target] = {}
+
+    def add(self, stage: int, function: Function, text: str, listing: Listing) -> None:
+        """`listing` is of a copy of `function`, and so has the same values in the same order."""
+        self._catch_up()
+        self.functions[function] = None
+        if stage and not self.versions:
+            self.versions.append(Version(0))
+        live: Sequence[Value] = []
+        if listing.values and (stage or function.changed):
+            live = [*function.arguments, *[v for b in function.blocks for v in (b, *b.instructions)]]
+        first_new = self._count
+        if live and len(live) == len(listing.lines):
+            ids = [self._id(_key(value)) for value in live]
+            self._infer_replacements(dict(zip(ids, listing.values, strict=True)), live[::-1], first_new)
+        else:
+            self._count += len(listing.lines)
+            ids = list(range(first_new, self._count))
+            self._unread = None if stage else function
+        facts = [self._facts.setdefault(each, len(self._facts)) for each in listing.facts]
+        counts = (listing.instructions, listing.vectors, listing.problem)
+        self.versions.append(
+            Version(stage, listing.header, listing.arguments, listing.lines, ids, facts, *counts)
+        )
+        self.text, self._copies = text, dict(zip(ids, listing.values, strict=False))
+
+    def remove(self, stage: int) -> None:
+        self._catch_up()
+        self.versions.append(Version(stage))
+        self.text, self._copies = "", {}
+
+    def _catch_up(self) -> None:
+        """Give the input's ids to the instructions that a pass has read since."""
+        if self._unread is not None and self._unread.as_read:
+            as_read = iter(self._unread.as_read)
+            for id, copy in self._copies.items():
+                self._ids[next(as_read) if isinstance(copy, Instruction) else copy.ref] = id
+            self._unread = None
+
+    def _id(self, key: Value | str) -> int:
+        if key not in self._ids:
+            self._ids[key] = self._count
+            self._count += 1
+        return self._ids[key]
+
+    def id_of(self, value: Value) -> int | None:
+        self._catch_up()
+        return self._ids.get(_key(value))
+
+    def _infer_replacements(self, now: dict[int, Value], backwards: list[Value], first_new: int) -> None:
+        """Any pass may replace a value without saying so. What its users use now tells by what, and if none
+        of them is left, so does a new value that took its name."""
+        gone = {copy: id for id, copy in self._copies.items() if id not in now}
+        if not gone:
+            return
+        ids = {copy: id for id, copy in now.items()}
+        named: dict[str, int] = {}
+        for value in backwards:
+            if isinstance(value, Instruction) and self._ids[value] >= first_new:
+                named.setdefault(value.ref, self._ids[value])
+        try:
+            for id, old in self._copies.items():
+                new = now.get(id)
+                if new is None:
+                    heir = named.get(f"%{old.stem}") if isinstance(old, Instruction) and old.ref else None
+                    if heir is not None and str(now[heir].type) == str(old.type):
+                        self._replaced.setdefault(id, heir)
+                elif isinstance(old, Instruction) and isinstance(new, Instruction):
+                    for was, value in _changed_operands(old, new, gone):
+                        self._replaced[gone[was]] = ids.get(value, visible(value.ref))
+        except Error:
+            # The listing has the reason why this function cannot be decoded.
+            return
+
+    def as_json(self, traces: dict[Function, Trace]) -> dict[str, object]:
+        self._catch_up()
+        replaced, pieces, origins, structs = dict(self._replaced), {}, {}, []
+        for trace in [traces[function] for function in self.functions if function in traces]:
+            for old, new in trace.replacements.items():
+                if (id := self.id_of(old)) is not None:
+                    replaced[id] = self._target(new, trace)
+            for old, (width, made) in trace.pieces.items():
+                if (id := self.id_of(old)) is not None:
+                    pieces[id] = (width, [self._target(each, trace) for each in made])
+            for new, old in trace.origins.items():
+                if new in self._ids and (id := self.id_of(old)) is not None:
+                    origins[self._ids[new]] = id
+            structs += [self._struct(each) for each in trace.structs]
+        return {
+            "versions": [vars(each) for each in self.versions],
+            "facts": list(self._facts),
+            "replaced": replaced,
+            "pieces": pieces,
+            "origins": origins,
+            "structs": structs,
+        }
+
+    def _target(self, value: Value, trace: Trace) -> Target:
+        # An instruction may stand for another that is replaced in the same sweep.
+        for _ in range(len(trace.replacements)):
+            if value in self._ids or value not in trace.replacements:
+                break
+            value = trace.replacements[value]
+        return visible(value.ref) if isinstance(value, Constant) else self.id_of(value)
+
+    def _struct(self, split: StructSplit) -> dict[str, object]:
+        places: dict[Value | None, int] = {piece: at for at, (piece, _, _) in enumerate(split.pieces)}
+        return {
+            "id": self.id_of(split.alloca),
+            "type": visible(split.type),
+            "size": split.size,
+            "members": [
+                (visible(each.type), each.start, each.size, places.get(each.piece), each.moved)
+                for each in split.members
+            ],
+            "pieces": [(self.id_of(piece), visible(type), size) for piece, type, size in split.pieces],
+        }
+
+
+def _key(value: Value) -> Value | str:
+    """The input's arguments and blocks go by name, since a function keeps no list of those it has lost."""
+    is_new_block = isinstance(value, Block) and value.source is None
+    return value if is_new_block or isinstance(value, Instruction) else value.ref
+
+
+def _changed_operands(
+    old: Instruction, new: Instruction, gone: dict[Value, int]
+) -> list[tuple[Value, Value]]:
+    if gone.keys().isdisjoint(old.inputs) or old.opcode in ("debug", "phi") or old.opcode != new.opcode:
+        return []
+    if len(old.operands) != len(new.operands):
+        return []
+    pairs = zip(old.operands, new.operands, strict=True)
+    return [(was, now) for was, now in pairs if was in gone and str(was.type) == str(now.type)]
