@@ -54,27 +54,21 @@ def test_scatters_gathers_and_block_reads_agree():
         assert jit.call(runnable, "main", jit.Buffer(given)).buffers == (given,)
 
 
-LANE = "<1 x i1> <i1 1>"
 ZERO = "<1 x i32> zeroinitializer"
+SCATTER_WORD = (
+    f"void @llvm.genx.scatter.scaled(<1 x i1> <i1 1>, i32 2, i16 0, i32 {{}}, i32 %n, {{}}, {ZERO})"
+)
+ALL_CHANNELS = f"<1 x i1> <i1 1>, i32 0, i16 0, i32 255, i32 %n, {ZERO}, <4 x i32> undef"
 
 
 @pytest.mark.parametrize(
     ("call", "is_split"),
     [
-        (
-            f"void @llvm.genx.scatter.scaled({LANE}, i32 2, i16 0, i32 255, i32 %n, <1 x i32> <i32 12>, {ZERO})",
-            True,
-        ),
-        (
-            f"void @llvm.genx.scatter.scaled({LANE}, i32 2, i16 0, i32 255, i32 %n, <1 x i32> <i32 14>, {ZERO})",
-            False,
-        ),
-        (f"void @llvm.genx.scatter.scaled({LANE}, i32 2, i16 0, i32 1, i32 %n, {ZERO}, {ZERO})", False),
-        (f"void @llvm.genx.scatter.scaled({LANE}, i32 2, i16 0, i32 255, i32 %n, %other, {ZERO})", False),
-        (
-            f"<4 x i32> @llvm.genx.gather4.scaled({LANE}, i32 0, i16 0, i32 255, i32 %n, {ZERO}, <4 x i32> undef)",
-            True,
-        ),
+        (SCATTER_WORD.format(255, "<1 x i32> <i32 12>"), True),
+        (SCATTER_WORD.format(255, "<1 x i32> <i32 14>"), False),
+        (SCATTER_WORD.format(1, ZERO), False),
+        (SCATTER_WORD.format(255, "<1 x i32> %other"), False),
+        (f"<4 x i32> @llvm.genx.gather4.scaled({ALL_CHANNELS})", True),
         ("<4 x i32> @llvm.genx.oword.ld.unaligned(i32 0, i32 255, i32 %n)", True),
         ("<8 x i32> @llvm.genx.oword.ld.unaligned(i32 0, i32 255, i32 %n)", False),
         ("<4 x i32> @llvm.genx.vload(ptr %s)", True),
@@ -89,7 +83,7 @@ def test_only_accesses_known_to_stay_in_the_first_16_bytes_allow_a_split(call, i
     define void @f(<1 x i32> %other) {{
       %s = alloca {{ [4 x i32], [8 x float] }}, align 32
       %n = ptrtoint ptr %s to i32
-      {"" if call.startswith("void") else "%r ="} call {call.replace("%other", "<1 x i32> %other")}
+      {"" if call.startswith("void") else "%r ="} call {call}
       ret void
     }}"""
     assert bool(lanewise.run(lanewise.parse(text), "split-structs").counts) == is_split

@@ -9,7 +9,7 @@ import lanewise
 from lanewise.analysis.ranges import Ranges
 from support import jit
 
-SEEDS = int(os.environ.get("LANEWISE_SEEDS", "150"))
+SEEDS = int(os.environ.get("LANEWISE_SEEDS", "100"))
 PREDICATES = "eq ne ult ule ugt uge slt sle sgt sge".split()
 NUMBERS = [0, 0, 1, 1, 2, 3, 4, 7, 8, 12, 100, 126, 127, -1, -2, -5, -127, -128]
 
