@@ -26,6 +26,8 @@ class Parser:
         self.command = f"lanewise {command}".strip()
         self.description = description
         self.epilog = epilog
+        self.other_flags: list[str] = []
+        """Those that the command reads itself, to suggest in place of a mistyped one."""
         self._declared: list[tuple[tuple[str, ...], dict[str, Any]]] = []
         self._flags: dict[str, tuple[str, dict[str, Any]]] = {}
         self._positionals: list[tuple[str, dict[str, Any]]] = []
@@ -114,9 +116,8 @@ class Parser:
     def _unknown(self, flag: str, name: str) -> Error:
         from difflib import get_close_matches
 
-        spellings = {
-            each.lstrip("-"): each for names, _ in self._declared for each in names if each[0] == "-"
-        }
+        known = [each for names, _ in self._declared for each in names if each[0] == "-"]
+        spellings = {each.lstrip("-"): each for each in self.other_flags + known}
         close = get_close_matches(name, spellings, 1, 0.75)
         problem = f"unknown option '{flag}'"
         return Error(f"{problem}; did you mean '{spellings[close[0]]}'?") if close else self._mistake(problem)

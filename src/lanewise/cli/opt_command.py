@@ -24,11 +24,13 @@ if TYPE_CHECKING:
 
 # These choose what is read from the input here, or what only a back end needs.
 _IGNORED_SWITCHES = ("-opaque-pointers", "-typed-pointers", "-enable-new-pm", "-disable-verify", "-f")
+# Older `opt`s, and `igc_opt`, take each pass as a flag.
+_PASS_FLAGS = [f"-{name}" for each in PASSES for name in each.names]
 _SELECTIVE = "EnableSelectiveScalarizer"
 
 
 def main(arguments: Sequence[str]) -> int:
-    options = _parser().parse_args(_with_passes_spelled(arguments))
+    options = _parser().parse_args([_spelled(word) for word in arguments])
     check_options(options)
     if options.list_passes:
         _load_plugins(options)
@@ -69,13 +71,14 @@ def _parser() -> Parser:
     add("-march", help=None)
     for flag in _IGNORED_SWITCHES:
         add(flag, action="store_true", help=None)
+    parser.other_flags = _PASS_FLAGS
     return parser
 
 
-def _with_passes_spelled(arguments: Sequence[str]) -> list[str]:
-    """Older `opt`s, and `igc_opt`, take each pass as a flag. `--verify`, with two dashes, is the proof."""
-    flags = {dashes + name for each in PASSES for name in each.names for dashes in ("-", "--")} - {"--verify"}
-    return [f"-passes={word.lstrip('-')}" if word in flags else word for word in arguments]
+def _spelled(word: str) -> str:
+    """`-verify` is the pass, as in LLVM, and `--verify` is the proof."""
+    is_pass = word != "--verify" and (word in _PASS_FLAGS or (word[:1] == "-" and word[1:] in _PASS_FLAGS))
+    return f"-passes={word.lstrip('-')}" if is_pass else word
 
 
 def _run(module: Module, options: Namespace, observe: Observer | None) -> Result:

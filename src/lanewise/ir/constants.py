@@ -9,6 +9,7 @@ from .values import Value
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Sequence
+    from typing import Final
 
     from .forms import Form
     from .types import Type
@@ -45,7 +46,7 @@ class Int(Constant):
     """An integer. `value` is unsigned."""
 
     __slots__ = ("value", "signed")
-    __match_args__ = ("value",)
+    __match_args__: Final = ("value",)
 
     def __init__(self, type: IntType, value: int) -> None:
         self.value = value

@@ -29,7 +29,7 @@ _FLAGS = {
 def check_usable(function: Function, value: object) -> None:
     """Whether an instruction of `function` may use `value`, but for dominance."""
     if not isinstance(value, Value):
-        raise IRError(f"{value!r} is not an IR value; `integer(type, number)` makes a constant")
+        raise TypeError(f"expected a Value, not {value!r}; `integer(type, number)` makes a constant")
     if isinstance(value, Constant):
         # Intrinsics need no declaration.
         needs_symbol = isinstance(value, Symbol) and not value.name.startswith("llvm.")
@@ -80,6 +80,10 @@ def check_placement(block: Block, new: Instruction, anchor: Instruction | None) 
         and (anchor.opcode == "phi" or anchor.opcode in opcodes.PADS)
     ):
         raise IRError(f"only a PHI may go before a {anchor.opcode}; build at the block's `insertion_point`")
+    if new.opcode == "phi" and (anchor is None or anchor.opcode != "phi"):
+        instructions, count = block.instructions, len(block.phis)
+        if count < len(instructions) and instructions[count] is not anchor:
+            raise IRError(f"a PHI must come before all else in {block.ref}")
     for value in new.inputs:
         if value is not new:
             check_usable(block.function, value)

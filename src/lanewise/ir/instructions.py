@@ -12,6 +12,7 @@ from .values import Value
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Container, Sequence
+    from typing import Final
 
     from .forms import Outline
     from .function import Block, Function
@@ -25,7 +26,8 @@ class Instruction(Value):
     """
 
     __slots__ = ("outline", "inputs", "attached", "source", "edited", "block")
-    __match_args__ = ("opcode", "operands")
+    # Without `Final`, mypyc would make this an attribute of each instance, and `match` would fail.
+    __match_args__: Final = ("opcode", "operands")
 
     def __init__(
         self, outline: Outline, inputs: list[Value], ref: str = "", attached: str = "", source: str = ""

@@ -42,6 +42,9 @@ class Remark:
     def place(self) -> str:
         return f"{self._owner.module.path}:{self.line}: {self._owner.ref}"
 
+    def __repr__(self) -> str:
+        return f"<Remark {self}>"
+
     def as_json(self) -> dict[str, str | int]:
         return {
             "pass": self.pass_name,
