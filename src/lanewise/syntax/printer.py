@@ -74,11 +74,17 @@ def write_body(function: Function, newline: str) -> str:
             if not source:
                 lines.append(write_instruction(instruction))
             elif instruction.edited:
-                lines.append(_lead(source) + write_instruction(instruction))
+                text = write_instruction(instruction)
+                lines.append(_lead(source) + (text if newline == "\n" else _with_line_ends(text, newline)))
             else:
                 lines.append(source)
     lines.append(tail)
     return newline.join(lines)
+
+
+def _with_line_ends(text: str, newline: str) -> str:
+    """For an instruction of several lines. A line break in a string is data, and stays."""
+    return re.sub(r'("[^"]*")|\r?\n', lambda match: match[1] or newline, text)
 
 
 def _lead(source: str) -> str:

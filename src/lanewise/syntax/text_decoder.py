@@ -86,6 +86,9 @@ class TextDecoder(Decoder):
         # A file that is cut short ends in a broken entity, or lacks something that it names.
         if self.contents.entities:
             self._check(self.contents.entities[-1])
+        stump = text[text.rfind("\n") + 1 :]
+        if stump and any(keyword.startswith(stump) for keyword in ("define", "declare", "attributes")):
+            raise self.source.error(len(text), "the input ends inside a word; is it cut short?")
         if undefined:
             raise undefined
         self.contents.check_last_node()

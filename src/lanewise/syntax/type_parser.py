@@ -76,7 +76,7 @@ class TypeParser(Cursor):
         if token[0] == "%":
             named = self.module.types.get(canonical(token))
             if named is None:
-                raise IRError(f"undefined type {token}")
+                raise IRError(f"the type {token} is not defined")
             return named
         if token == "target":
             self.skip_brackets()

@@ -105,7 +105,10 @@ def emit_pieces(
     Pieces with the same operands, as those of a splat have, share an instruction, and constants fold.
     """
     rows, attached = list(zip(*columns, strict=False)), builder.attached
-    if all(_VARIABLES.issuperset(map(type, column)) for column in columns) and len(set(rows)) == len(forms):
+    may_fold = forms[0].opcode == "select" or not all(
+        _VARIABLES.issuperset(map(type, each)) for each in columns
+    )
+    if not may_fold and len(set(rows)) == len(forms):
         made = [Instruction(forms[i], list(row), f"%{stem}.i{i}", attached) for i, row in enumerate(rows)]
         builder.out += made
         return list(made)
