@@ -1,0 +1,28 @@
+"""Find the row of a target-independent intrinsic that is not lane-wise."""
+
+from __future__ import annotations
+
+from . import vector_hints, vector_masks, vector_matrices, vector_moves, vector_reductions
+from .generic import split_name
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from .rows import Row
+
+ROWS: dict[str, Row] = {
+    **vector_hints.ROWS,
+    **vector_masks.ROWS,
+    **vector_matrices.ROWS,
+    **vector_moves.ROWS,
+    **vector_reductions.ROWS,
+}
+
+
+def find_row(name: str) -> Row | None:
+    if name.startswith("llvm.experimental.vp."):
+        from .predicated import find_row as find_predicated
+
+        return find_predicated(name)
+    # `v2` would pass for a type.
+    base = split_name(name.replace(".experimental.vector.reduce.v2.", ".vector.reduce."))[0]
+    return ROWS.get(base) or ROWS.get(base.removeprefix("experimental."))

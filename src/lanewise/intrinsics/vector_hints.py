@@ -1,0 +1,44 @@
+"""Intrinsics that only talk to the optimiser, when they are given a vector."""
+
+from __future__ import annotations
+
+from ..ir import I1, CallSite, mangle
+from .rows import Row
+from .scalar_code import combine_all
+from .vector_moves import moving
+from .vector_shapes import shape
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from ..ir import Instruction, Value
+    from .rows import Site
+
+
+def _is_variadic(call: Instruction) -> bool:
+    site = call.form.call
+    return site is not None and site.type.variadic and not site.type.parameters
+
+
+def _use_each_lane(site: Site) -> list[Value]:
+    form, callee = site.call.form, site.call.operands[0]
+    assert form.call is not None
+    types = (callee.type, site.arguments[0].type.scalar)
+    use = form.changed(operand_types=types, call=CallSite(form.call.type, ((),)))
+    for lane in site.lanes(0):
+        site.builder.emit(use, [callee, lane])
+    return []
+
+
+def _is_each_lane_constant(site: Site) -> list[Value]:
+    name = f"llvm.is.constant.{mangle(site.arguments[0].type.scalar)}"
+    answers = [site.builder.call(name, I1, [lane], "constant") for lane in site.lanes(0)]
+    return [combine_all(site.builder, "and", answers, "constant")]
+
+
+ROWS: dict[str, Row] = {
+    "expect": moving(shape("T:TT"), lambda _, lane: (0, lane)),
+    "expect.with.probability": moving(shape("T:TT?"), lambda _, lane: (0, lane)),
+    "ssa.copy": moving(shape("T:T"), lambda _, lane: (0, lane)),
+    "fake.use": Row(accepts=shape("-:T", also=_is_variadic), compute=_use_each_lane, pure=False),
+    "is.constant": Row(accepts=shape("b:T"), compute=_is_each_lane_constant),
+}
