@@ -79,6 +79,18 @@ def test_a_closed_pipe_is_silent(arguments):
     assert (done.returncode, done.stderr) == (141, b"")
 
 
+@pytest.mark.parametrize(
+    ("redirection", "status", "message"),
+    [("2>&-", 0, ""), (">&-", 2, "cannot write standard output"), ("<&-", 2, "cannot read standard input")],
+)
+def test_a_stream_that_the_shell_has_closed(redirection, status, message):
+    command = ["sh", "-c", f'"$@" {redirection}', "sh", *COMMAND, "lower", "-"]
+    done = subprocess.run(command, input=ADD, capture_output=True, text=True)
+    assert (done.returncode, done.stderr.count("\n")) == (status, bool(message))
+    assert message in done.stderr
+    assert "lanewise" not in done.stdout
+
+
 def test_only_a_terminal_gets_colour_and_no_color_turns_it_off():
     assert "\x1b[1;31merror:" in on_terminal("lower", "missing.ll")
     for env in ({"NO_COLOR": "1"}, {"TERM": "dumb"}):

@@ -17,7 +17,10 @@ def shown_name(path: str) -> str:
 
 
 def read_input(path: str) -> bytes:
-    return sys.stdin.buffer.read() if path == "-" else read_bytes(path)
+    try:
+        return sys.stdin.buffer.read() if path == "-" else read_bytes(path)
+    except OSError as error:
+        raise Error(f"cannot read standard input: {error.strerror}") from None
 
 
 def read_module(path: str, llvm_version: int | None = None, llvm_tools: str | None = None) -> Module:

@@ -79,9 +79,19 @@ def _discard(*streams: TextIO) -> None:
         os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
 
 
+def _stand_in_for_closed_streams() -> None:
+    """Python has None for them, and would print messages into the output. Input and output are opened the
+    wrong way round, so that using them fails."""
+    for name, mode in (("stdin", "r"), ("stdout", "w"), ("stderr", "w")):
+        if getattr(sys, name) is None:
+            access = os.O_RDONLY if name == "stdout" else os.O_WRONLY
+            setattr(sys, name, os.fdopen(os.open(os.devnull, access), mode))
+
+
 def run() -> None:
     """The program's entry point."""
     gc.disable()
+    _stand_in_for_closed_streams()
     status = main(sys.argv[1:])
     # Python would otherwise walk the whole module once more on its way out.
     gc.freeze()

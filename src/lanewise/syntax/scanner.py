@@ -84,7 +84,9 @@ def _holds_only_nodes(text: str, start: int, end: int) -> bool:
 
 def _not_an_entity(text: str, at: int, first: bool) -> str:
     if first and text.startswith("BC", at) and "\0" in text[:32]:
-        return "this is LLVM bitcode; turn it into text with llvm-dis"
+        return "this is LLVM bitcode, which must be given as bytes"
+    if text.startswith("\x1b[", at):
+        return "this is a terminal's colour code; save the IR without colours"
     wanted = "expected a definition, a declaration or another top-level entity"
     return f"this is not LLVM IR: {wanted}" if first else wanted
 
