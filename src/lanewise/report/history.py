@@ -2,12 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from ..ir import Block, Constant, Error, Function, Instruction, Value
 from ..passes.trace import StructSplit, Trace
-from .listing import Facts, Listing, visible
+from .listing import KINDS, Facts, Listing, visible
 
 Target = int | str | None
 """What a value became: the id of another, the text of a constant, or None if it was never emitted."""
@@ -23,8 +22,7 @@ class Version:
     lines: list[str] = field(default_factory=list)
     ids: list[int] = field(default_factory=list)
     facts: list[int] = field(default_factory=list)
-    instructions: int = 0
-    vectors: int = 0
+    counts: dict[str, int] = field(default_factory=lambda: dict.fromkeys(KINDS, 0))
     problem: str = ""
 
 
@@ -47,6 +45,7 @@ class History:
         self._copies: dict[int, Value] = {}
         """The last version's values, by id."""
         self._replaced: dict[int, Target] = {}
+        self._namesakes: dict[int, Target] = {}
 
     def add(self, stage: int, function: Function, text: str, listing: Listing) -> None:
         """`listing` is of a copy of `function`, and so has the same values in the same order."""
@@ -54,21 +53,29 @@ class History:
         self.functions[function] = None
         if stage and not self.versions:
             self.versions.append(Version(0))
-        live: Sequence[Value] = []
+        live: list[Value] = []
         if listing.values and (stage or function.changed):
             live = [*function.arguments, *[v for b in function.blocks for v in (b, *b.instructions)]]
         first_new = self._count
         if live and len(live) == len(listing.lines):
             ids = [self._id(_key(value)) for value in live]
-            self._infer_replacements(dict(zip(ids, listing.values, strict=True)), live[::-1], first_new)
+            self._infer_replacements(dict(zip(ids, listing.values, strict=True)), live, first_new)
         else:
             self._count += len(listing.lines)
             ids = list(range(first_new, self._count))
             self._unread = None if stage else function
         facts = [self._facts.setdefault(each, len(self._facts)) for each in listing.facts]
-        counts = (listing.instructions, listing.vectors, listing.problem)
         self.versions.append(
-            Version(stage, listing.header, listing.arguments, listing.lines, ids, facts, *counts)
+            Version(
+                stage,
+                listing.header,
+                listing.arguments,
+                listing.lines,
+                ids,
+                facts,
+                listing.counts,
+                listing.problem,
+            )
         )
         self.text, self._copies = text, dict(zip(ids, listing.values, strict=False))
 
@@ -95,27 +102,26 @@ class History:
         self._catch_up()
         return self._ids.get(_key(value))
 
-    def _infer_replacements(self, now: dict[int, Value], backwards: list[Value], first_new: int) -> None:
-        """Any pass may replace a value without saying so. What its users use now tells by what, and if none
-        of them is left, so does a new value that took its name."""
+    def _infer_replacements(self, now: dict[int, Value], live: list[Value], first_new: int) -> None:
+        """Any pass may replace a value without saying so. What its users use now tells by what. If none of
+        them is left, it is taken to be the last new value of its type that is named after it."""
         gone = {copy: id for id, copy in self._copies.items() if id not in now}
         if not gone:
             return
         ids = {copy: id for id, copy in now.items()}
-        named: dict[str, int] = {}
-        for value in backwards:
-            if isinstance(value, Instruction) and self._ids[value] >= first_new:
-                named.setdefault(value.ref, self._ids[value])
         try:
+            namesakes: dict[tuple[str, str], int] = {}
+            for value, (id, copy) in zip(live, now.items(), strict=True):
+                if id >= first_new and isinstance(value, Instruction) and value.ref:
+                    for stem in (value.stem, value.stem.rpartition(".")[0]):
+                        namesakes[stem, copy.type.text] = id
             for id, old in self._copies.items():
                 new = now.get(id)
-                if new is None:
-                    heir = named.get(f"%{old.stem}") if isinstance(old, Instruction) and old.ref else None
-                    if heir is not None and str(now[heir].type) == str(old.type):
-                        self._replaced.setdefault(id, heir)
-                elif isinstance(old, Instruction) and isinstance(new, Instruction):
+                if isinstance(old, Instruction) and isinstance(new, Instruction):
                     for was, value in _changed_operands(old, new, gone):
                         self._replaced[gone[was]] = ids.get(value, visible(value.ref))
+                elif new is None and old.ref and (old.stem, old.type.text) in namesakes:
+                    self._namesakes[id] = namesakes[old.stem, old.type.text]
         except Error:
             # The listing has the reason why this function cannot be decoded.
             return
@@ -137,7 +143,7 @@ class History:
         return {
             "versions": [vars(each) for each in self.versions],
             "facts": list(self._facts),
-            "replaced": replaced,
+            "replaced": {id: new for id, new in self._namesakes.items() if id not in pieces} | replaced,
             "pieces": pieces,
             "origins": origins,
             "structs": structs,
@@ -179,4 +185,4 @@ def _changed_operands(
     if len(old.operands) != len(new.operands):
         return []
     pairs = zip(old.operands, new.operands, strict=True)
-    return [(was, now) for was, now in pairs if was in gone and str(was.type) == str(now.type)]
+    return [(was, now) for was, now in pairs if was in gone and was.type.text == now.type.text]

@@ -19,7 +19,11 @@ Facts = tuple[str] | tuple[str, int, int, str, str, str, str]
 """A type. Then, if its bits are followed: lanes, bits in a lane, and in hexadecimal the live lanes and the
 bits that are demanded, zero and one, with lane 0 lowest. A pointer has 0 bits, and one stands for it."""
 
-MAX_PICTURE_BITS = 8192
+KINDS = ("instructions", "vectors", "moves")
+"""What is counted. Moves of one lane are apart, since one vector that stays may need dozens of them."""
+
+_LANE_MOVES = ("extractelement", "insertelement")
+_MAX_PICTURE_BITS = 8192
 _LOCAL_OR_COMMENT = re.compile(rf'(%{NAME})|("[^"]*+")|;[^\r\n]*+', re.ASCII)
 _NEEDS_TIDYING = re.compile(r'[;\r\n]|%["0]')
 _LINE_BREAK = re.compile(r'("[^"]*+")|\s*[\r\n]\s*')
@@ -31,14 +35,15 @@ class Listing:
     `lines` has the text of each, which for an argument is its name and for an unlabelled entry is "".
     """
 
-    __slots__ = ("header", "values", "lines", "facts", "arguments", "instructions", "vectors", "problem")
+    __slots__ = ("header", "values", "lines", "facts", "arguments", "counts", "problem")
 
     def __init__(self, function: Function, text: str, tables: Tables) -> None:
         self.header = tidy(text[function.start : function.body_start])
         self.values: list[Value] = []
         self.lines: list[str] = []
         self.facts: list[Facts | None] = []
-        self.arguments = self.instructions = self.vectors = 0
+        self.arguments = 0
+        self.counts = dict.fromkeys(KINDS, 0)
         self.problem = ""
         """Why there are no facts. Passes do not read all of a module, so it need not all be valid."""
         try:
@@ -64,8 +69,9 @@ class Listing:
             for instruction in block.instructions:
                 self.lines.append("  " + tidy(instruction.source))
                 if instruction.opcode != "debug":
-                    self.instructions += 1
-                    self.vectors += instruction.outline.mentions_vector
+                    self.counts["instructions"] += 1
+                    if instruction.outline.mentions_vector:
+                        self.counts["moves" if instruction.opcode in _LANE_MOVES else "vectors"] += 1
 
 
 def _all_facts(values: list[Value], demand: DemandAnalysis) -> list[Facts | None]:
@@ -80,7 +86,7 @@ def _all_facts(values: list[Value], demand: DemandAnalysis) -> list[Facts | None
 
 def _facts(value: Value, analysis: DemandAnalysis) -> Facts:
     type, shape = value.type, shape_of(value.type)
-    if shape is None or shape.total > MAX_PICTURE_BITS:
+    if shape is None or shape.total > _MAX_PICTURE_BITS:
         return (visible(type.text),)
     known, demand = analysis.known.packed(value, shape), analysis.demands.get(value, 0)
     return (

@@ -20,6 +20,7 @@ from ..passes import Remark, Result
 from ..prove.verdicts import BOUNDED, PROVED, UNDECIDED, WRONG, Verdict
 from .history import History
 from .listing import visible
+from .mangling import qualified_name
 from .recorder import Recorder
 
 # In the order in which they are joined into one script.
@@ -54,6 +55,10 @@ class Entry:
     @property
     def changed(self) -> bool:
         return len(self.history.versions) > 1
+
+    @property
+    def label(self) -> str:
+        return qualified_name(self.history.name) or self.history.ref
 
     def id_of(self, remark: Remark) -> int | None:
         return self.history.id_of(remark.subject) if isinstance(remark.subject, Instruction) else None
@@ -104,7 +109,9 @@ def render(recorder: Recorder, result: Result, verdicts: Iterable[Verdict] | Non
         counts=result.counts,
         entries=entries,
         by_name=by_name,
-        busiest=sorted([e for e in entries if e.changed], key=lambda e: -e.history.versions[0].vectors),
+        busiest=sorted(
+            [e for e in entries if e.changed], key=lambda e: -e.history.versions[0].counts["vectors"]
+        ),
         left=_by_reason(result.left),
         left_count=len(result.left),
         remarks=_by_reason(remarks),
@@ -122,6 +129,7 @@ def render(recorder: Recorder, result: Result, verdicts: Iterable[Verdict] | Non
 def _summary(entry: Entry) -> dict[str, object]:
     return {
         "ref": visible(entry.history.ref),
+        "label": visible(entry.label),
         "changed": entry.changed,
         "left": len(entry.left),
         "remarks": len(entry.remarks),

@@ -9,7 +9,7 @@ from ..ir import Module
 from ..syntax import parse
 from ..syntax.preview import preview
 from .history import History
-from .listing import Listing
+from .listing import KINDS, Listing
 
 
 @dataclass
@@ -19,8 +19,7 @@ class Stage:
     name: str
     seconds: float
     changed: int
-    instructions: int
-    vectors: int
+    counts: dict[str, int]
 
 
 class Recorder:
@@ -37,8 +36,8 @@ class Recorder:
             self._text = text
         last = [history.versions[-1] for history in self.histories.values()]
         changed = sum(version.stage == stage for version in last)
-        totals = sum(each.instructions for each in last), sum(each.vectors for each in last)
-        self.stages.append(Stage(name, seconds, changed, *totals))
+        totals = {kind: sum(version.counts[kind] for version in last) for kind in KINDS}
+        self.stages.append(Stage(name, seconds, changed, totals))
 
     def _record_functions(self, stage: int, module: Module, text: str) -> None:
         copy = parse(text, path=module.path)

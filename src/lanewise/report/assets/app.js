@@ -18,7 +18,7 @@ function navigate(place, stage) {
 
 function drawFunctions() {
   const wanted = byId("search").value.trim().toLowerCase();
-  const matches = (each) => FILTERS[filter](each) && each.ref.toLowerCase().includes(wanted);
+  const matches = (each) => FILTERS[filter](each) && `${each.ref} ${each.label}`.toLowerCase().includes(wanted);
   const places = [...index.functions.keys()].filter((place) => matches(index.functions[place]));
   const offered = Object.keys(FILTERS).filter((name) => index.functions.some(FILTERS[name]));
   const narrow = (name) => () => {
@@ -31,12 +31,12 @@ function drawFunctions() {
 }
 
 function functionItem(place) {
-  const { ref, changed, left, status } = index.functions[place];
+  const { ref, label, changed, left, status } = index.functions[place];
   const mark = { proved: changed && "✓", bounded: "≤", wrong: "✕", undecided: "?" }[status];
   return element(
     `a.item.${changed ? "changed" : "quiet"}`,
     { href: `#f=${place}`, title: ref, ariaCurrent: String(place === view?.past.place) },
-    element("span.name", {}, ref),
+    element(`span.name.${label === ref ? "" : "qualified"}`, {}, element("bdi", {}, label)),
     left > 0 && element("span.badge.warn", { title: `${plural(left, "vector")} left` }, number(left)),
     mark && element(`span.${status}`, { title: status }, mark),
   );

@@ -1,5 +1,7 @@
 // The lane-by-bit picture. A cell's fill says whether the bit is demanded, and its digit what it is known to be.
 
+const LANES_IN_COLUMN = 8;
+
 /** `beside(lane)` gives what to show after a lane. */
 function bitPicture([, lanes, width, ...masks], beside) {
   const cells = Math.max(width, 1);
@@ -16,7 +18,7 @@ function bitPicture([, lanes, width, ...masks], beside) {
       const startsByte = at % cells % 8 === 7 && at !== places[0];
       return cell(isDemanded, digit, { title }, startsByte);
     });
-    const remark = isPoison ? "poison" : live[lane] === "1" ? "" : "not needed";
+    const remark = live[lane] !== "1" ? "not needed" : isPoison && "always poison";
     rows.push(
       element(
         "div.lane",
@@ -28,9 +30,13 @@ function bitPicture([, lanes, width, ...masks], beside) {
     );
   }
   const size = !width ? "pointers" : width > 64 ? "tiny" : width > 32 ? "small" : "";
-  const ends = width > 1 && [element("span", {}, `bit ${width - 1}`), element("span", {}, "0")];
-  const scale = element("div.lane", {}, element("span"), element("span.scale.quiet", {}, ends), element("span"));
-  return element(`div.picture.${size}`, {}, scale, rows);
+  const columns = [];
+  for (let start = 0; start < lanes; start += LANES_IN_COLUMN) {
+    const ends = width > 1 && [element("span", {}, `bit ${width - 1}`), element("span", {}, "0")];
+    const scale = element("div.lane", {}, element("span"), element("span.scale.quiet", {}, ends), element("span"));
+    columns.push(element("div.column", {}, scale, rows.slice(start, start + LANES_IN_COLUMN)));
+  }
+  return element(`div.picture.${size}`, {}, columns);
 }
 
 function cell(isDemanded, digit, properties = {}, startsByte = false) {

@@ -25,8 +25,10 @@ function targetLink(view, target) {
 }
 
 function valuePanel(view) {
+  const problem = view.before.problem || view.after.problem;
+  const warning = problem && element("p.warn", {}, `This function cannot be analysed: ${problem}`);
   if (!view.chosen) {
-    return element("p.quiet", {}, "Click a value to see its uses, the lanes it became, and its bits.");
+    return warning || element("p.quiet", {}, "Click a value to see its uses, the lanes it became, and its bits.");
   }
   const { past, chosen } = view;
   const { id, version } = chosen;
@@ -67,7 +69,7 @@ function valuePanel(view) {
       element("dl", {}, terms.flat()),
     ),
     hasPicture && element("div", {}, bitPicture(facts, beside), bitLegend()),
-    version.problem && element("p.warn", {}, `No bits are shown: ${version.problem}`),
+    warning,
   );
 }
 

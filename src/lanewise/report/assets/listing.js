@@ -39,16 +39,16 @@ class FunctionView {
   drawHeading() {
     const { past, before, after } = this;
     const change = (count, what) => {
-      const was = before !== after && element("span.was", {}, `${number(before[count])} → `);
-      return element("span.figure", {}, was, element("b", {}, number(after[count])), ` ${what}`);
+      const was = before !== after && element("span.was", {}, `${number(before.counts[count])} → `);
+      return element("span.figure", {}, was, element("b", {}, number(after.counts[count])), ` ${what}`);
     };
     fill(
       byId("heading"),
-      element("h1.name", { title: past.ref }, past.ref),
+      element("h1.name", { title: past.ref }, past.label),
       past.status && element(`span.badge.${past.status}`, {}, past.status),
       past.left > 0 && element("span.badge.warn", {}, `${number(past.left)} left`),
-      change("vectors", "vector instructions"),
-      change("instructions", "in all"),
+      change("vectors", "vector operations"),
+      change("instructions", "instructions"),
     );
     const stages = new Set([0, ...past.versions.map((version) => version.stage), this.stage]);
     const steps = [...stages].map((stage) =>

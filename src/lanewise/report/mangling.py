@@ -1,0 +1,29 @@
+"""A readable label for a function with a C++ or Rust name, which a list has no room for."""
+
+from __future__ import annotations
+
+import re
+
+_START = re.compile(r"_Z(N[rVKRO]*)?(St)?L?")
+_LENGTH = re.compile(r"[1-9][0-9]{0,3}")
+_RUST_HASH = re.compile(r"h[0-9a-f]{16}")
+
+
+def qualified_name(name: str) -> str:
+    """`_ZN5Eigen3mulIfEEvv` is `Eigen::mul…`: the names up to the first template argument or operator.
+
+    "" if the name is not mangled so.
+    """
+    start = _START.match(name)
+    if start is None:
+        return ""
+    parts, at, is_nested = [], start.end(), start[1]
+    while (is_nested or not parts) and (length := _LENGTH.match(name, at)):
+        at = length.end() + int(length[0])
+        parts.append(name[length.end() : at])
+    if not parts or at > len(name):
+        return ""
+    if len(parts) > 1 and _RUST_HASH.fullmatch(parts[-1]):
+        parts.pop()
+    is_cut = is_nested and not name.startswith("E", at)
+    return "::".join(["std"] * bool(start[2]) + parts) + "…" * bool(is_cut)
