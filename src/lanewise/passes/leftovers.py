@@ -80,12 +80,15 @@ class _Ledger:
                 self.add(function, _signature_reason(function))
         carriers = []
         for instruction in [] if function.is_declaration else self.sightings.instructions(function):
-            if self._in_instruction(instruction):
-                if self._only_carries(instruction):
-                    carriers.append(instruction)
-                else:
-                    self.add(instruction, self._reason(instruction))
+            if self._only_carries(instruction):
+                carriers.append(instruction)
+            else:
+                self._check_instruction(instruction)
         for instruction in carriers if len(self.left) == start else []:
+            self._check_instruction(instruction)
+
+    def _check_instruction(self, instruction: Instruction) -> None:
+        if self._in_instruction(instruction):
             self.add(instruction, self._reason(instruction))
 
     def _in_header(self, function: Function) -> bool:
@@ -106,8 +109,9 @@ class _Ledger:
         return any(map(self.keep.vectors_in, types)) and not self.keep.keeps(instruction)
 
     def _only_carries(self, instruction: Instruction) -> bool:
-        is_cast = instruction.opcode == "bitcast" and isinstance(instruction.type, PointerType)
-        return (is_cast or instruction.opcode in _CARRIERS) and instruction not in self.reasons
+        opcode = instruction.outline.opcode
+        carries = opcode in _CARRIERS or (opcode == "bitcast" and isinstance(instruction.type, PointerType))
+        return carries and instruction not in self.reasons
 
     def _reason(self, instruction: Instruction) -> str:
         if instruction.opcode == "debug":

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from ..ir import Expression, Form, Function, FunctionType, PointerType, StructType, VectorType
+from ..ir import Expression, Form, Function, FunctionType, PointerType, VectorType
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -26,7 +26,7 @@ class Sightings:
         self._constants_seen = 0
 
     def in_text(self, text: str) -> bool:
-        return "<" in text or (bool(self.named) and "%" in text)
+        return ("<" in text and text.count("<") > text.count("<{")) or (bool(self.named) and "%" in text)
 
     def in_global(self, owner: Global) -> bool:
         return owner.changed or self._in_source(owner, header_only=False)
@@ -72,7 +72,7 @@ class Sightings:
         found = self._outlines.get(outline)
         if found is None:
             form, text = outline.form, outline.skeleton
-            if form is not None and not text:
+            if form is not None and not text and (self.named or form.call or form is not outline):
                 texts = [type.text for type in (form.type, form.element, *form.operand_types) if type]
                 texts += (
                     [each for listed in form.call.argument_attributes for each in listed] if form.call else []
@@ -81,11 +81,6 @@ class Sightings:
                 text = "".join(texts)
             found = self._outlines[outline] = outline.mentions_vector or self.in_text(text)
         return found
-
-    def structs(self) -> list[StructType]:
-        """Those that `named` names."""
-        types = self.module.types
-        return [type for ref in sorted(self.named) if isinstance(type := types[ref], StructType)]
 
 
 def spelled_in(type: Type) -> Sequence[Type]:

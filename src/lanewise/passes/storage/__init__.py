@@ -65,19 +65,28 @@ def _lower_types(context: Context, sightings: Sightings) -> None:
         for each in module.symbols.values()
         if isinstance(each, GlobalVariable) and sightings.in_global(each)
     ]
-    bodies: dict[Function, list[Instruction]] = {}
-    for function in module.functions:
-        found = sightings.instructions(function)
-        if found and (module.dialect.typed_pointers or any(map(_may_name_storage, found))):
-            bodies[function] = found
-    if variables or bodies or sightings.named:
+    bodies = {function: _naming_storage(sightings, function) for function in module.functions}
+    if variables or sightings.named or any(bodies.values()):
         from .retyping import retype_module
 
-        retype_module(context, sightings, variables, bodies)
+        retype_module(context, sightings, variables, {f: found for f, found in bodies.items() if found})
+
+
+def _naming_storage(sightings: Sightings, function: Function) -> list[Instruction]:
+    """Most vector code that is left only moves lanes, and is of no concern here."""
+    found = sightings.instructions(function)
+    samples = {each.outline: each for each in found}
+    chosen = {outline for outline, each in samples.items() if _may_name_storage(each)}
+    if sightings.expressions():
+        return [each for each in found if each.outline in chosen or any("(" in v.ref for v in each.inputs)]
+    return [each for each in found if each.outline in chosen] if chosen else []
 
 
 def _may_name_storage(instruction: Instruction) -> bool:
     outline = instruction.outline
-    if outline.opcode in ("alloca", "getelementptr", "debug") or "getelementptr" in outline.skeleton:
+    if outline.opcode in ("alloca", "getelementptr", "debug") or "(" in outline.skeleton:
         return True
-    return any("getelementptr" in value.ref for value in instruction.operands)
+    # Asking for the type reads the form, and leaves the instruction under the outline that it shares.
+    types = (instruction.type, *(outline.form.operand_types if outline.form else ()))
+    has_expression = any("(" in constant.ref for _, constant in outline.constants)
+    return has_expression or any("*" in type.text or "%" in type.text for type in types)

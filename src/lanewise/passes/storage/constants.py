@@ -63,7 +63,8 @@ class Constants:
 
     def convert(self, constant: Constant, wanted: Type) -> Constant:
         """`wanted` is its own type, that type as a value's, or its stand-in."""
-        if wanted is constant.type and "<" not in constant.ref and "%" not in constant.ref:
+        ref = constant.ref
+        if wanted is constant.type and "<" not in ref and "%" not in ref and ref not in self.variables:
             return constant
         key = (constant, wanted)
         if key not in self._done:

@@ -24,15 +24,23 @@ def retype_notes(
     for note in notes:
         old = decoder.read_locations(note)
         new = [_location(context, constants, v) if isinstance(v, Constant) else v for v in old]
-        is_stale = typed and any(f"{value.type.text} " not in note.outline.skeleton for value in note.inputs)
-        if new != old or is_stale:
-            lanes = _constant_lanes(debug, note, old[0]) if len(old) == 1 and new != old else []
+        if new != old:
+            lanes = _constant_lanes(debug, note, old[0]) if len(old) == 1 else []
             replaced[note] = lanes or [decoder.write_locations(note, new)]
+        elif typed and any(isinstance(value.type.scalar, PointerType) for value in note.inputs):
+            # A local may have changed its type since the note was written.
+            current = decoder.write_locations(note, new)
+            if _text(current) != _text(note):
+                replaced[note] = [current]
     for block in dict.fromkeys([note.block for note in replaced]):
         if block is not None:
             block.set_instructions(
                 [new for each in block.instructions for new in replaced.get(each, (each,))]
             )
+
+
+def _text(note: Instruction) -> str:
+    return note.outline.skeleton + note.attached
 
 
 def _location(context: Context, constants: Constants, value: Constant) -> Constant:
@@ -58,11 +66,7 @@ def describe_parts(
 ) -> list[Instruction]:
     """A note for each part, which has an offset and a size in bits; none if `note` cannot be divided."""
     contents = debug.note(note)
-    if (
-        contents.kind != "value"
-        or contents.operations
-        or "DIArgList" in note.outline.skeleton + note.attached
-    ):
+    if contents.kind != "value" or contents.operations or "DIArgList" in _text(note):
         return []
     made = [debug.describe_part(contents, *part) for part in parts]
     return [each for each in made if each is not None]
