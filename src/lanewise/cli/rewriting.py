@@ -91,6 +91,9 @@ def rewrite_contents(
         observers.append(print_module)
     if options.time_passes:
         observers.append(stopwatch.observe)
+    provable: list[Module] = []
+    if before is not None and getattr(options, "keep", "") == "spirv":
+        observers.append(_keep_last_provable(provable))
     result = rewrite(module, options, _all_of(observers))
     text, status = str(module) if output is not None or before is not None else "", 0
     stopwatch.lap("printing")
@@ -99,7 +102,7 @@ def rewrite_contents(
     if before is not None:
         from .proving import check_rewrite, exit_status
 
-        after = parse(module, path="<output>")
+        after = provable[0] if provable else parse(module, path="<output>")
         verdicts = check_rewrite(before, after, options, result.split_signatures)
         status = exit_status(verdicts)
         stopwatch.lap("proving")
@@ -113,6 +116,16 @@ def rewrite_contents(
     if release and not module.release and options.remarks != "json":
         print(f"lanewise: wrote bitcode of LLVM {release}; --llvm-version chooses another", file=sys.stderr)
     return result, status, data
+
+
+def _keep_last_provable(kept: list[Module]) -> Observer:
+    """`spirv-scalars` drops `freeze`, which is right by SPIR-V's rules but not by those of the prover."""
+
+    def observe(name: str, module: Module, seconds: float) -> None:
+        if name != "spirv-scalars":
+            kept[:] = [parse(module, path="<output>")]
+
+    return observe
 
 
 def _retarget(module: Module, options: Namespace) -> None:

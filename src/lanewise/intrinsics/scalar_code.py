@@ -5,7 +5,8 @@ Each folds constants. A Python integer stands for a constant of the type that is
 
 from __future__ import annotations
 
-from ..ir import I1, Int, Undef, int_type, integer, zero
+from ..ir import FLOAT, HALF, I1, Int, Undef, float_of_bits, integer, mangle, zero
+from ..ir.floats import from_python
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -63,11 +64,50 @@ def saturating(builder: Builder, opcode: str, left: Value, right: Value, signed:
     base = f"{'s' if signed else 'u'}{opcode}.sat"
     if builder.dialect.has_intrinsic(base) and not _are_known(left, right):
         return builder.intrinsic(base, [left, right])
-    # Room for a sign and a carry.
-    wide = int_type(max(2 * left.type.bits, 8))
-    operands = [builder.resize(each, wide, "wide", signed) for each in (left, right)]
-    exact = builder.binary(opcode, operands[0], operands[1], "exact")
-    return saturating_narrow(builder, exact, left.type, True, signed)
+    return saturating_by_extrema(builder, opcode, left, right, signed)
+
+
+def saturating_by_extrema(builder: Builder, opcode: str, left: Value, right: Value, signed: bool) -> Value:
+    """`right` is first limited to the room that `left` leaves, so no wider type is needed."""
+    left = steady(builder, left)
+    if not signed:
+        room = builder.binary("xor", left, -1, "room") if opcode == "add" else left
+        return builder.binary(opcode, left, minimum(builder, right, room, False), "saturated")
+    least, greatest = [integer(left.type, each) for each in integer_range(left.type.bits, True)]
+    if opcode == "add":
+        low = builder.binary("sub", least, minimum(builder, left, 0, True), "room")
+        high = builder.binary("sub", greatest, maximum(builder, left, 0, True), "room")
+    else:
+        low = builder.binary("sub", maximum(builder, left, -1, True), greatest, "room")
+        high = builder.binary("sub", minimum(builder, left, -1, True), least, "room")
+    limited = minimum(builder, maximum(builder, right, low, True), high, True)
+    return builder.binary(opcode, left, limited, "saturated")
+
+
+def float_to_integer(builder: Builder, value: Value, type: Type, signed: bool) -> Value:
+    """Toward zero, to the nearest integer of a type of at most 64 bits. A NaN gives 0."""
+    base = "fptosi.sat" if signed else "fptoui.sat"
+    if builder.dialect.has_intrinsic(base):
+        return builder.call(f"llvm.{base}.{mangle(type)}.{mangle(value.type)}", type, [value], "whole")
+    return float_to_integer_by_selects(builder, value, type, signed)
+
+
+def float_to_integer_by_selects(builder: Builder, value: Value, type: Type, signed: bool) -> Value:
+    # A half cannot hold the bounds.
+    value = steady(builder, builder.cast("fpext", value, FLOAT, "wide") if value.type is HALF else value)
+    low, high = integer_range(type.bits, signed)
+    result = builder.cast("fptosi" if signed else "fptoui", value, type, "whole")
+    for predicate, bound, instead in (("olt", low, low), ("oge", high + 1, high)):
+        is_past = builder.fcmp(predicate, value, exact_number(value.type, bound), "past")
+        result = builder.select(is_past, integer(type, instead), result, "whole")
+    return builder.select(builder.fcmp("uno", value, value), zero(type), result, "whole")
+
+
+def exact_number(type: Type, value: float) -> Value:
+    """A constant of a floating-point type that holds `value` exactly."""
+    bits = from_python(value, type)
+    assert bits is not None
+    return float_of_bits(type, bits)
 
 
 def absolute(builder: Builder, value: Value) -> Value:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from ..intrinsics.generic import is_lanewise, split_name
-from ..intrinsics.masked import operation_of
+from ..intrinsics.masked import masked_call, operation_of
 from ..ir import Error, PointerType, VectorType
 from ..ir.types import inner_types_first
 
@@ -67,6 +67,9 @@ class _Spirv(Keep):
     def _keeps_operation(self, instruction: Instruction) -> bool:
         if instruction.callee.startswith("llvm."):
             return split_name(instruction.callee)[0] in _SPIRV_INTRINSICS
+        if instruction.opcode == "select" and instruction.type.lanes:
+            # One condition for all lanes needs SPIR-V 1.4, which the translator does not ask for.
+            return instruction.operands[0].type.lanes > 0
         # SPIR-V's booleans have no bits, so they cannot be stored or reinterpreted.
         has_mask = any(type.lanes and type.scalar.bits == 1 for type in types_in(instruction))
         return not (has_mask and instruction.opcode in ("bitcast", "load", "store"))
@@ -74,7 +77,8 @@ class _Spirv(Keep):
 
 _SPIRV_INTRINSICS = frozenset(
     "sqrt sin cos exp exp2 log log2 log10 pow fabs copysign minnum maxnum floor ceil trunc rint round "
-    "fma fmuladd ctpop ctlz cttz smin smax umin umax".split()
+    "nearbyint roundeven fma fmuladd abs bswap bitreverse ctpop ctlz cttz fshl fshr "
+    "smin smax umin umax".split()
 )
 
 
@@ -101,7 +105,8 @@ class _Native(Keep):
 
         target, callee = self._targets[instruction.function], instruction.callee
         if operation_of(callee):
-            return is_native(instruction, target)
+            call = masked_call(instruction)
+            return call is not None and is_native(call, target)
         return target.has_vectors and target.has_intrinsic(callee)
 
 

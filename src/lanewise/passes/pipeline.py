@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-import gc
 from time import perf_counter
 
+from ..ir.collector import PausedCollector
 from ..ir.errors import Error, InternalError, IRError
 from .context import Context, Result
 from .keep import Keep, policy
@@ -53,7 +53,9 @@ def lower(
 
     kept = policy(keep, module)
     settings = {"masked": masked, "whole_program": "whole-program" if whole_program else "no-whole-program"}
-    steps = parse_pipeline([step.format_map(settings) for step in LOWER])
+    steps = parse_pipeline(
+        [step.format_map(settings) for step in LOWER] + ["spirv-scalars"] * (keep == "spirv")
+    )
     result = run_steps(module, steps, lowering=kept, verify_each=verify_each, observe=observe)
     result.left = find_leftovers(result, kept)
     return result
@@ -71,10 +73,7 @@ def run_steps(
     checks = parse_pipeline("verify" if verify_each else "")
     result = Result(module)
     result.traces = None if observe is None else {}
-    # Passes make many objects and free few, so collecting during them is wasted.
-    collecting = gc.isenabled()
-    gc.disable()
-    try:
+    with PausedCollector():
         for stage in (None, *steps):
             start = perf_counter()
             for each, options in [stage, *checks] if stage else checks:
@@ -82,9 +81,6 @@ def run_steps(
                 _run_step(each, context, options)
             if observe is not None:
                 observe(stage[0].names[0] if stage else "", module, perf_counter() - start)
-    finally:
-        if collecting:
-            gc.enable()
     return result
 
 

@@ -99,6 +99,12 @@ PASSES = (
         Option("assume-indices-in-bounds", False),
     ),
     Pass("demanded", "demanded", "simplify_demanded", "simplify by the bits and lanes that are demanded"),
+    Pass(
+        "spirv-scalars",
+        "spirv_scalars",
+        "respell_for_spirv",
+        "respell the scalar code that the SPIR-V translator rejects",
+    ),
     Pass("dce", "dead_code", "remove_dead_code", "remove instructions that have no effect and no use"),
     Pass("verify", "verifier", "verify_module", "decode everything; check types, PHIs and dominance"),
 )
@@ -116,6 +122,8 @@ LOWER = (
     "lower-storage<no-types>",
     # In one sweep with the expansions, so that they hand each other lanes.
     "scalarizer<load-store;expand-intrinsics>",
+    # After the scalarizer, which drops unused lanes itself but leaves words that are joined only to be cut.
+    "demanded",
     # For the scalar code that only fed unused lanes.
     "dce",
     # Once no access needs a pointer to a vector, and no more debug notes can lose theirs.

@@ -31,6 +31,7 @@ def write_module(
     text = contents.source.original
     newline = newline_of(text[:4096])
     edits = _setting_edits(module, contents, settings, newline)
+    edits += _processor_edits(module, contents, settings.get("triple", (None, ""))[1])
     code = _variable_edits(module, contents.source.text)
     if code or module.removed or any(function.changed for function in module.functions):
         code += _function_edits(module, contents)
@@ -105,6 +106,24 @@ def _setting_edits(
             first = contents.entities[0].start if contents.entities else 0
             start, end = (entity.start, entity.end) if entity else (first, first)
             edits.append((start, end, f"target {what} = {quoted}{newline}"))
+    return edits
+
+
+def _processor_edits(module: Module, contents: Contents, written_triple: str) -> list[Edit]:
+    """The processors and features of one architecture mean nothing, or something else, to another."""
+    if not written_triple or module.triple in ("", written_triple):
+        return []
+    from ..ir.triples import Triple
+
+    old, new = [Triple(each).architecture.removesuffix("_64") for each in (written_triple, module.triple)]
+    groups = [each for each in contents.entities if each.kind == "attributes" and old != new]
+    pattern = re.compile(r' ?"(?:target-cpu|target-features|tune-cpu)"="[^"]*"')
+    edits = []
+    for group in groups:
+        text = contents.source.original[group.start : group.end]
+        # LLVM rejects an empty group.
+        kept = re.sub(r"\{\s*\}", '{ "target-features"="" }', pattern.sub("", text), count=1)
+        edits.append((group.start, group.end, kept))
     return edits
 
 

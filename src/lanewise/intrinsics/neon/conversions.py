@@ -2,14 +2,14 @@
 
 from __future__ import annotations
 
-from ...ir import DOUBLE, FLOAT, HALF, I16, I32, Int, int_type, integer, mangle, zero
-from ..scalar_code import integer_range, steady
-from .floats import bits_of, magnitude, number
+from ...ir import DOUBLE, FLOAT, HALF, I16, I32, Int, int_type
+from ..scalar_code import exact_number, float_to_integer, steady
+from .floats import bits_of, magnitude
 from .forms import FLOATS, SIGNS, lanewise, last_is_in, taking
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from ...ir import Builder, Instruction, Type, Value
+    from ...ir import Builder, Instruction, Value
     from ..rows import Row
 
 _ROUNDINGS = {"a": "round", "m": "floor", "n": "roundeven", "p": "ceil", "z": ""}
@@ -28,32 +28,21 @@ def _roomy(builder: Builder, value: Value) -> Value:
     return builder.cast("fpext", value, FLOAT, "wide") if value.type is HALF else value
 
 
-def _saturated(builder: Builder, value: Value, type: Type, signed: bool) -> Value:
-    """Toward zero, to the nearest integer of the type. A NaN gives 0."""
-    opcode = "fptosi" if signed else "fptoui"
-    if builder.dialect.has_intrinsic(f"{opcode}.sat"):
-        return builder.call(f"llvm.{opcode}.sat.{mangle(type)}.{mangle(value.type)}", type, [value], "whole")
-    value, (low, high) = steady(builder, value), integer_range(type.bits, signed)
-    result = builder.cast(opcode, value, type, "whole")
-    for predicate, bound, instead in (("olt", low, low), ("oge", high + 1, high)):
-        is_past = builder.fcmp(predicate, value, number(value.type, bound), "past")
-        result = builder.select(is_past, integer(type, instead), result, "whole")
-    return builder.select(builder.fcmp("uno", value, value), zero(type), result, "whole")
-
-
 def _to_integer(builder: Builder, rounding: str, signed: bool, value: Value) -> Value:
     whole = _rounded(builder, rounding, _roomy(builder, value))
-    return _saturated(builder, whole, int_type(value.type.bits), signed)
+    return float_to_integer(builder, whole, int_type(value.type.bits), signed)
 
 
 def _scaled(builder: Builder, value: Value, places: Value, direction: int) -> Value:
     assert isinstance(places, Int)
-    return builder.binary("fmul", value, number(value.type, 2.0 ** (direction * places.value)), "scaled")
+    return builder.binary(
+        "fmul", value, exact_number(value.type, 2.0 ** (direction * places.value)), "scaled"
+    )
 
 
 def _to_fixed(builder: Builder, signed: bool, value: Value, places: Value) -> Value:
     scaled = _scaled(builder, _roomy(builder, value), places, 1)
-    return _saturated(builder, scaled, int_type(value.type.bits), signed)
+    return float_to_integer(builder, scaled, int_type(value.type.bits), signed)
 
 
 def _from_fixed(builder: Builder, signed: bool, value: Value, places: Value) -> Value:
@@ -85,8 +74,8 @@ def _from_half(builder: Builder, bits: Value) -> Value:
 def _rounded_to_fit(builder: Builder, rounding: str, bits: int, value: Value) -> Value:
     """What no signed integer of this width holds becomes the least one."""
     whole, limit = _rounded(builder, rounding, steady(builder, value)), 2.0 ** (bits - 1)
-    fits = builder.fcmp("olt", magnitude(builder, whole), number(value.type, limit), "fits")
-    return builder.select(fits, whole, number(value.type, -limit), "whole")
+    fits = builder.fcmp("olt", magnitude(builder, whole), exact_number(value.type, limit), "fits")
+    return builder.select(fits, whole, exact_number(value.type, -limit), "whole")
 
 
 def _gives_floats(call: Instruction) -> bool:

@@ -2,23 +2,17 @@
 
 from __future__ import annotations
 
-from ...ir import FLOAT, HALF, float_of_bits, int_type
-from ...ir.floats import FRACTION_BITS, from_python
+from ...ir import FLOAT, HALF, int_type
+from ...ir.floats import FRACTION_BITS
 from ..rows import Row
-from ..scalar_code import steady
+from ..scalar_code import exact_number, steady
 from ..vector_shapes import lane_count
 from .forms import FLOATS, lanewise, taking
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from ...ir import Builder, Instruction, Type, Value
+    from ...ir import Builder, Instruction, Value
     from ..rows import Site
-
-
-def number(type: Type, value: float) -> Value:
-    bits = from_python(value, type)
-    assert bits is not None
-    return float_of_bits(type, bits)
 
 
 def bits_of(builder: Builder, value: Value) -> Value:
@@ -47,7 +41,9 @@ def extreme(builder: Builder, name: str, left: Value, right: Value) -> Value:
     tie = builder.binary("and" if is_max else "or", bits_of(builder, left), bits_of(builder, right), "tie")
     tie = builder.cast("bitcast", tie, left.type, "tie")
     chosen = builder.select(builder.fcmp("oeq", left, right), tie, chosen, name)
-    return builder.select(builder.fcmp("uno", left, right), number(left.type, float("nan")), chosen, name)
+    return builder.select(
+        builder.fcmp("uno", left, right), exact_number(left.type, float("nan")), chosen, name
+    )
 
 
 def _distance(builder: Builder, left: Value, right: Value) -> Value:
@@ -69,12 +65,12 @@ def _unless_invalid(builder: Builder, result: Value, instead: Value, left: Value
 def _extended_product(builder: Builder, left: Value, right: Value) -> Value:
     left, right, type = steady(builder, left), steady(builder, right), left.type
     signs = builder.binary("xor", bits_of(builder, left), bits_of(builder, right), "signs")
-    two = builder.select(builder.icmp("slt", signs, 0), number(type, -2), number(type, 2), "two")
+    two = builder.select(builder.icmp("slt", signs, 0), exact_number(type, -2), exact_number(type, 2), "two")
     return _unless_invalid(builder, builder.binary("fmul", left, right), two, left, right)
 
 
 def _subtract_product(builder: Builder, start: float, left: Value, right: Value) -> Value:
-    left, right, first = steady(builder, left), steady(builder, right), number(left.type, start)
+    left, right, first = steady(builder, left), steady(builder, right), exact_number(left.type, start)
     result = builder.intrinsic("fma", [builder.fneg(left), right, first])
     return _unless_invalid(builder, result, first, left, right)
 
@@ -84,7 +80,9 @@ def _square_root_step(builder: Builder, left: Value, right: Value) -> Value:
     left, right = steady(builder, left), steady(builder, right)
     is_larger = builder.fcmp("ogt", magnitude(builder, left), magnitude(builder, right), "larger")
     larger, smaller = builder.select(is_larger, left, right), builder.select(is_larger, right, left)
-    return _subtract_product(builder, 1.5, builder.binary("fmul", larger, number(left.type, 0.5)), smaller)
+    return _subtract_product(
+        builder, 1.5, builder.binary("fmul", larger, exact_number(left.type, 0.5)), smaller
+    )
 
 
 def _long_multiply_add(site: Site, part: slice, negates: bool) -> list[Value]:
