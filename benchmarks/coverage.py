@@ -28,16 +28,20 @@ _ASIDE = re.compile(r"(?m)^(?=.*<\d+ x ).*(?: asm |@llvm\.(?:x86|aarch64)\.[\w.]
 _INTRINSIC = re.compile(r"(?m)^(?=.*<\d+ x ).*call .*?@(llvm\.[\w.]+)")
 
 
+def _spells_vector(text):
+    return _VECTOR.search(re.sub(r'"[^"]*"|;.*', "", text))
+
+
 def vector_functions(text):
     """The text of each, by name."""
     types = {name: (body, set(re.findall(f"%{_NAME}", body))) for name, body in _TYPE.findall(text)}
-    leading = {name for name, (body, _) in types.items() if _VECTOR.search(body)}
+    leading = {name for name, (body, _) in types.items() if _spells_vector(body)}
     while more := {name for name, (_, inner) in types.items() if inner & leading} - leading:
         leading |= more
     return {
         found[1]: found[0]
         for found in _DEFINITION.finditer(text)
-        if _VECTOR.search(found[0]) or (leading and not leading.isdisjoint(re.findall(f"%{_NAME}", found[0])))
+        if _spells_vector(found[0]) or (leading and not leading.isdisjoint(re.findall(f"%{_NAME}", found[0])))
     }
 
 

@@ -26,8 +26,9 @@ _FLAT_STEPS = {
 }
 _NESTING_STEPS = {"control": control.STEPS, "calls": control.CALL_STEPS}
 # "odd-widths" adds lanes such as i1, i7, i24 and i128; "wide" now and then 64 to 130 lanes;
-# "masked-packed" masked operations on i24, i48 and x86_fp80, which LLVM cannot be left to expand.
-EVERYTHING = frozenset((*_FLAT_STEPS, *_NESTING_STEPS, "odd-widths", "wide", "masked-packed"))
+# "masked-packed" masked operations on i24, i48 and x86_fp80, which LLVM cannot be left to expand;
+# "volatile" now and then a vector access that no pass may split.
+EVERYTHING = frozenset((*_FLAT_STEPS, *_NESTING_STEPS, "odd-widths", "wide", "masked-packed", "volatile"))
 MASKED = EVERYTHING - {"arithmetic", "intrinsics", "lanes", "memory"}
 # Typed pointers without freeze or poison; typed with them; opaque with old masked signatures; the newest.
 VERSIONS = (7, 14, 16, 21, 22)

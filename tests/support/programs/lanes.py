@@ -125,7 +125,7 @@ def opaque_constant(f):
     moved = f.binary("add", Value(type, f"bitcast ({address} to {type})"), variable(f, type))
     slot = f.alloca(I64, 8)
     f.store(address, slot, 8, "volatile ")
-    return f.binary("sub", moved, f.load(type, slot, 8, "volatile "))
+    return f.binary("sub", moved, f.load(type, slot, 8, "volatile " * ("volatile" in f.module.features)))
 
 
 STEPS = (*[extract, insert, shuffle, bitcast] * 3, build, splats, holes, out_of_range, opaque_constant)

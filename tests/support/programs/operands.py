@@ -46,7 +46,7 @@ def read(f, type):
     align = f.one_of(1, 2, 4, 8, 16, 32)
     stride = align * f.random.randint(1, 3)
     start = f.random.randrange(0, INPUT_BYTES - type.total_bits // 8 - stride * f.repeats, align)
-    return f.load(type, f.slot(f.input, start, stride), align, "volatile " if f.chance(0.03) else "")
+    return f.load(type, f.slot(f.input, start, stride), align, _volatility(f))
 
 
 def below(f, limit, type=I32):
@@ -97,7 +97,11 @@ def _write(f, value):
     stride = math.ceil((value.type.total_bits // 8 + 1) / align) * align
     start = (math.ceil(f.module.output_bytes / align) + f.one_of(0, 1)) * align
     f.module.output_bytes = start + stride * f.repeats
-    f.store(value, f.slot(f.output, start, stride), align, "volatile " if f.chance(0.03) else "")
+    f.store(value, f.slot(f.output, start, stride), align, _volatility(f))
+
+
+def _volatility(f):
+    return "volatile " if f.chance(0.03) and "volatile" in f.module.features else ""
 
 
 def _whole_bytes(type):
