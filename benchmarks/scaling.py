@@ -61,11 +61,11 @@ def main(size=5000):
             paths = written(folder, shape, (10, size, 10 * size))
             found = {name: growth(command, paths) for name, command in jobs()}
             slowest, largest = (max(found, key=lambda name, at=at: found[name][at]) for at in (0, 1))
-            whole = found["lower"][2]
+            whole, size_in_mb = found["lower"][2], paths[2].stat().st_size / 1e6
             rows.append(
                 [
                     shape.__name__.replace("_", " "),
-                    f"{paths[2].stat().st_size / 1e6:.1f} MB, {whole.seconds:.1f} s, {whole.megabytes:.0f} MB",
+                    f"{size_in_mb:.1f} MB, {whole.seconds:.1f} s, {whole.megabytes:.0f} MB",
                     *found["lower"][:2],
                     f"{found[slowest][0]:.1f} ({slowest})",
                     f"{found[largest][1]:.1f} ({largest})",

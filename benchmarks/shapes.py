@@ -16,11 +16,11 @@ def masked_calls(size):
     for n in range(size // 2):
         lines += [
             f"  %at{n} = getelementptr {V}, ptr %p, i64 {n}",
-            f"  %v{n} = call {V} @llvm.masked.load.v4i32.p0(ptr align 4 %at{n}, <4 x i1> %m, {V} zeroinitializer)",
+            f"  %v{n} = call {V} @llvm.masked.load.v4i32.p0(ptr align 4 %at{n}, <4 x i1> %m, {V} %pass)",
             f"  %on{n} = icmp sgt {V} %v{n}, zeroinitializer",
             f"  call void @llvm.masked.store.v4i32.p0({V} %v{n}, ptr align 4 %q, <4 x i1> %on{n})",
         ]
-    return 'target triple = "x86_64-unknown-linux-gnu"\n' + _function(lines, ", <4 x i1> %m")
+    return 'target triple = "x86_64-unknown-linux-gnu"\n' + _function(lines, f", <4 x i1> %m, {V} %pass")
 
 
 def one_huge_function(size):

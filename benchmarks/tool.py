@@ -2,7 +2,7 @@
 
     python benchmarks/tool.py
 
-It measures the `lanewise` that is installed beside this Python; `lanewise --version` says which build that is.
+It measures the `lanewise` that is installed beside this Python, and says which build that is.
 """
 
 import compileall
@@ -100,9 +100,8 @@ def main():
             ],
         )
         (tiny := Path(folder) / "tiny.ll").write_text(TEN_LINES)
-        print(
-            f"`lower` on a 10-line file takes {1 / compare('lower', tiny, output, 20)[0]:.2f} times opt-22's time.\n"
-        )
+        times = 1 / compare("lower", tiny, output, 20)[0]
+        print(f"`lower` on a 10-line file takes {times:.2f} times opt-22's time.\n")
     return {job: geometric_mean(speeds(job, groups["all"])) for job in JOBS}
 
 

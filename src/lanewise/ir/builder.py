@@ -100,16 +100,12 @@ class Builder:
         indices: tuple[int, ...] = (),
     ) -> Form:
         """The shared form of an instruction with these operands."""
-        key = (
-            opcode,
-            tuple([operand.type for operand in operands]),
-            type,
-            flags,
-            predicate,
-            element,
-            align,
-            indices,
-        )
+        count = len(operands)
+        if count == 2:
+            types: tuple[Type, ...] = (operands[0].type, operands[1].type)
+        else:
+            types = (operands[0].type,) if count == 1 else tuple([operand.type for operand in operands])
+        key = (opcode, types, type, flags, predicate, element, align, indices)
         form = self.module.forms.get(key)
         if form is None:
             form = self.module.forms[key] = Form(*key)
@@ -359,4 +355,6 @@ def mangle(type: Type) -> str:
 
 
 def _value(given: Value | int, type: Type) -> Value:
-    return splat(type, integer(type.scalar, given)) if isinstance(given, int) else given
+    if not isinstance(given, int):
+        return given
+    return splat(type, integer(type.scalar, given)) if type.lanes else integer(type, given)

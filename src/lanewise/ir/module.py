@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from .collector import PausedCollector
 from .constants import Symbol
 from .errors import IRError
 from .function import Function, Global, Signature
@@ -128,7 +129,8 @@ class Module:
         self._layouts: dict[tuple[str, str | None], DataLayout | None] = {}
 
     def __str__(self) -> str:
-        return self.decoder.write_module()
+        with PausedCollector():
+            return self.decoder.write_module()
 
     @property
     def layout(self) -> DataLayout | None:

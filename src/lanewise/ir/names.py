@@ -9,6 +9,8 @@ _LONGEST_STEM = 200
 
 def reference(sigil: str, name: str) -> str:
     """The one spelling of a name that is not a number."""
+    if name.isascii() and name.replace(".", "_").isidentifier():
+        return sigil + name
     if name and not name.strip(_PLAIN) and not name[0].isdigit():
         return sigil + name
     raw = name.encode("utf-8", "surrogateescape")

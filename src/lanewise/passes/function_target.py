@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
-from ..intrinsics.masked import masked_call
 from ..ir import Constant, Int, PointerType
 from ..targets import MaskedAccess, target_for
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from ..ir import Function, Instruction
+    from ..intrinsics.masked import MaskedCall
+    from ..ir import Function
     from ..targets import Target
 
 
@@ -30,15 +30,10 @@ def target_of(function: Function) -> Target:
     )
 
 
-def is_native(instruction: Instruction, target: Target) -> bool:
-    """Whether this is a masked call that the target has an instruction for."""
-    call, layout = masked_call(instruction), instruction.function.module.layout
-    if (
-        call is None
-        or layout is None
-        or not layout.is_sized(call.mask.type)
-        or not layout.is_sized(call.data.type)
-    ):
+def is_native(call: MaskedCall, target: Target) -> bool:
+    """Whether the target has an instruction for a masked call."""
+    layout = call.instruction.function.module.layout
+    if layout is None or not layout.is_sized(call.mask.type) or not layout.is_sized(call.data.type):
         return False
     lane, mask = call.data.type.scalar, call.mask
     lanes = mask.members() if isinstance(mask, Constant) else None

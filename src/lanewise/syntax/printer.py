@@ -12,6 +12,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from ..ir import Block, Function, GlobalVariable, Instruction, Value
 
+_LINES_AT_ONCE = 4096
 _LEAD = r"(?:[ \t]*+(?:;[^\r\n]*+)?\r?\n)*"
 _LABEL_COMMENT = r"(?m)^[ \t]*; <label>:.*\n"
 
@@ -64,8 +65,12 @@ def write_body(function: Function, newline: str) -> str:
     """All between the braces."""
     _settle_names(function)
     head, tail = function.margins
-    lines = [head]
+    chunks, lines = [], [head]
     for block in function.blocks:
+        # A string for each line takes twice the memory of the text.
+        if len(lines) > _LINES_AT_ONCE:
+            chunks.append(newline.join(lines))
+            lines = []
         label = _label(block, newline)
         if label is not None:
             lines.append(label)
@@ -78,8 +83,7 @@ def write_body(function: Function, newline: str) -> str:
                 lines.append(_lead(source) + (text if newline == "\n" else _with_line_ends(text, newline)))
             else:
                 lines.append(source)
-    lines.append(tail)
-    return newline.join(lines)
+    return newline.join([*chunks, *lines, tail])
 
 
 def _with_line_ends(text: str, newline: str) -> str:
@@ -132,7 +136,7 @@ def _settle_names(function: Function) -> None:
         wish = ref = value.ref
         while ref in taken:
             repeats[wish] = count = repeats.get(wish, 0) + 1
-            value.ref = ref = f"%{stem_of(wish)}.{count}"
+            value.ref = ref = f"%{stem_of(wish)}.{count}" if wish[1] == '"' else f"{wish}.{count}"
         taken.add(ref)
     _renumber(function, numbered)
 

@@ -108,7 +108,7 @@ class _Planner:
             self.target.divergent
             or (self.context.lowering and not self.context.keep.keeps_type(call.data.type)),
         )
-        if self.context.keep.keeps(instruction) or (not self.force and is_native(instruction, self.target)):
+        if self.context.keep.keeps(instruction) or (not self.force and is_native(call, self.target)):
             return "the target does this natively"
         if plan.known is None or any(plan.known):
             obstacle = _obstacle(plan, layout)
