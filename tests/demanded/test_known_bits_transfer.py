@@ -1,25 +1,13 @@
 """Every 4-bit case of each known-bits transfer function, against plain arithmetic."""
 
 import itertools
-from functools import cache
 
 import pytest
 
+from demanded.patterns import patterns
 from lanewise.analysis.known_bits import KnownBits, transfer
 from lanewise.ir.opcodes import INTEGER_PREDICATES
 from support import integers
-
-
-@cache
-def patterns(width):
-    """Each KnownBits of a width, with the values that it allows."""
-    masks = range(1 << width)
-    return [
-        (KnownBits(width, zeros, ones), [v for v in masks if not v & zeros and v & ones == ones])
-        for zeros in masks
-        for ones in masks
-        if not zeros & ones
-    ]
 
 
 def best_cases(concrete, widths, result_width):

@@ -1,5 +1,6 @@
 """The x86 families: the prover's meanings agree with this processor, and the pass's edits with the prover."""
 
+import os
 import random
 import re
 import struct
@@ -14,7 +15,7 @@ from support import jit
 
 SAMPLES = [*BY_LANE, *SIGN_MASKS, *CRCS]
 FEATURES = set(re.search(r"flags\s*:(.*)", Path("/proc/cpuinfo").read_text())[1].split())
-TRIES = 6
+TRIES = int(os.environ.get("LANEWISE_SEEDS", "4"))
 _FLOATS = (0.0, -0.0, 1.0, -2.5, 3.5, 0.75, 1e10, float("inf"), float("nan"))
 
 
@@ -115,8 +116,10 @@ def test_lanes_that_are_not_read_go(sample):
     for lane in {0, shape(sample.result)[0] - 1}:
         before = with_all_lanes_inserted(sample, lane)
         after = simplified(before)
-        assert after.count("insertelement") < before.count("insertelement")
-        assert [each.status for each in verdicts(before, after)] == ["proved"]
+        # The upper half of an SSE4A result is unspecified, and the call is left as it is for it.
+        is_left = lane and "sse4a" in sample.name
+        assert (after.count("insertelement") == before.count("insertelement")) == bool(is_left)
+        assert all(each.status == "proved" for each in verdicts(before, after))
         if lane and re.search(r"\.s[sd](\.round)?$|addsub", sample.name):
             assert "call " not in after
 

@@ -42,7 +42,8 @@ def _scalar_samples():
     for s, v, sse, integer in (("ss", PS, "sse", "i32"), ("sd", PD, "sse2", "i64")):
         yield f"xop.vfrcz.{s}", "xop", v, (v,)
         yield f"{sse}.sqrt.{s}", sse, v, (v,)
-        yield from ((f"{sse}.{op}.{s}", sse, v, (v, v)) for op in ("min", "max"))
+        yield from ((f"{sse}.{op}.{s}", sse, v, (v, v)) for op in ("add", "sub", "mul", "div", "min", "max"))
+        yield f"avx512.vcomi.{s}", "avx512f", "i32", (v, v, "i32=9", "i32=4")
         yield from ((f"{sse}.cmp.{s}", sse, v, (v, v, f"i8={n}")) for n in range(8))
         yield from (
             (f"avx512.mask.cmp.{s}", "avx512f", "i8", (v, v, f"i32={n}", "i8", "i32=4"))
@@ -63,6 +64,8 @@ def _scalar_samples():
             yield f"avx512.{op}.{s}", "avx512f", v, (v, v, v, "i8", "i32=4")
     yield from ((f"sse.{op}.ss", "sse", PS, (PS,)) for op in ("rcp", "rsqrt"))
     yield "sse2.cvtsd2ss", "sse2", PS, (PS, PD)
+    yield "sse2.cvtss2sd", "sse2", PD, (PD, PS)
+    yield "vcvtph2ps.128", "f16c", PS, ("<8 x i16>",)
 
 
 # The names at 128, 256 and 512 bits, then the lanes of the result and of each parameter.

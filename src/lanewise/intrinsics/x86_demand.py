@@ -22,7 +22,8 @@ _SIGN_MASKS = {
 }
 _ADD_SUBTRACT = ("sse3.addsub.ps", "sse3.addsub.pd", "avx.addsub.ps.256", "avx.addsub.pd.256")
 _FIRST_COPIED = (
-    r"sse2?\.(?:rcp|rsqrt|sqrt|min|max|cmp)\.s[sd]|sse41\.round\.s[sd]|fma\.vfn?m(?:add|sub)\.s[sd]"
+    r"sse2?\.(?:rcp|rsqrt|sqrt|min|max|cmp|add|sub|mul|div)\.s[sd]|sse2\.cvt(?:sd2ss|ss2sd)"
+    r"|sse41\.round\.s[sd]|fma\.vfn?m(?:add|sub)\.s[sd]"
     r"|avx512\.mask\.(?:add|sub|mul|div|min|max)\.s[sd]\.round|avx512\.maskz?\.vfmadd\.s[sd]"
 )
 _THIRD_COPIED = r"avx512\.mask3\.vf(?:madd|msub|nmsub)\.s[sd]"

@@ -178,6 +178,9 @@ def _x86(call: Instruction, operation: Operation, bits: int, live: int) -> list[
     if hidden != inputs and selects_lanes(call):
         selected = _lanes_read(row.reads, call, live)
         read = [read[at] if isinstance(v, Constant) else selected[at] for at, v in enumerate(call.arguments)]
+    # Lanes that are always zero, or unspecified, read nothing. Yet no LLVM promises much of a call on poison.
+    if not any(read):
+        return [ALL] * len(shapes)
     return [whole_lanes(each, read[at]) if each.lanes > 1 else ALL for at, each in enumerate(shapes)]
 
 

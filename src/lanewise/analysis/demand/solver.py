@@ -21,7 +21,7 @@ if TYPE_CHECKING:
 
 # A value's demand can grow one bit at a time. After this many visits it grows by whole lanes, and after
 # twice as many it is everything, which keeps the fixed point linear.
-_PATIENCE = 40
+_PATIENCE = 20
 
 
 class DemandAnalysis:
@@ -40,9 +40,19 @@ class DemandAnalysis:
         self.demands: dict[Value, int] = {}
         """In the layout of `masks`. A value that nothing needs has no entry, or 0."""
         reachable = len(self.order)
-        if reachable < sum([len(block.instructions) for block in function.blocks]):
+        if self.known.part is not None:
+            self._expose(function, set(self.order))
+        elif reachable < sum([len(block.instructions) for block in function.blocks]):
             self.order = list(dict.fromkeys(self.order + function.instructions))
         self._settle(self._sweep(reachable))
+
+    def _expose(self, function: Function, part: set[Value]) -> None:
+        """Whatever is outside the analysed part may read all of its operands."""
+        used: set[Value] = set()
+        for instruction in function.instructions:
+            if instruction not in part and instruction.outline.opcode != "debug":
+                used.update(instruction.inputs)
+        self.demands = dict.fromkeys(used & part, ALL)
 
     def is_needed(self, value: Value) -> bool:
         """Whether an argument or instruction has an effect or leads to one."""

@@ -11,6 +11,7 @@ if TYPE_CHECKING:
 
 # Work on a packed mask grows with the square of its lanes, so longer vectors are not looked into.
 MAX_LANES = 1024
+MAX_VECTOR_BITS = 1 << 17
 
 
 class Shape:
@@ -96,7 +97,7 @@ def shape_of(type: Type) -> Shape | None:
     scalar = type.scalar
     if not isinstance(scalar, (IntType, FloatType, PointerType)) or type.lanes > MAX_LANES:
         return None
-    if isinstance(type, VectorType) and type.scalable:
+    if isinstance(type, VectorType) and (type.scalable or type.bits > MAX_VECTOR_BITS):
         return None
     key = (type.lanes or 1, scalar.bits or 1)
     found = _SHAPES.get(key)

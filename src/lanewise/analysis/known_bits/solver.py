@@ -48,7 +48,7 @@ class Tables:
         self._shared: dict[tuple[object, ...], Operation] = {}
         self._constants: dict[Value, KnownBits] = {}
         self._interned: dict[tuple[int, int, int], KnownBits] = {}
-        self._masks: dict[Value, list[int] | None] = {}
+        self._masks: dict[tuple[Value, int], list[int] | None] = {}
 
     def operation(self, instruction: Instruction) -> Operation:
         """An instruction that is not OPAQUE is decoded after this, so its `inputs` are its operands."""
@@ -90,37 +90,43 @@ class Tables:
 
     def shuffle_mask(self, shuffle: Instruction) -> list[int] | None:
         """The lanes that a shuffle selects, with -1 for an undefined one; None if they cannot be read."""
-        mask = shuffle.operands[2]
-        if mask not in self._masks:
+        mask, count = shuffle.operands[2], shuffle.form.operand_types[0].lanes
+        if (mask, count) not in self._masks:
             members = (mask.members() if isinstance(mask, Constant) else None) or ()
             lanes = [
                 m.value if isinstance(m, Int) else -1 for m in members if isinstance(m, (Int, Undef, Poison))
             ]
-            self._masks[mask] = lanes if lanes and len(lanes) == len(members) else None
-        found = self._masks[mask]
-        return found if found and max(found) < 2 * shuffle.inputs[0].type.lanes else None
+            is_valid = lanes and len(lanes) == len(members) and max(lanes) < 2 * count
+            self._masks[mask, count] = lanes if is_valid else None
+        return self._masks[mask, count]
 
 
 class KnownBitsAnalysis:
     """The known bits of a function as it is now. They hold for a lane whenever that lane is not poison.
 
     Undef counts as unknown. Branch conditions and `llvm.assume` are not used, so a fact holds wherever
-    its value can be named.
+    its value can be named. Given a `part` of the function, it looks into no other instruction.
     """
 
-    __slots__ = ("function", "tables", "order", "operations", "_known")
+    __slots__ = ("function", "tables", "part", "order", "operations", "values")
 
-    def __init__(self, function: Function, tables: Tables | None = None) -> None:
+    def __init__(
+        self, function: Function, tables: Tables | None = None, part: set[Value] | None = None
+    ) -> None:
         self.function = function
         self.tables = tables or Tables(function.module)
+        self.part = part
         self.order: list[Instruction] = []
         """The reachable instructions, each after its operands unless it is a PHI."""
         self.operations: dict[Value, Operation] = {}
         """Of each reachable instruction that is not OPAQUE."""
-        self._known: dict[Value, KnownBits] = {}
+        self.values: dict[Value, KnownBits] = {}
+        """Packed, for each of those and for every other value that has been asked about."""
         if not function.is_declaration:
             for block in reverse_post_order(function):
                 self.order += block.instructions
+            if part is not None:
+                self.order = [each for each in self.order if each in part]
             self._solve()
 
     def of(self, value: Value, lane: int | None = None) -> KnownBits:
@@ -139,7 +145,7 @@ class KnownBitsAnalysis:
 
     def packed(self, value: Value, shape: Shape) -> KnownBits:
         """All lanes side by side. A lane with a bit known both ways is poison."""
-        known = self._known.get(value)
+        known = self.values.get(value)
         if known is None:
             if isinstance(value, Constant):
                 known = self.tables.of_constant(value, shape)
@@ -149,19 +155,19 @@ class KnownBitsAnalysis:
                 known = self.tables.interned(sources.of_annotations(value, shape))
             else:
                 known = self.tables.interned(shape.unknown)
-            self._known[value] = known
+            self.values[value] = known
         return known
 
     def of_operands(self, instruction: Instruction, operation: Operation) -> list[KnownBits]:
         """One entry for each of `operation.shapes`."""
-        known, inputs, at, found = self._known, instruction.inputs, operation.start, []
+        known, inputs, at, found = self.values, instruction.inputs, operation.start, []
         for shape in operation.shapes:
             found.append(known.get(inputs[at]) or self.packed(inputs[at], shape))
             at += 1
         return found
 
     def _solve(self) -> None:
-        tables, operations, known = self.tables, self.operations, self._known
+        tables, operations, known = self.tables, self.operations, self.values
         by_outline = tables.operations
         for instruction in self.order:
             operation = by_outline.get(instruction.outline) or tables.operation(instruction)
@@ -179,7 +185,7 @@ class KnownBitsAnalysis:
 
     def _settle(self, phis: list[Instruction]) -> None:
         """PHIs began by ignoring the edges that close loops. Weaken them until those edges agree."""
-        operations, known = self.operations, self._known
+        operations, known = self.operations, self.values
         members = [each for each in self.order if each in operations]
         places: dict[Value, int] = {each: at for at, each in enumerate(members)}
         users: dict[Value, list[int]] = {}
@@ -219,7 +225,7 @@ class KnownBitsAnalysis:
     def _merge(self, phi: Instruction, operation: Operation) -> KnownBits:
         shape, zeros, ones = operation.shape, -1, -1
         for value in phi.inputs[::2]:
-            if value in self._known or value not in self.operations:
+            if value in self.values or value not in self.operations:
                 incoming = self.packed(value, shape)
                 zeros, ones = zeros & incoming.zeros, ones & incoming.ones
         return KnownBits(shape.total, zeros, ones) if operation.moves_bits else shape.unknown

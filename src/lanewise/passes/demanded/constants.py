@@ -53,9 +53,11 @@ def _shrunk(name: str, lane: Constant, wanted: int, preferred: Constant | None) 
     if isinstance(preferred, Int) and not (preferred.value ^ lane.value) & wanted:
         return preferred
     # A `not` is the form that other passes know.
-    return integer(
-        lane.type, -1 if name == "xor" and wanted and not wanted & ~lane.value else lane.value & wanted
-    )
+    if name == "xor" and wanted and not wanted & ~lane.value:
+        return integer(lane.type, -1)
+    shrunk = integer(lane.type, lane.value & wanted)
+    # Adding -128 is cheaper than adding 0xffff80.
+    return lane if name in ("add", "sub", "mul") and abs(shrunk.signed) > abs(lane.signed) else shrunk
 
 
 def trimmed(

@@ -18,6 +18,11 @@ SCALAR = -1
 _SIGN_DEPTH = 5
 
 
+def _lane_of(vector: Value, lane: int) -> tuple[Value, int]:
+    member = vector.member(lane) if isinstance(vector, Constant) else None
+    return (vector, lane) if member is None else (member, SCALAR)
+
+
 class Facts:
     """Each is worked out when it is first asked for, and holds until the function is edited."""
 
@@ -40,7 +45,7 @@ class Facts:
         """Debug notes do not count, and `add %a, %a` counts twice."""
         if self._uses is None:
             used: list[Value] = []
-            for instruction in self.known.order:
+            for instruction in self.known.function.instructions:
                 if instruction.outline.opcode != "debug":
                     used += instruction.inputs
             self._uses = Counter(used)
@@ -97,23 +102,19 @@ class Facts:
 
     def source(self, vector: Value, lane: int) -> tuple[Value, int]:
         """Where a constant, an insert or a shuffle takes a lane from. Any other vector is its own source."""
-        if isinstance(vector, Constant):
-            member = vector.member(lane)
-            return (vector, lane) if member is None else (member, SCALAR)
         if not isinstance(vector, Instruction) or vector not in self.known.operations:
-            return vector, lane
+            return _lane_of(vector, lane)
         opcode, inputs = vector.outline.opcode, vector.inputs
         if opcode == "insertelement" and isinstance(inputs[2], Int):
-            return (inputs[1], SCALAR) if inputs[2].value == lane else (inputs[0], lane)
+            return (inputs[1], SCALAR) if inputs[2].value == lane else _lane_of(inputs[0], lane)
         mask = self.known.tables.shuffle_mask(vector) if opcode == "shufflevector" else None
         if mask is None:
             return vector, lane
         if mask[lane] < 0:
             scalar = vector.type.scalar
             return poison(scalar) if self.module.dialect.shuffles_make_poison else undef(scalar), SCALAR
-        side, index = divmod(mask[lane], inputs[0].type.lanes)
-        chosen = inputs[side]
-        return self.source(chosen, index) if isinstance(chosen, Constant) else (chosen, index)
+        side, index = divmod(mask[lane], self.known.operations[vector].shapes[0].lanes)
+        return _lane_of(inputs[side], index)
 
     def origin(self, vector: Value, lane: int) -> tuple[Value, int]:
         """The end of the chain of sources. Each step is taken once, however many ask."""

@@ -78,15 +78,19 @@ def extract_of_bitcast(site: Site) -> Rewrite | None:
 
 def _sources(site: Site, depth: int) -> Sources:
     """Where each live lane of a shuffle comes from, `depth` steps back. Poison lanes are left out."""
-    found: Sources = {}
-    for lane in lane_numbers(site.live):
-        place: tuple[Value, int] = (site.instruction, lane)
-        for _ in range(depth):
-            place = place if place[1] == SCALAR else site.facts.source(place[0], place[1])
-        if isinstance(place[0], Constant) and place[1] != SCALAR:
-            place = site.facts.source(place[0], place[1])
-        if not isinstance(place[0], Poison):
-            found[lane] = place
+    found = site.sources.get(depth)
+    if found is None:
+        found = site.sources[depth] = {}
+        later: Sources = (
+            _sources(site, depth - 1)
+            if depth > 1
+            else {lane: (site.instruction, lane) for lane in lane_numbers(site.live)}
+        )
+        for lane, (value, index) in later.items():
+            if index != SCALAR:
+                value, index = site.facts.source(value, index)
+            if not isinstance(value, Poison):
+                found[lane] = (value, index)
     return found
 
 
@@ -131,11 +135,11 @@ def shuffle_and_back(site: Site) -> Rewrite | None:
 
 
 def _as_insert(site: Site, depth: int) -> Rewrite | None:
-    sources = _sources(site, depth)
+    sources = _sources(site, depth).copy()
     scalars = [lane for lane, place in sources.items() if place[1] == SCALAR]
     if len(scalars) > 1:
         scalars = [lane for lane in scalars if not isinstance(sources[lane][0], Constant)]
-    if len(scalars) != 1:
+    if len(scalars) != 1 or isinstance(sources[scalars[0]][0], Undef):
         return None
     scalar = sources.pop(scalars[0])[0]
     base = _in_place(site, sources) or _constant_lanes(site, sources)

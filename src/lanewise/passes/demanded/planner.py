@@ -27,7 +27,6 @@ if TYPE_CHECKING:
     from ...analysis.known_bits.operations import Operation
     from ...analysis.known_bits.shapes import Shape
     from ...ir import Module, Value
-    from ...ir.forms import Outline
     from .rules import Rule
 
 # Importing these fills RULES.
@@ -55,19 +54,19 @@ class Case:
 class Memory:
     """What the rounds and the functions of one module share."""
 
-    __slots__ = ("tables", "cases", "effects")
+    __slots__ = ("tables", "cases", "returning")
 
     def __init__(self, module: Module) -> None:
         self.tables = Tables(module)
         self.cases: dict[tuple[object, ...], Case] = {}
-        self.effects: set[Outline] = set()
-        """Those of calls without a result that have to stay."""
+        self.returning: dict[str, bool] = {}
+        """By name, whether a function is sure to return."""
 
 
 class Plan(DemandAnalysis):
     """The edits of one round, and the demand that holds once they are all made."""
 
-    __slots__ = ("facts", "rewrites", "swaps", "drafts", "_cases", "_effects", "_bypasses", "_fuel")
+    __slots__ = ("facts", "rewrites", "swaps", "drafts", "_cases", "_returning", "_bypasses", "_fuel")
 
     def __init__(self, known: KnownBitsAnalysis, memory: Memory) -> None:
         self.facts = Facts(known)
@@ -76,19 +75,20 @@ class Plan(DemandAnalysis):
         """For an instruction that stays, the inputs to replace, by their index."""
         self.drafts: dict[Value, Operation] = {}
         self._cases = memory.cases
-        self._effects = memory.effects
+        self._returning = memory.returning
         self._bypasses: dict[tuple[Value, int], Rewrite | None] = {}
         self._fuel = _BYPASS_FUEL * (len(known.order) + 1000)
         super().__init__(known.function, known)
 
     def can_go(self, instruction: Instruction) -> bool:
-        outline = instruction.outline
-        if not (instruction.ref or outline.callee) or outline in self._effects:
-            return False
-        found = _has_no_effect(instruction)
-        if not (found or instruction.ref):
-            self._effects.add(outline)
-        return found
+        if instruction.ref:
+            return _has_no_effect(instruction)
+        # Nearly all calls without a result have an effect, which their callee tells without decoding them.
+        name = instruction.outline.callee
+        if name not in self._returning:
+            callee = self.facts.module.function(name) if name else None
+            self._returning[name] = callee is not None and "willreturn" in callee.attributes
+        return self._returning[name] and is_removable(instruction)
 
     def reads(
         self, instruction: Instruction, operation: Operation, demand: int
@@ -148,9 +148,11 @@ class Plan(DemandAnalysis):
         case: Case,
         is_bypass: bool,
     ) -> Rewrite | None:
-        constant = self._constant(instruction, operation.shape, demand)
-        if constant is not None and (is_bypass or _has_no_effect(instruction)):
-            return constant
+        own = self.known.values[instruction]
+        if not demand & own.mask & ~(own.zeros | own.ones):
+            constant = self._constant(instruction, operation.shape, demand)
+            if constant is not None and (is_bypass or _has_no_effect(instruction)):
+                return constant
         seen = _seen_inside(instruction, case.inner) if case.inner else None
         if case.is_quiet and not seen:
             return None
@@ -285,11 +287,10 @@ def _applied(rule: Rule, site: Site) -> Rewrite | None:
 def _seen_inside(instruction: Instruction, inner: frozenset[str]) -> list[str]:
     """Which of the things that rules look for are among an instruction's operands."""
     inputs = instruction.inputs
-    seen = [
-        value.outline.opcode
-        for value in inputs
-        if isinstance(value, Instruction) and value.outline.opcode in inner
-    ]
+    seen = []
+    for value in inputs:
+        if isinstance(value, Instruction) and value.outline.opcode in inner:
+            seen.append(value.outline.opcode)
     if "same" in inner and (inputs[0] is inputs[1] or inputs[-1] is inputs[-2]):
         seen.append("same")
     return [*seen, "anything"] if "anything" in inner else seen

@@ -47,6 +47,7 @@ class Site:
         "wanted",
         "operands",
         "known",
+        "sources",
         "_builder",
     )
 
@@ -70,6 +71,8 @@ class Site:
         """The bits that are demanded of any lane."""
         self.operands = instruction.inputs[operation.start :]
         self.known = known
+        self.sources: dict[int, dict[int, tuple[Value, int]]] = {}
+        """For the rules of a shuffle to share: by depth, where each live lane comes from."""
         self._builder: Builder | None = None
 
     @property

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from ...ir import Type
+from ...ir import HALF, Type
 from .. import floats
 from ..bits import and_, extract, ite, not_, or_, sext, zext
 from ..float_operations import binary, convert, evaluate, exactly, to_integer
@@ -60,6 +60,12 @@ def _scalar_extreme(call: Call) -> Lanes:
     return [_extreme(call, *_lowest(call, 2)), *call.arguments[0][1:]]
 
 
+@x86("sse.{add,sub,mul,div}.ss sse2.{add,sub,mul,div}.sd")
+def _scalar_arithmetic(call: Call) -> Lanes:
+    (x, y), opcode = _lowest(call, 2), "f" + call.name.split(".")[2]
+    return [binary(call.machine, opcode, (), x, y, _scalar(call)), *call.arguments[0][1:]]
+
+
 @x86("sse.{min,max}.ps sse2.{min,max}.pd avx.{min,max}.{ps,pd}.256")
 def _packed_extreme(call: Call) -> Lanes:
     return [_extreme(call, x, y) for x, y in zip(*call.arguments, strict=True)]
@@ -89,6 +95,12 @@ def _compare_to_integer(call: Call) -> Lanes:
     return [Lane(zext(holds.bits, 32), holds.poison)]
 
 
+@x86("avx512.vcomi.{ss,sd}")
+def _compare_by_predicate(call: Call) -> Lanes:
+    holds = _compared(call, _PREDICATES[call.immediate(2) % 16])
+    return [Lane(zext(holds.bits, 32), holds.poison)]
+
+
 @x86("sse41.round.{ss,sd}")
 def _scalar_round(call: Call) -> Lanes:
     mode = 0 if call.immediate(2) & _CURRENT_ROUNDING else call.immediate(2) & 3
@@ -105,10 +117,17 @@ def _to_integer(call: Call) -> Lanes:
     return [Lane(ite(fits, value, const(width, 1 << width - 1 if is_signed else -1)), x.poison)]
 
 
-@x86("sse2.cvtsd2ss")
-def _narrow(call: Call) -> Lanes:
-    low = convert(call.machine, "fptrunc", (), call.arguments[1][0], call.types[1].scalar, _scalar(call))
+@x86("sse2.cvt{sd2ss,ss2sd}")
+def _change_precision(call: Call) -> Lanes:
+    opcode = "fptrunc" if call.name.endswith("ss") else "fpext"
+    low = convert(call.machine, opcode, (), call.arguments[1][0], call.types[1].scalar, _scalar(call))
     return [low, *call.arguments[0][1:]]
+
+
+@x86("vcvtph2ps.{128,256}")
+def _from_halves(call: Call) -> Lanes:
+    halves = call.arguments[0][: call.type.lanes]
+    return [convert(call.machine, "fpext", (), half, HALF, call.type.scalar) for half in halves]
 
 
 def _under(mask: Lane, enabled: Lane, disabled: Lane) -> Lane:

@@ -1,0 +1,94 @@
+"""Narrowed AMDGPU loads ask for what opt-22's ask for, and each lane that is read keeps its place."""
+
+import itertools
+
+import pytest
+
+import lanewise
+from demanded.checking import simplified
+from lanewise.ir import Instruction, Int
+from support import tools
+
+TARGET = 'target triple = "amdgcn-amd-amdhsa"\n'
+BUFFER, IMAGE = "<4 x i32> %buffer", "<8 x i32> %image"
+SAMPLER = f"{IMAGE}, {BUFFER}, i1 false, i32 0, i32 0"
+PARAMETERS = f"{BUFFER}, {IMAGE}, ptr addrspace(8) %pointer, i32 %at, float %s"
+CALLS = {
+    "raw.buffer.load.v4f32": f"{BUFFER}, i32 %at, i32 0, i32 0",
+    "raw.ptr.buffer.load.v4f32": "ptr addrspace(8) %pointer, i32 %at, i32 0, i32 0",
+    "raw.buffer.load.format.v4f32": f"{BUFFER}, i32 %at, i32 0, i32 0",
+    "struct.buffer.load.v4f32": f"{BUFFER}, i32 7, i32 %at, i32 0, i32 0",
+    "struct.tbuffer.load.v4f32": f"{BUFFER}, i32 7, i32 %at, i32 0, i32 78, i32 0",
+    "s.buffer.load.v4f32": f"{BUFFER}, i32 %at, i32 0",
+    "image.sample.1d.v4f32.f32.v8i32.v4i32": f"i32 15, float %s, {SAMPLER}",
+    "image.sample.lz.1d.v4f32.f32.v8i32.v4i32": f"i32 13, float %s, {SAMPLER}",
+    "image.load.1d.v4f32.i32.v8i32": f"i32 15, i32 %at, {IMAGE}, i32 0, i32 0",
+    "image.gather4.2d.v4f32.f32.v8i32.v4i32": f"i32 1, float %s, float %s, {SAMPLER}",
+}
+CHOICES = [lanes for count in (1, 2, 3) for lanes in itertools.combinations(range(4), count)]
+
+
+def reading(name, lanes):
+    mask = ", ".join(f"i32 {lane}" for lane in lanes)
+    result = f"<{len(lanes)} x float>"
+    return f"""define {result} @f{"".join(map(str, lanes))}({PARAMETERS}) {{
+  %all = call <4 x float> @llvm.amdgcn.{name}({CALLS[name]})
+  %r = shufflevector <4 x float> %all, <4 x float> poison, <{len(lanes)} x i32> <{mask}>
+  ret {result} %r
+}}
+"""
+
+
+def the_call(function):
+    (call,) = [each for each in function.instructions if each.opcode == "call"]
+    return call
+
+
+def request(function):
+    """The callee and its arguments, with an offset as what is added to it."""
+    call = the_call(function)
+    return call.callee, [
+        each.operands[1].ref if isinstance(each, Instruction) else each.ref for each in call.arguments
+    ]
+
+
+def channel(value, lane):
+    """Which of the four floats in memory a lane holds; None for none."""
+    match value:
+        case Instruction("shufflevector", [first, second, mask]) if isinstance(
+            index := mask.member(lane), Int
+        ):
+            side, lane = divmod(index.value, first.type.lanes)
+            return channel((first, second)[side], lane)
+        case Instruction("insertelement", [base, scalar, Int(index)]):
+            return channel(scalar, 0) if index == lane else channel(base, lane)
+        case Instruction("call") if "gather4" in value.callee:
+            return lane
+        case Instruction("call") if "image" in value.callee:
+            return [*[bit for bit in range(4) if value.arguments[0].value >> bit & 1], *[None] * 4][lane]
+        case Instruction("call"):
+            return lane + sum(
+                each.operands[1].value // 4 for each in value.arguments if isinstance(each, Instruction)
+            )
+    return None
+
+
+def channels(function):
+    result = function.instructions[-1].operands[0]
+    return [channel(result, lane) for lane in range(result.type.lanes)]
+
+
+@pytest.mark.parametrize("name", CALLS)
+def test_like_opt(name):
+    # Lane 3 of a dmask of three bits alone needs no call.
+    text = TARGET + "".join(
+        reading(name, lanes) for lanes in CHOICES if (".lz." not in name or lanes != (3,))
+    )
+    after = simplified(text)
+    assert tools.rejection(after) == ""
+    theirs = tools.llvm("opt", "-S", "-passes=instcombine", text=text)
+    modules = [lanewise.parse(each).functions for each in (text, after, theirs)]
+    for old, new, peer in zip(*modules, strict=True):
+        assert request(new) == request(peer)
+        assert channels(new) == channels(old)
+        assert len(new.instructions) <= len(peer.instructions)
