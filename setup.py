@@ -53,7 +53,8 @@ def extensions():
     paths = [path for path in paths if Path(path) not in interpreted]
     # Cold modules are only read for their types, and the libraries that they use need not be there.
     flags = ["--follow-imports=silent", "--ignore-missing-imports"]
-    return mypycify([*flags, *paths], opt_level="2", debug_level="0", group_name="lanewise.compiled")
+    # With the shared library inside the package, mypyc gives each compiled package a wrong `__path__`.
+    return mypycify([*flags, *paths], opt_level="2", debug_level="0", group_name="lanewise_compiled")
 
 
 setup(ext_modules=extensions(), cmdclass={"build_ext": BuildAllOrNone})
