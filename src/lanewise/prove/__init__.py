@@ -8,7 +8,7 @@ from __future__ import annotations
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Callable, Iterable
+    from collections.abc import Callable, Iterable, Mapping, Sequence
 
     from ..ir import Module
     from .verdicts import Verdict
@@ -26,15 +26,16 @@ def verify(
     jobs: int | None = None,
     functions: Iterable[str] | None = None,
     progress: Callable[[Verdict], object] | None = None,
+    split_signatures: Mapping[str, Sequence[int]] | None = None,
 ) -> list[Verdict]:
     """A verdict for each function that `before` defines, or each named in `functions`, in order.
 
     Passes change a module in place, so `before` must be a copy of its own. `timeout` is in seconds for each
     function. A loop that cannot be proved for all iterations is followed round up to `unroll` times. With
     `jobs`, that many child processes do the work. `progress` is given each verdict as it comes.
+    Functions whose signatures differ are undecided, but for those in `Result.split_signatures`, given here.
     """
     from .modules import verify_modules
 
-    return verify_modules(
-        before, after, timeout, unroll, jobs, None if functions is None else list(functions), progress
-    )
+    names = None if functions is None else list(functions)
+    return verify_modules(before, after, timeout, unroll, jobs, names, progress, split_signatures or {})

@@ -163,14 +163,17 @@ def plus(x: Term, offset: int) -> Term:
     return linear(x.width, ((x, 1),), offset) if offset else x
 
 
-def split_offset(x: Term) -> tuple[object, int]:
-    """A key that is equal for terms a constant apart, and the signed constant."""
+def split_offset(x: Term) -> tuple[Term | None, int]:
+    """A term without its constant summand, and that summand, signed."""
     if x.value >= 0:
         return None, signed(x.value, x.width)
     if x.op != "sum":
         return x, 0
-    factors, offset = x.detail
-    return x.args[0] if factors == (1,) else (x.args, factors), signed(offset, x.width)
+    if x.split is None:
+        factors, offset = x.detail
+        base = x.args[0] if factors == (1,) else make("sum", x.width, x.args, (factors, 0))
+        x.split = base, signed(offset, x.width)
+    return x.split
 
 
 def mul(x: Term, y: Term) -> Term:

@@ -8,9 +8,9 @@ from __future__ import annotations
 
 import re
 
-from ..ir import Constant, Expression, Function, Instruction, Symbol
+from ..ir import DOUBLE, FLOAT, Constant, Expression, Function, Instruction, Symbol, function_type
 from ..ir.types import METADATA
-from . import contents, markings, operations
+from . import contents, markings, operations, signatures
 from .bits import and_, not_, or_
 from .escapes import is_volatile_transfer
 from .intrinsics import Call, meaning_of
@@ -24,6 +24,7 @@ _BEFORE_RESULT = re.compile(
     r"private|internal|available_externally|(linkonce|weak)(_odr)?|common|extern(al|_weak)|dso_\w+|default|"
     rf"hidden|protected|dll(im|ex)port|{_CONVENTION}"
 )
+_EXACT_MATH = re.compile(r"(fabs|floor|ceil|trunc|round|roundeven|rint|nearbyint|fmin|fmax|copysign)(f?)")
 _NEVER_TRAP = ("llvm.x86.", "llvm.aarch64.neon.", "llvm.arm.neon.")
 _LIMITS_EFFECTS = frozenset(
     "memory readnone readonly writeonly argmemonly inaccessiblememonly inaccessiblemem_or_argmemonly".split()
@@ -59,6 +60,8 @@ def call(memory: Memory, instruction: Instruction, operands: list[Lanes]) -> tup
     assert site is not None
     operations.check_flags(form)
     meaning = None if site.bundles or form.opcode != "call" else meaning_of(name)
+    builtin = _builtin(instruction)
+    meaning = meaning_of(f"llvm.{builtin}") if builtin else meaning
     if name.startswith("llvm.mem") and is_volatile_transfer(instruction):
         meaning = None
     declared = machine.module.function(name) if name and meaning is None else None
@@ -76,7 +79,9 @@ def call(memory: Memory, instruction: Instruction, operands: list[Lanes]) -> tup
             )
     if meaning is not None:
         try:
-            result = meaning(Call(memory, instruction, operands[1:]))
+            details = Call(memory, instruction, operands[1:])
+            details.name = builtin or details.name
+            result = meaning(details)
         except NotImplementedError:
             meaning = None
         else:
@@ -95,6 +100,20 @@ def call(memory: Memory, instruction: Instruction, operands: list[Lanes]) -> tup
     if form.opcode == "invoke":
         machine.set_state(RUNNING, outer)
     return result, unwinds
+
+
+def _builtin(call: Instruction) -> str:
+    """The intrinsic that LLVM takes a call of the C library for, of those that never set `errno`."""
+    found, site = _EXACT_MATH.fullmatch(call.callee), call.form.call
+    declared = call.function.module.function(call.callee) if found else None
+    if not (found and site and declared and declared.is_declaration) or call.opcode != "call" or site.bundles:
+        return ""
+    name, type = found[1], FLOAT if found[2] else DOUBLE
+    attributes = call.function.module.resolve_attributes(site.attributes) + declared.attributes
+    if any(re.match('"?(no-?builtin|strictfp)', each) for each in attributes + call.function.attributes):
+        return ""
+    fits = site.type is function_type(type, [type] * (2 if name in ("fmin", "fmax", "copysign") else 1))
+    return {"fmin": "minnum", "fmax": "maxnum"}.get(name, name) * fits
 
 
 def result_attributes(function: Function) -> list[str]:
@@ -127,6 +146,9 @@ def _unknown_call(
         site.bundles,
     ]
     label += [_spell_metadata(instruction, at) for at in range(len(operands)) if is_wrapped(instruction, at)]
+    if name and signatures.is_regrouped(name, machine.world.modules):
+        types = (form.type, *form.operand_types[1 : len(lists)])
+        lists = signatures.attributes_by_lane(machine.module, machine.shapes, types, lists)
     label += [markings.abi(set(each)) for each in lists]
     label += [tuple(map(machine.shapes.width, machine.shapes.scalars(form.type))), "musttail" in form.flags]
     if operands[0]:
@@ -206,10 +228,18 @@ def special_access(memory: Memory, instruction: Instruction, operands: list[Lane
         size = layout.store_size(type)
         align = align or (layout.align(type) if opcode in ("load", "store") else size)
         operands[at] = [machine.defined(operands[at][0], "the address")]
+        (pointer,) = operands[at]
+        private = [place.region != PUBLIC for place in memory.places(pointer, space)]
         if opcode == "store":
-            memory.store(operands[at][0], space, type, operands[0], align)
-        else:
-            memory.access(operands[at][0], space, size, align, opcode != "load")
+            memory.store(pointer, space, type, operands[0], align)
+        elif not any(private):
+            memory.access(pointer, space, size, align, opcode != "load")
+        if any(private):
+            if not all(private):
+                raise Undecided("a volatile access that may be to an alloca or not is not modelled")
+            # Where an alloca lies is the compiler's choice, and nothing else writes to it.
+            machine.event((opcode, size, "alloca"), operands[0] if at else [], None)
+            return [] if at else memory.load(pointer, space, type, align)
     widths = tuple(map(machine.shapes.width, machine.shapes.scalars(form.type)))
     label = (opcode, form.flags, form.predicate, widths)
     arguments = [lane for each in operands for lane in each]

@@ -82,14 +82,14 @@ class Constants:
         )
         if not isinstance(named, GlobalVariable):
             if not isinstance(named, Function) or "extern_weak" not in named.signature.prefix:
-                home = machine.world.object(symbol.ref, symbol.ref, 0, const(width, 1), 1, space)
+                home = machine.place_object(symbol.ref, symbol.ref, 0, const(width, 1), 1, space)
                 return home.pointer
         elif named.definition.kind in ("global", "constant") and "extern_weak" not in named.definition.prefix:
             definition = named.definition
             is_sized = shapes.layout.is_sized(definition.type)
             size = const(width, shapes.size(definition.type) if is_sized else 0)
             align = definition.align or (shapes.layout.align(definition.type) if is_sized else 1)
-            home = machine.world.object(symbol.ref, symbol.ref, 0, size, align, space)
+            home = machine.place_object(symbol.ref, symbol.ref, 0, size, align, space)
             home.is_open = definition.initializer is None or not REPLACEABLE.isdisjoint(definition.prefix)
             home.is_constant = definition.kind == "constant"
             return home.pointer

@@ -6,16 +6,18 @@ sides that write the same bytes in the same order therefore read the same terms,
 
 from __future__ import annotations
 
-from collections.abc import Set
+from collections.abc import Sequence
 from typing import NamedTuple
 
-from .bits import add, and_, concat, eq, extract, ite, split_offset, sub, ult
+from .bits import add, and_, concat, eq, extract, ite, sext, split_offset, sub, ult
 from .lanes import ORIGIN_BITS, no_origin
-from .paths import assuming
+from .paths import Given
 from .terms import BUILDERS, EXPANDERS, FALSE, FOLDERS, TRUE, Term, apply, const, make, unknown
 
-BITS, POISON, ORIGIN = range(3)
+PLANES = BITS, POISON, ORIGIN = 0, 1, 2
 """The planes of memory."""
+DEFINED = "defined "
+"""Starts the name of an unknown memory that holds no poison."""
 CHANGES = ("write", "copy", "replace")
 
 
@@ -59,26 +61,25 @@ def replace(before: Term, guard: Term, after: Term) -> Term:
 def read(
     contents: Term,
     address: Term,
-    plane: int,
-    given: Set[Term] = frozenset(),
+    planes: Sequence[int],
+    given: Given | None = None,
     fully: bool = False,
     unwritten: Term | None = None,
-) -> Term:
-    """One plane of one byte, where all of `given` hold.
+) -> list[Term]:
+    """Some planes of one byte.
 
     With `fully`, no `read` term is made. `unwritten` stands for the bits of blank memory.
     """
     base, offset = split_offset(address)
-    width = ORIGIN_BITS if plane == ORIGIN else 8
     layers = []
     while (op := contents.op) in CHANGES:
         args = contents.args
         if op == "write":
             other_base, other_offset = split_offset(args[2])
-            if other_base == base and other_offset != offset:
+            if other_offset != offset and other_base == base:
                 contents = args[0]
                 continue
-        hit = assuming(args[1], given)
+        hit = given.reduce(args[1]) if given else args[1]
         if hit is FALSE:
             contents = args[0]
             continue
@@ -87,17 +88,18 @@ def read(
                 if not fully:
                     break
                 hit = and_(hit, eq(args[2], address))
-            found = args[3 + plane]
+            found = [args[3 + plane] for plane in planes]
         elif op == "copy":
             distance = sub(address, args[2])
             within = ult(distance, args[3])
             if within.value < 0 and not fully:
                 break
-            found = hit = and_(hit, within)
-            if hit is not FALSE:
-                found = read(args[4], add(args[5], distance), plane, given, fully, unwritten)
+            hit = and_(hit, within)
+            found = (
+                [] if hit is FALSE else read(args[4], add(args[5], distance), planes, given, fully, unwritten)
+            )
         elif hit is TRUE or fully:
-            found = read(args[2], address, plane, given, fully, unwritten)
+            found = read(args[2], address, planes, given, fully, unwritten)
         else:
             break
         if hit is TRUE:
@@ -105,35 +107,41 @@ def read(
         if hit is not FALSE:
             layers.append((hit, found))
         contents = args[0]
-    if op == "memory":
-        found = _unknown_byte(contents, address, plane)
-    elif op == "uniform":
-        found = contents.args[plane]
-    elif op == "blank":
-        found = (unwritten or unknown("uninitialised memory", 8, address), const(8, 0), no_origin())[plane]
-    else:
-        found = make("read", width, (contents, address), plane)
-    return _layered(layers, found)
+    return _layered(layers, [_bottom(contents, address, plane, unwritten) for plane in planes])
 
 
-def _layered(layers: list[tuple[Term, Term]], bottom: Term) -> Term:
+def _bottom(contents: Term, address: Term, plane: int, unwritten: Term | None) -> Term:
+    if contents.op == "memory":
+        return _unknown_byte(contents, address, plane)
+    if contents.op == "uniform":
+        return contents.args[plane]
+    if contents.op == "blank":
+        return (unwritten or unknown("uninitialised memory", 8, address), const(8, 0), no_origin())[plane]
+    return make("read", ORIGIN_BITS if plane == ORIGIN else 8, (contents, address), plane)
+
+
+def _layered(layers: list[tuple[Term, list[Term]]], bottom: list[Term]) -> list[Term]:
     for hit, found in reversed(layers):
-        bottom = ite(hit, found, bottom)
+        bottom = [ite(hit, x, y) for x, y in zip(found, bottom, strict=True)]
     return bottom
 
 
 def _unknown_byte(memory: Term, address: Term, plane: int) -> Term:
-    name, width = memory.detail + ("", " (poison)", " (origin)")[plane], (8, 8, ORIGIN_BITS - 1)[plane]
+    name = memory.detail + ("", " (poison)", " (origin)")[plane]
+    width = (8, 1, ORIGIN_BITS - 1)[plane]
+    if plane == POISON and name.startswith(DEFINED):
+        return const(8, 0)
     args = (*memory.args, address)
     found = unknown(name[1:], width, *args) if name[0] == "?" else apply(name, width, *args)
-    return concat([FALSE, found]) if plane == ORIGIN else found
+    # A byte that the function did not write is poison as a whole or not at all.
+    return concat([FALSE, found]) if plane == ORIGIN else sext(found, 8)
 
 
-def changes(contents: Term, given: Set[Term]) -> tuple[list[Term], Term]:
+def changes(contents: Term, given: Given) -> tuple[list[Term], Term]:
     """The changes that may have happened, in order, since all was surely replaced; and what was before."""
     found = []
     while contents.op in CHANGES:
-        hit = assuming(contents.args[1], given)
+        hit = given.reduce(contents.args[1])
         if hit is TRUE and contents.op == "replace":
             return found[::-1], contents.args[2]
         if hit is not FALSE:
@@ -163,10 +171,10 @@ def _expand_table(term: Term, args: list[Term]) -> Term:
     return ite(ult(index, const(index.width, len(table))), level[0], const(8, 0))
 
 
-BUILDERS["read"] = lambda term, args: read(args[0], args[1], term.detail)
+BUILDERS["read"] = lambda term, args: read(args[0], args[1], [term.detail])[0]
 BUILDERS["table"] = lambda term, args: look_up(term.detail, args[0])
 FOLDERS["table"] = lambda term, values: term.detail[values[0]] if values[0] < len(term.detail) else 0
-EXPANDERS["read"] = lambda term, args: read(args[0], args[1], term.detail, fully=True)
+EXPANDERS["read"] = lambda term, args: read(args[0], args[1], [term.detail], fully=True)[0]
 EXPANDERS["table"] = _expand_table
 EXPANDERS["digest"] = lambda term, args: unknown(
     "what a function reads from memory", 64, const(32, args[0].number)

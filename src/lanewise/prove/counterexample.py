@@ -68,9 +68,10 @@ class _Explanation:
         if subject.kind == "event" or goal.source is None or goal.target is None:
             return "call", f"the calls or volatile accesses differ: {subject.text}", instruction
         if subject.kind == "exit":
+            side = "original" if model[goal.source.bits] else "rewritten"
             return (
                 "exit",
-                f"only the {'original' if model[goal.source.bits] else 'rewritten'} function {subject.text}",
+                f"only the {side} function {subject.text}",
                 None,
             )
         what = f"memory at {place} {subject.text}" if subject.kind == "memory" else subject.text
@@ -133,7 +134,7 @@ class _Explanation:
         for address in sorted({model[term.args[0]] for term in reads})[:_MAX_BYTES]:
             if not regions or regions[-1].address + len(regions[-1].data) != address:
                 regions.append(Region(self._place(address), address, []))
-            is_poison = model[apply(f"{PUBLIC} (poison)", 8, const(64, address))]
+            is_poison = model[apply(f"{PUBLIC} (poison)", 1, const(64, address))]
             regions[-1].data.append(None if is_poison else model[apply(PUBLIC, 8, const(64, address))])
         return regions
 
@@ -155,7 +156,7 @@ class _Explanation:
         """What the calls return."""
         made = {event.instruction for event in self.failure.source.events}
         return [
-            f"{step.instruction.ref} gets {self._datum('', step.instruction.type, step.result).text} from its call"
+            f"{step.instruction.ref} gets {self._datum('', step.instruction.type, step.result).text}"
             for step in self.failure.source.steps
             if step.instruction in made and step.result and self.model[step.guard]
         ]

@@ -61,7 +61,9 @@ def _keeps_only_low_bits(user: Instruction) -> bool:
 
 def _only_addresses(user: Instruction, value: Value) -> bool:
     if user.opcode in ("load", "store"):
-        return user.form.is_simple_access and (user.opcode == "load" or user.operands[0] is not value)
+        return user.form.flags in ((), ("volatile",)) and (
+            user.opcode == "load" or user.operands[0] is not value
+        )
     if user.opcode != "call" or user.form.call is None or user.form.call.bundles:
         return user.opcode == "icmp"
     arguments = user.arguments

@@ -6,7 +6,7 @@ from typing import NamedTuple, Protocol
 
 from ..ir import Block, Constant, Function, Instruction, Type, Value
 from ..ir.opcodes import COMPUTATIONS
-from . import calls, markings, operations
+from . import calls, markings, operations, signatures
 from .bits import eq, mul, not_, or_, zext
 from .constants import Constants
 from .integers import overflows
@@ -32,7 +32,7 @@ class Cuts(Protocol):
 
     def number_of(self, loop: Loop) -> int | None: ...
 
-    def any_iteration(self, memory: Memory, number: int, entry: Lanes) -> Lanes:
+    def any_iteration(self, memory: Memory, number: int, entry: Lanes, phi_lanes: int) -> Lanes:
         """What the carried lanes may hold. It also forgets the memory that the loop changes."""
 
     def note_changed(self, number: int, regions: list[str]) -> None: ...
@@ -48,7 +48,7 @@ class Executor:
         """How often a loop that is not cut may go round."""
         self.cuts = cuts
         self.machine = Machine(world, function)
-        self.memory = Memory(self.machine, tracks_blanks=cuts is None)
+        self.memory = Memory(self.machine, holds_undef=cuts is None)
         self.constants = Constants(self.memory)
         self.values: dict[Value, Lanes] = {}
         self._used: set[Value] = set()
@@ -59,8 +59,9 @@ class Executor:
 
     def run(self) -> Run:
         machine, function, run = self.machine, self.function, self.machine.run
-        for at, argument in enumerate(function.arguments):
-            lanes, attributes = machine.world.arguments[at], argument.attributes
+        given = signatures.regroup(machine.shapes, machine.world.arguments, function)
+        for argument, (at, lanes) in zip(function.arguments, given, strict=True):
+            attributes = argument.attributes
             self.values[argument] = markings.constrain(
                 self.memory, lanes, argument.type, attributes, argument.ref
             )
@@ -108,7 +109,7 @@ class Executor:
         keys = [key for key in machine.state if key is EVENTS or isinstance(key, Term)]
         entry, outer = self._cross(number, values, keys), machine.region
         machine.region = number
-        lanes = iter(cuts.any_iteration(self.memory, number, entry))
+        lanes = iter(cuts.any_iteration(self.memory, number, entry, len(entry) - len(keys)))
         values = [[next(lanes) for _ in each] for each in values]
         machine.state = {**machine.state, **{key: [next(lanes)] for key in keys}}
         before = dict(self.memory.regions)

@@ -47,8 +47,8 @@ def _decide(before: Function, after: Function, unroll: int, caveat: str) -> Verd
         left = time_left()
         try:
             world = World(before, after)
-            target = Executor(world, after, loops[1], bound).run()
             source = Executor(world, before, loops[0], bound).run()
+            target = Executor(world, after, loops[1], bound).run()
             refinement = Refinement(world, source, target, queries)
             if failure := refinement.decide():
                 terms.allow(float("inf"))

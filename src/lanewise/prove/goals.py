@@ -8,9 +8,9 @@ from typing import NamedTuple
 from ..ir import Instruction
 from . import contents
 from .bits import and_, concat, eq, is_zero, ite, ne, not_, or_, plus, sign, split_offset, sub, ult, xor
-from .contents import BITS, ORIGIN, POISON, Byte
+from .contents import PLANES, Byte
 from .lanes import Lane, Lanes, no_origin
-from .paths import assuming, conjuncts
+from .paths import Given
 from .run import Event, Run, Touch
 from .terms import FALSE, TRUE, Term, Undecided, const, variable
 from .world import World
@@ -156,7 +156,7 @@ class Goals:
     def _event(self, guard: Term, source: Event, target: Event) -> None:
         instruction = target.instruction
         self._lanes(
-            guard, source.arguments, target.arguments, Subject("argument", "the operands", instruction)
+            guard, source.arguments, target.arguments, Subject("argument", "what is passed", instruction)
         )
         if source.memory and target.memory:
             self.memory(guard, source.memory, target.memory, Subject("memory", "at this call", instruction))
@@ -170,7 +170,7 @@ class Goals:
         self.pairs.append((source, target))
         if source is target:
             return
-        given = conjuncts(guard)
+        given = Given(guard)
         (before, under_before), (after, under_after) = (
             contents.changes(source, given),
             contents.changes(target, given),
@@ -185,11 +185,14 @@ class Goals:
         if under_before is not under_after or addresses is None:
             addresses, self.has_probe = [variable("probe", 64)], True
         rows = []
+        only_numbers = under_before is under_after and all(
+            change.op == "write" and change.args[5] is no_origin()
+            for change in before[alike:] + after[alike:]
+        )
         for address in addresses:
-            old, new = (
-                Byte(*[contents.read(each, address, plane, given) for plane in (BITS, POISON, ORIGIN)])
-                for each in (source, target)
-            )
+            old, new = (Byte(*contents.read(each, address, PLANES, given)) for each in (source, target))
+            if only_numbers:
+                new = new._replace(origin=old.origin)
             rows.append(
                 (and_(guard, not_(self.world.on_stack(address))) if leaving else guard, address, old, new)
             )
@@ -198,7 +201,7 @@ class Goals:
     def _in_step(
         self,
         guard: Term,
-        given: set[Term],
+        given: Given,
         before: list[Term],
         after: list[Term],
         subject: Subject,
@@ -212,8 +215,8 @@ class Goals:
             shared = slice(2, 3) if x.op == "write" else slice(2, None)
             if x.op != y.op or x.args[shared] != y.args[shared]:
                 return False
-            happens = assuming(x.args[1], given)
-            if happens is not assuming(y.args[1], given):
+            happens = given.reduce(x.args[1])
+            if happens is not given.reduce(y.args[1]):
                 return False
             if x.op == "write" and x.args[3:] != y.args[3:]:
                 seen = not_(self.world.on_stack(x.args[2])) if leaving else TRUE

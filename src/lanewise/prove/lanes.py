@@ -50,6 +50,10 @@ def pick(test: Term, x: Lane, y: Lane) -> Lane:
     return Lane(ite(test, x.bits, y.bits), ite(test, x.poison, y.poison), origin)
 
 
+def poison_like(lane: Lane) -> Lane:
+    return Lane(const(lane.bits.width, 0), TRUE, lane.origin and const(ORIGIN_BITS, 0))
+
+
 def any_poison(lanes: Sequence[Lane]) -> Term:
     return or_(*[lane.poison for lane in lanes])
 

@@ -3,15 +3,14 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Set
 
 from ..ir import Function, Instruction, PointerType, Type
 from .bits import and_, ne, plus, zext
 from .lanes import ORIGIN_BITS, Lane, Lanes, pick
-from .paths import Path, conjuncts
+from .paths import Given, Path
 from .run import Doubt, Event, Hazard, Run
 from .terms import FALSE, FROZEN, TRUE, UNDEF, Substitution, Term, const, variable
-from .world import World
+from .world import Object, World
 
 State = dict[object, Lanes]
 """What flows along an edge besides the PHIs. It is replaced, never changed."""
@@ -19,6 +18,8 @@ EVENTS = "events"
 """In the state: how many events there have been."""
 RUNNING = "running"
 """In the state: whether every call so far has come back."""
+STAYS_POISON = "stays poison"
+"""A kind of choice that the source does best to leave at 0, unless the target has it too."""
 
 
 class Machine:
@@ -43,7 +44,7 @@ class Machine:
             for each in function.attributes
         )
         self._occurrences: Counter[object] = Counter()
-        self._given: tuple[Path | None, Set[Term]] = (None, frozenset())
+        self._given: tuple[Path | None, Given] = (None, Given())
         self._zeroed = Substitution(UNDEF, lambda choice: const(choice.width, 0))
 
     @property
@@ -52,10 +53,15 @@ class Machine:
         return and_(self.path.guard, self.state[RUNNING][0].bits)
 
     @property
-    def given(self) -> Set[Term]:
+    def given(self) -> Given:
         if self._given[0] is not self.path:
-            self._given = (self.path, conjuncts(self.path.guard))
+            self._given = (self.path, Given(self.path.guard))
         return self._given[1]
+
+    def place_object(self, key: object, name: str, kind: int, size: Term, align: int, space: int) -> Object:
+        return self.world.place_object(
+            key, name, kind, size, align, space, self.function is self.world.target
+        )
 
     def set_state(self, key: object, term: Term) -> None:
         self.state = {**self.state, key: [Lane(term)]}

@@ -23,8 +23,8 @@ _ABI = frozenset(
 )
 _HINTS = frozenset(
     "immarg alwaysinline noinline inlinehint optnone optsize minsize optdebug cold hot uwtable ssp sspreq "
-    "sspstrong safestack shadowcallstack noredzone noimplicitfloat nonlazybind nomerge noduplicate convergent "
-    "nobuiltin nocf_check noprofile skipprofile nooutline strictfp unnamed_addr local_unnamed_addr section "
+    "sspstrong safestack shadowcallstack noredzone noimplicitfloat nonlazybind nomerge noduplicate "
+    "convergent nobuiltin nocf_check noprofile skipprofile nooutline strictfp unnamed_addr local_unnamed_addr section "
     "partition comdat align gc personality vscale_range nosanitize_coverage nosanitize_bounds "
     "null_pointer_is_valid denormal_fpenv".split()
 )

@@ -9,8 +9,9 @@ from collections import deque
 from collections.abc import Iterable
 
 from .bits import extract, not_
+from .machine import STAYS_POISON
 from .run import Run
-from .terms import FROZEN, UNDEF, Term, check_time, walk
+from .terms import FALSE, FROZEN, UNDEF, Term, check_time, walk
 
 _FREE = UNDEF | FROZEN
 
@@ -39,9 +40,7 @@ def match_choices(pairs: Iterable[tuple[Term, Term]], source: Run, target: Run) 
         seen.add(pair)
         if x.op != "var":
             alike += _opposites(x, y)[::-1]
-        elif (
-            x in source.choices and x not in found and may_become(x, y) and _is_in_time(x, y, source, target)
-        ):
+        elif x in source.choices and x not in found and _may_follow(x, y, source, target):
             found[x] = y
     check_time()
     # An unmatched choice follows the target's first about the same thing, as after a merge of two freezes.
@@ -51,11 +50,15 @@ def match_choices(pairs: Iterable[tuple[Term, Term]], source: Run, target: Run) 
     for choice in source.choices:
         if choice not in found and choice not in target.choices and choice.detail[:-1] in first:
             found[choice] = first[choice.detail[:-1]]
+        elif choice not in found and choice not in target.choices and choice.detail[0] == STAYS_POISON:
+            found[choice] = FALSE
     return {choice: value for choice, value in found.items() if choice is not value}
 
 
-def _is_in_time(choice: Term, value: Term, source: Run, target: Run) -> bool:
-    """With cut loops, a choice must not depend on what differs between iterations unless it is made in them."""
+def _may_follow(choice: Term, value: Term, source: Run, target: Run) -> bool:
+    if not may_become(choice, value) or (choice.detail[0] == STAYS_POISON and value.op != "var"):
+        return False
+    # With cut loops, a choice that is made outside one must not depend on what differs between iterations.
     if not source.crossings or value.value >= 0:
         return True
     return target.choices.get(value) == source.choices[choice]

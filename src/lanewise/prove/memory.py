@@ -6,7 +6,7 @@ side. All else lies in one memory addressed by number, in which any two pointers
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Sequence, Set
 from typing import NamedTuple
 
 from ..ir import Instruction, PointerType, Type
@@ -28,16 +28,32 @@ from .bits import (
     upper_bound,
     zext,
 )
-from .contents import BITS, ORIGIN, POISON, Byte
+from .contents import PLANES, Byte
 from .escapes import Escapes
-from .lanes import ORIGIN_BITS, PRIVATE, SHARED_STACK, Lane, Lanes, any_set, no_origin, poison_mask
+from .lanes import (
+    ORIGIN_BITS,
+    PRIVATE,
+    SHARED_STACK,
+    Lane,
+    Lanes,
+    any_set,
+    no_origin,
+    pick,
+    poison_like,
+    poison_mask,
+)
 from .machine import EVENTS, Machine
 from .run import Touch
-from .terms import FALSE, PLACEMENT, TRUE, UNDEF, Term, Undecided, apply, const, unknown
+from .terms import FALSE, PLACEMENT, TRUE, UNDEF, Substitution, Term, Undecided, apply, const, unknown
 from .world import Object, flat_address
 
 PUBLIC = "memory"
+STORED_UNDEF = "stored undef"
 _MAX_CASES = 64
+
+
+def region_of(home: Object | None) -> str:
+    return f"alloca {home.origin.value}" if home and home.is_private else PUBLIC
 
 
 class Place(NamedTuple):
@@ -51,7 +67,7 @@ class Place(NamedTuple):
 
     @property
     def region(self) -> str:
-        return f"alloca {self.origin.value}" if self.home and self.home.is_private else PUBLIC
+        return region_of(self.home)
 
     @property
     def position(self) -> Term:
@@ -62,24 +78,35 @@ class Place(NamedTuple):
 
 
 class Memory:
-    def __init__(self, machine: Machine, tracks_blanks: bool) -> None:
+    def __init__(self, machine: Machine, holds_undef: bool) -> None:
         self.machine = machine
-        self.tracks_blanks = tracks_blanks
-        """Whether private allocas start as undef. If not, they start with any bytes, the same on both sides."""
+        self.holds_undef = holds_undef
+        """Whether memory holds undef. If not, allocas start with any bytes, the same on both sides."""
         self.regions: dict[str, Term] = {PUBLIC: contents.unknown_memory(PUBLIC)}
         self.read_constant: Callable[[Object, Term], Byte | None] = lambda home, offset: None
         self.labels: Sequence[str] = ()
         """The annotations of the access being made."""
+        self.unwanted: Set[tuple[int, int]] = frozenset()
+        """Loads sent to an alloca that may give poison instead, as the source's masked lanes do.
+
+        That only makes the target less defined, so it is sound for a proof but not for a counterexample.
+        """
         self._escapes = Escapes(machine.function)
 
     def allocate(self, alloca: Instruction, size: Term, align: int, space: int) -> Lane:
         machine, private = self.machine, alloca not in self._escapes.escaping
-        key = (alloca.stem, size, align) if private else (size,)
+        is_named = private or alloca.ref in machine.world.alloca_names
+        key = (alloca.stem * is_named, size, align * private)
         kind = PRIVATE if private else SHARED_STACK
-        home = machine.world.object((key, machine.occurrence(key)), alloca.ref, kind, size, align, space)
+        home = machine.place_object((key, machine.occurrence(key)), alloca.ref, kind, size, align, space)
+        if not private:
+            home.sides += 1
+            if not is_named and machine.occurrence(("unnamed", size)) > 1:
+                machine.doubt("which escaping allocas correspond is not known")
         marked = alloca in self._escapes.marked
         home.has_lifetime |= marked
-        machine.set_state(home.origin, FALSE if marked else TRUE)
+        if marked:
+            machine.set_state(home.origin, FALSE)
         self._clear(Place(TRUE, home.origin, home.base, home, space), "fresh")
         return home.pointer
 
@@ -103,7 +130,7 @@ class Memory:
             size, start = zext(place.home.size, 64), place.position
             self.regions[region] = contents.copy(self.regions[region], guard, start, size, junk, start)
         else:
-            junk = contents.blank() if self.tracks_blanks else contents.unknown_memory(region)
+            junk = contents.blank() if self.holds_undef else contents.unknown_memory(region)
             before = self.regions.get(region, junk)
             self.regions[region] = junk if before is junk else contents.replace(before, guard, junk)
 
@@ -141,7 +168,7 @@ class Memory:
                 offset = sub(address, home.base)
                 if address.op == home.base.op == "concat" and address.args[0] is home.base.args[0]:
                     offset = zext(concat(address.args[1:]), address.width)
-                if upper_bound(offset) <= home.size.value:
+                if upper_bound(offset, 6) <= home.size.value:
                     return Lane(add(home.base, offset), FALSE, home.origin)
         raise Undecided("a pointer made from the address of an alloca may be outside it")
 
@@ -218,7 +245,7 @@ class Memory:
 
     def _read_place(self, place: Place, count: int, origins: bool) -> list[Byte]:
         machine, home, start = self.machine, place.home, place.position
-        private, given = place.region != PUBLIC, machine.given
+        given = machine.given
         stored = self.regions.get(place.region, contents.blank())
         dead = not_(self.alive(home)) if home else FALSE
         found = []
@@ -228,16 +255,26 @@ class Memory:
                 byte = self.read_constant(home, plus(sub(place.address, home.base), at))
             if byte is None:
                 position = plus(start, at)
-                unwritten = machine.choose("blank", 8, position, taint=UNDEF) if private else None
-                byte = Byte(
-                    contents.read(stored, position, BITS, given, private, unwritten),
-                    contents.read(stored, position, POISON, given, private),
-                    contents.read(stored, position, ORIGIN, given, private) if origins else no_origin(),
-                )
+                fully = self.holds_undef and place.region != PUBLIC
+                unwritten = machine.choose("blank", 8, position, taint=UNDEF) if fully else None
+                planes = contents.read(stored, position, PLANES[: 2 + origins], given, fully, unwritten)
+                byte = Byte(planes[0], planes[1], planes[2] if origins else no_origin())
             found.append(byte if dead is FALSE else byte._replace(poison=ite(dead, ones(8), byte.poison)))
         return found
 
+    def _settled(self, data: Sequence[Byte], place: Place) -> list[Byte]:
+        """Bytes with their undef chosen once, at the store."""
+        kept, choose = [], self.machine.choose
+        where = place.position
+        settle = Substitution(UNDEF, lambda choice: choose(STORED_UNDEF, choice.width, where))
+        for at, byte in enumerate(data):
+            where = plus(place.position, at)
+            kept.append(Byte(*map(settle, byte)))
+        return kept
+
     def write(self, places: list[Place], data: Sequence[Byte]) -> None:
+        if places and not self.holds_undef and any(plane.taint & UNDEF for byte in data for plane in byte):
+            data = self._settled(data, min(places, key=lambda place: place.region != PUBLIC))
         for place in places:
             guard, start = and_(self.machine.path.guard, place.condition), place.position
             stored = self.regions.get(place.region, contents.blank())
@@ -261,8 +298,19 @@ class Memory:
         shapes = self.machine.shapes
         scalars, size = shapes.scalars(type), shapes.layout.store_size(type)
         places = self.access(pointer, space, size, align, False, when) if size else []
-        data = self.read(places, size, any(isinstance(scalar, PointerType) for scalar in scalars))
-        return [lane for at, piece in shapes.pieces(type) for lane in self.decode(data, at, piece)]
+        origins = any(isinstance(scalar, PointerType) for scalar in scalars)
+        cases = []
+        for data in [self.read([place], size, origins) for place in places] or [self.read([], size)]:
+            cases.append([lane for at, piece in shapes.pieces(type) for lane in self.decode(data, at, piece)])
+        if len(places) == 2 and len(scalars) == 1:
+            for at, place in enumerate(places):
+                is_unwanted = (place.condition.shape, cases[at][0].bits.shape) in self.unwanted
+                if is_unwanted and place.region == PUBLIC != places[1 - at].region:
+                    return [pick(place.condition, cases[at][0], poison_like(cases[at][0]))]
+        lanes = cases.pop()
+        for place, case in reversed(list(zip(places, cases, strict=False))):
+            lanes = [pick(place.condition, x, y) for x, y in zip(case, lanes, strict=True)]
+        return lanes
 
     def store(
         self, pointer: Lane, space: int, type: Type, lanes: Lanes, align: int, when: Term = TRUE

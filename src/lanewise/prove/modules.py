@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping, Sequence
 from functools import partial
 from threading import Lock
 
@@ -23,6 +23,7 @@ def verify_modules(
     jobs: int | None,
     functions: list[str] | None,
     progress: Callable[[Verdict], object] | None,
+    split_signatures: Mapping[str, Sequence[int]],
 ) -> list[Verdict]:
     if not timeout > 0 or unroll < 0 or (jobs is not None and jobs < 1):
         raise Error("the time limit and the number of jobs must be positive, and the loop bound not negative")
@@ -38,7 +39,7 @@ def verify_modules(
             progress(verdict)
 
     with _ONE_AT_A_TIME:
-        surroundings, tasks = Surroundings(before, after), []
+        surroundings, tasks = Surroundings(before, after, split_signatures), []
         for name, old in chosen.items():
             new = after.symbols.get(old.ref)
             if not isinstance(new, Function) or new.is_declaration:

@@ -8,9 +8,9 @@ from ..ir import Constant, Form, Int, Poison, StructType, Type, Value
 from ..ir.opcodes import CASTS, FAST_MATH_FLAGS, FLOAT_BINARY, INTEGER_BINARY
 from . import float_operations, integers
 from .bits import add, and_, eq, is_zero, mul, ne, not_, or_, sext, sign, signed, ult, xor, zext
-from .lanes import Lane, Lanes, pick, recut
+from .lanes import Lane, Lanes, pick, poison_like, recut
 from .memory import Memory, space_of
-from .terms import FALSE, TRUE, UNDEF, Term, Undecided, const, unknown
+from .terms import FALSE, UNDEF, Term, Undecided, const, unknown
 
 _WRAPS = frozenset(("nuw", "nsw"))
 _FLAGS: dict[str, frozenset[str]] = {
@@ -35,6 +35,10 @@ def check_flags(form: Form) -> None:
 
 def compute(memory: Memory, form: Form, values: Sequence[Value], operands: list[Lanes]) -> Lanes:
     machine, opcode, flags, first = memory.machine, form.opcode, form.flags, operands[0]
+    if flags and (limits := [flag for flag in flags if flag.startswith("inrange")]):
+        machine.run.promises.add(f"{limits[0]} on {' '.join(value.ref for value in values)}")
+        machine.doubt("inrange is not modelled")
+        form = form.changed(flags=tuple(flag for flag in flags if flag not in limits))
     check_flags(form)
     machine.shapes.scalars(form.type)
     scalar = form.operand_types[0].scalar
@@ -88,10 +92,6 @@ def with_fast_math(memory: Memory, form: Form, lanes: Lanes) -> Lanes:
     machine = memory.machine
     typed = zip(lanes, machine.shapes.scalars(form.type), strict=True)
     return [float_operations.pass_through(machine, form.flags, lane, scalar) for lane, scalar in typed]
-
-
-def poison_like(lane: Lane) -> Lane:
-    return Lane(const(lane.bits.width, 0), TRUE, lane.origin and const(lane.origin.width, 0))
 
 
 def _is(index: Term, at: int) -> Term:

@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence, Set
+from collections.abc import Sequence
 
-from .bits import and_, not_, or_
+from .bits import and_, or_
 from .terms import FALSE, TRUE, Term
 
 
@@ -45,23 +45,29 @@ def join(paths: Sequence[Path]) -> tuple[Path, list[Term]]:
     return ancestor.then(or_(*below)), [path.below(ancestor) for path in paths]
 
 
-def conjuncts(guard: Term) -> set[Term]:
-    """Terms that hold wherever `guard` does."""
-    found, stack = set(), [guard]
-    while stack:
-        term = stack.pop()
-        if term not in found:
-            found.add(term)
-            if term.op == "and":
-                stack += term.args
-    return found
+class Given:
+    """What is known where a guard holds."""
 
+    __slots__ = ("_true", "_false", "_left")
 
-def assuming(guard: Term, given: Set[Term]) -> Term:
-    """What is left of `guard` where all of `given` hold."""
-    if guard is TRUE or guard in given:
-        return TRUE
-    if len(given) < 2 and given <= {TRUE}:
-        return guard
-    left = [term for term in (guard.args if guard.op == "and" else (guard,)) if term not in given]
-    return FALSE if any(not_(term) in given for term in left) else and_(*left)
+    def __init__(self, guard: Term = TRUE) -> None:
+        self._true: set[Term] = set()
+        self._left: dict[Term, Term] = {}
+        pending = [guard]
+        while pending:
+            term = pending.pop()
+            if term not in self._true:
+                self._true.add(term)
+                if term.op == "and":
+                    pending += term.args
+        self._false = {term.args[0] for term in self._true if term.op == "not"}
+
+    def reduce(self, guard: Term) -> Term:
+        """What is left of another guard there."""
+        found = self._left.get(guard)
+        if found is None:
+            parts = guard.args if guard.op == "and" else (guard,)
+            left = [] if guard in self._true else [term for term in parts if term not in self._true]
+            is_out = any(t in self._false or (t.op == "not" and t.args[0] in self._true) for t in left)
+            found = self._left[guard] = FALSE if is_out else and_(*left)
+        return found

@@ -8,15 +8,17 @@ only if no other choices of the source, and no value of anything unmodelled, wou
 from __future__ import annotations
 
 from collections.abc import Callable
+from dataclasses import replace
+from itertools import product
 from typing import NamedTuple
 
-from .bits import and_, is_zero, not_, or_
+from .bits import and_, is_zero, ne, not_, or_
 from .goals import LAST_STAGE, Goal, Goals
 from .knowledge import Knowledge
 from .matching import match_choices, may_become
 from .model import Model
 from .queries import Queries, is_poison_flag
-from .run import Doubt, Run
+from .run import Doubt, Hazard, Run
 from .terms import (
     CHOICE,
     FALSE,
@@ -26,6 +28,7 @@ from .terms import (
     TRUE,
     UNDEF,
     OutOfTime,
+    Replacement,
     Substitution,
     Term,
     Undecided,
@@ -39,6 +42,7 @@ from .terms import (
 from .world import World
 
 _ROUNDS = 12
+_MAX_COUNTED = 8
 _OUTLINES = (60, 600)
 _MANY_CHOICES = "the choices of undef, freeze or NaN could not be matched"
 
@@ -77,6 +81,8 @@ class Refinement:
 
     def holds_easily(self) -> bool:
         """Try to prove it, without looking for a counterexample."""
+        if self._holds_for_each_mask():
+            return True
         for exact in (False, True):
             failed = next((goal for goal in self._open_goals(exact) if not self._proves(goal)), None)
             if failed is None or not failed.is_loose:
@@ -85,11 +91,14 @@ class Refinement:
 
     def decide(self) -> Failure | None:
         """A counterexample, or None if it holds. It raises Undecided."""
+        if self._holds_for_each_mask():
+            return None
         if all(self._settles(goal) for goal in self._open_goals(exact=False) if goal.is_loose):
             goals = self._open_goals(exact=False)
         else:
             goals = self._open_goals(exact=True)
         trouble: Undecided | None = None
+        is_telling = False
         # A hard goal must not use up the time in which a later one would fail at once.
         for share in (0.1, 1.0):
             slow = []
@@ -108,11 +117,34 @@ class Refinement:
                     check_time()
                     slow.append(goal)
                 except Undecided as reason:
-                    trouble = trouble or reason
+                    # A goal that is in doubt tends to fail with another, whose reason says more.
+                    if goal.subject.doubt:
+                        trouble = trouble or reason
+                    elif not is_telling:
+                        trouble, is_telling = reason, True
             goals = slow
         if trouble or goals:
             raise trouble or OutOfTime
         return None
+
+    def _holds_for_each_mask(self) -> bool:
+        """Try each value of a short mask whose lanes move the addresses of others. They are then plain."""
+        if not self.world.counted or not self._open_goals(exact=False):
+            return False
+        tests = list(dict.fromkeys(map(_following(self.guess), self.world.counted)))
+        if len(tests) > _MAX_COUNTED:
+            return False
+        for values in product((FALSE, TRUE), repeat=len(tests)):
+            fix = Replacement(
+                {test: value for test, value in zip(tests, values, strict=True) if test.value < 0}
+            )
+            source = self.source.mapped(fix)
+            other = or_(*map(ne, tests, values))
+            source = replace(source, hazards=[*source.hazards, Hazard(other, None, "", 0)], choices={})
+            case = Refinement(self.world, source, self.target.mapped(fix), self.queries, self.more_goals)
+            if not all(map(case._settles, case._open_goals(exact=True))):
+                return False
+        return True
 
     def _goals(self, source: Run, exact: bool) -> Goals:
         goals = Goals(self.world, source, self.target, exact)
@@ -233,7 +265,7 @@ class Refinement:
             fails, is_complete = or_(fails, _second_look(fails, guess)), False
         first = _following(guess)
         tried = [first(fails)]
-        for attempt in range(_ROUNDS):
+        for attempt in range(2 if fails.taint & INEXACT else _ROUNDS):
             if attempt and not self.queries.satisfy(
                 and_(*tried, *self.world.layout_rules(tried)[0]), time_left()
             ):
@@ -249,9 +281,9 @@ class Refinement:
             better = _following(_generalised(fails, guess, defence, model, goals))(fails)
             if better in tried or model[better]:
                 has_placement = any(t.taint & PLACEMENT and t in guess for t in leaves)
-                raise Undecided("where allocas lie is not modelled" if has_placement else _MANY_CHOICES)
+                raise Undecided("where allocas lie is not modelled" if has_placement else _unmodelled(fails))
             tried.append(better)
-        raise Undecided(_MANY_CHOICES)
+        raise Undecided(_unmodelled(fails))
 
     def _failure(self, model: Model, first: Goal) -> Failure:
         goals = [first, *self._goals(self.source, exact=True).all]
@@ -285,12 +317,13 @@ class Refinement:
             return
         rest = model.partly(fails, lambda leaf: leaf in choices or own_taint(leaf))
         if self.queries.satisfy(not_(rest), time_left()):
-            names = [
-                str(term.detail)[1:].partition(" (")[0].partition(" [")[0]
-                for term in walk([rest])
-                if own_taint(term)
-            ]
-            raise Undecided(f"{names[-1]} is not modelled" if names else _MANY_CHOICES)
+            raise Undecided(_unmodelled(rest))
+
+
+def _unmodelled(formula: Term) -> str:
+    """A reason that names something unmodelled in a formula."""
+    names = [str(term.detail)[1:] for term in walk([formula]) if own_taint(term)]
+    return f"{names[-1].partition(' (')[0].partition(' [')[0]} is not modelled" if names else _MANY_CHOICES
 
 
 def _following(guess: dict[Term, Term]) -> Substitution:

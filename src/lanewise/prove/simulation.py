@@ -10,20 +10,24 @@ from __future__ import annotations
 from dataclasses import dataclass, field
 
 from ..ir import Function
+from . import contents
 from .bits import and_, zext
+from .contents import DEFINED, POISON
 from .executor import Executor
 from .goals import Goals, Subject
 from .lanes import ORIGIN_BITS, Lane, Lanes
 from .loops import Loop, Loops
-from .memory import Memory
+from .memory import STORED_UNDEF, Memory, region_of
+from .paths import Given
 from .queries import Queries
 from .refinement import Refinement
 from .run import Crossing, Run
-from .terms import TRUE, UNDEF, Term, Undecided, apply, variable, walk
+from .terms import TRUE, UNDEF, Term, Undecided, apply, const, variable, walk
 from .world import World
 
 SOURCE, TARGET = 0, 1
 _ROUNDS = 16
+_SMALL = 8
 _SAMPLES = 12
 _MAX_INNER_BOUND = 64
 Member = tuple[int, int]
@@ -48,6 +52,8 @@ class _Guess:
     number: dict[Member, int] = field(default_factory=dict)
     regions: dict[str, None] = field(default_factory=dict)
     """The memory that the loop changes."""
+    spoiled: set[str] = field(default_factory=set)
+    """All of it but the small allocas that are plainly without poison whenever control reaches the header."""
 
 
 class _Side:
@@ -64,15 +70,16 @@ class _Side:
         self.simulation.is_stable &= guess.regions.keys() >= set(regions)
         guess.regions.update(dict.fromkeys(regions))
 
-    def any_iteration(self, memory: Memory, number: int, entry: Lanes) -> Lanes:
+    def any_iteration(self, memory: Memory, number: int, entry: Lanes, phi_lanes: int) -> Lanes:
         guess, lanes = self.simulation.guesses[number], []
         for region in guess.regions:
             if region in memory.regions:
-                memory.forget(region, f"{region} in loop {number}")
+                memory.forget(region, f"{DEFINED * (region not in guess.spoiled)}{region} in loop {number}")
         for at, lane in enumerate(entry):
             index = guess.number.get((self.side, at))
             if index is None:
-                lanes.append(lane._replace(bits=variable(f"loop {number}", lane.bits.width)))
+                first_guess = variable(f"loop {number}", lane.bits.width) if at < phi_lanes else lane.bits
+                lanes.append(lane._replace(bits=first_guess))
                 continue
             each, name = guess.classes[index], f"loop {number} class {index}"
             free = [memory.machine.choose("undef", lane.bits.width, taint=UNDEF)] if each.has_undef else []
@@ -109,13 +116,20 @@ class Simulation:
         bound = min(widest_vector(self.functions[SOURCE]), _MAX_INNER_BOUND)
         for _ in range(_ROUNDS):
             self.is_stable, world = True, World(*self.functions)
-            target, source = (
-                Executor(world, self.functions[side], self.loops[side], bound, self.sides[side]).run()
-                for side in (TARGET, SOURCE)
-            )
+            executors = [
+                Executor(world, self.functions[side], self.loops[side], bound, self.sides[side])
+                for side in (SOURCE, TARGET)
+            ]
+            source = executors[SOURCE].run()
+            executors[TARGET].memory.unwanted = world.unwanted
+            target = executors[TARGET].run()
             for number, ways in _ways_in(source, target).items():
                 self._improve(self.guesses[number], ways)
+                self._note_poison(self.guesses[number], ways[SOURCE] + ways[TARGET], world)
             if self.is_stable:
+                stored = [choice for choice in target.choices if choice.detail[0] == STORED_UNDEF]
+                if not all(choice in source.choices for choice in stored):
+                    raise Undecided("the target stores an undef where the source does not")
                 holds = Refinement(world, source, target, self.queries, self._add_goals).holds_easily()
                 return (source, target) if holds else None
         return None
@@ -148,6 +162,18 @@ class Simulation:
                 classes.append(new)
         guess.classes = classes
         guess.number = {member: index for index, each in enumerate(classes) for member in each.members}
+
+    def _note_poison(self, guess: _Guess, ways: list[Crossing], world: World) -> None:
+        sizes = {region_of(each): each.size.value for each in world.objects.values() if each.is_private}
+        for way in ways:
+            given = Given(way.guard)
+            for region, stored in way.memories:
+                if region in guess.regions and region not in guess.spoiled:
+                    size = sizes.get(region, -1)
+                    masks = (contents.read(stored, const(64, at), [POISON], given)[0] for at in range(size))
+                    if not 0 <= size <= _SMALL or any(mask.value for mask in masks):
+                        guess.spoiled.add(region)
+                        self.is_stable = False
 
     def _split(self, members: list[Member], history: dict[Member, Lanes]) -> list[list[Member]]:
         """Group lanes of one shape. A lane of the target that has none joins one that samples alike."""
@@ -208,9 +234,9 @@ class Simulation:
                             each,
                         )
                 memories = dict(after.memories)
-                for region, contents in before.memories:
+                for region, stored in before.memories:
                     if region in guess.regions and region in memories:
-                        goals.memory(guard, contents, memories[region], subject)
+                        goals.memory(guard, stored, memories[region], subject)
 
 
 def _relate(

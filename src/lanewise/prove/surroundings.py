@@ -3,12 +3,14 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Mapping, Sequence
 
-from ..ir import Error, Function, GlobalVariable, Module, StructType, Type
+from ..ir import Error, Function, GlobalVariable, IRError, Module, StructType, Type
 from ..ir.names import canonical
 from ..ir.triples import layout_of_triple
-from . import calls, markings
+from . import calls, markings, signatures
 from .constants import REPLACEABLE, Constants
+from .lanes import Shapes
 from .machine import Machine
 from .memory import Memory
 from .terms import UNDEF, Undecided, start_afresh
@@ -18,8 +20,9 @@ _REFERENCE = re.compile(r'[%@](?:[-\w$.]+|"[^"]*")|#\d+|(?<!!dbg )!\d+')
 
 
 class Surroundings:
-    def __init__(self, before: Module, after: Module) -> None:
+    def __init__(self, before: Module, after: Module, split: Mapping[str, Sequence[int]]) -> None:
         self.modules = before, after
+        self._split = split
         self._alike: dict[str, tuple[bool, list[str]]] = {}
         self._same_bytes: dict[str, bool] = {}
 
@@ -28,6 +31,8 @@ class Surroundings:
         layouts = [module.layout_text or module.triple for module in self.modules]
         if layouts[0] != layouts[1] and not _same_layout(*self.modules):
             return "the data layouts differ"
+        if before.name in self._split:
+            return _regrouping_obstacle(before, after, self._split[before.name])
         return "" if _interface(before) == _interface(after) else "the signatures differ"
 
     def are_identical(self, before: Function, after: Function) -> bool:
@@ -108,6 +113,23 @@ def _interface(function: Function) -> object:
     )
 
 
+def _regrouping_obstacle(before: Function, after: Function, counts: Sequence[int]) -> str:
+    sides = []
+    try:
+        for function in (before, after):
+            types = (function.type.result, *function.type.parameters)
+            lists = [calls.result_attributes(function), *[each.attributes for each in function.arguments]]
+            by_lane = signatures.attributes_by_lane(
+                function.module, Shapes(function.module.layout), types, lists
+            )
+            rest = function.type.variadic, calls.convention(function), markings.abi(function.attributes)
+            sides.append((list(map(markings.abi, by_lane)), rest))
+        agree = sides[0] == sides[1] and signatures.have_same_scalars(before, after, counts)
+    except (Undecided, IRError) as reason:
+        return str(reason)
+    return "" if agree else "the signatures differ by more than the mapping of lanes to arguments"
+
+
 def _header(function: Function) -> str:
     arguments = [f"{each.type} {' '.join(each.attributes)} {each.ref}" for each in function.arguments]
     attributes = [each for each in function.attributes if not each.startswith("!")]
@@ -171,10 +193,10 @@ def _same_bytes(before: Function, after: Function, ref: str) -> bool:
             return old.initializer is new.initializer and aligns[0] == aligns[1]
         if old.initializer.ref == new.initializer.ref == "zeroinitializer":
             return True
-        sides = ((after, new.initializer), (before, old.initializer))
+        sides = ((before, old.initializer), (after, new.initializer))
         images = [Constants(Memory(Machine(world, f), True)).image_of(each, size) for f, each in sides]
         return all(
-            x == y or (y.bits.taint & UNDEF and x.poison.value == 0) for x, y in zip(*images, strict=True)
+            x == y or (y.bits.taint & UNDEF and x.poison.value == 0) for y, x in zip(*images, strict=True)
         )
     except Undecided:
         return False

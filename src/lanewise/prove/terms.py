@@ -35,7 +35,7 @@ class OutOfTime(Undecided):
 class Term:
     """`shape` is a hash that is the same for terms that differ only in which choices they use."""
 
-    __slots__ = ("op", "width", "args", "detail", "number", "taint", "shape", "value")
+    __slots__ = ("op", "width", "args", "detail", "number", "taint", "shape", "value", "split")
 
     def __init__(self, op: str, width: int, args: tuple[Term, ...], detail: Any, number: int) -> None:
         self.op = op
@@ -48,6 +48,8 @@ class Term:
         self.shape = 0
         self.value: int = detail if op == "const" else -1
         """Of a constant; -1 for any other term."""
+        self.split: tuple[Term, int] | None = None
+        """The cache of `bits.split_offset`."""
 
     def __repr__(self) -> str:
         return self.text(4)
@@ -210,3 +212,20 @@ class Substitution:
                 else:
                     done[term] = rebuild(term, [done.get(arg, arg) for arg in term.args])
         return done[root]
+
+
+class Replacement:
+    """Replaces some terms wherever they occur."""
+
+    __slots__ = ("done", "least")
+
+    def __init__(self, replaced: dict[Term, Term]) -> None:
+        self.done = dict(replaced)
+        self.least = min([term.number for term in replaced], default=MAX_TERMS)
+
+    def __call__(self, root: Term) -> Term:
+        done = self.done
+        if root.number >= self.least and root not in done:
+            for term in walk([root], lambda term: term.number >= self.least and term not in done):
+                done[term] = rebuild(term, [done.get(arg, arg) for arg in term.args])
+        return done.get(root, root)

@@ -7,9 +7,10 @@ from itertools import combinations
 
 from ..ir import Function, PointerType, Type
 from .bits import add, and_, concat, eq, is_zero, ne, not_, or_, sub, ule, ult, zext
-from .bounds import limits
+from .bounds import aligned, limits
 from .lanes import ORIGIN_BITS, PRIVATE, SHARED_STACK, Lane, Lanes, Shapes
 from .run import Doubt
+from .signatures import regroup
 from .terms import FALSE, PLACEMENT, TRUE, Term, Undecided, apply, const, variable, walk
 
 _MAX_OBJECTS = 48
@@ -30,6 +31,8 @@ class Object:
     is_constant: bool = False
     has_lifetime: bool = False
     """Whether markers limit its life, so that another alloca may have its place."""
+    sides: int = 0
+    """Of an alloca whose address escapes: how many of the two functions have it."""
 
     @property
     def is_private(self) -> bool:
@@ -50,7 +53,12 @@ class World:
         dialects = before.module.dialect, after.module.dialect
         self.shuffles_make_poison = any(dialect.shuffles_make_poison for dialect in dialects)
         self.has_freeze = any(dialect.has_freeze for dialect in dialects)
-        self._modules = before.module, after.module
+        self.target = after
+        names = [{i.ref for i in each.instructions if i.opcode == "alloca"} for each in (before, after)]
+        self.alloca_names = {ref for ref in names[0] & names[1] if not ref[1:].isdigit()}
+        self.counted: list[Term] = []
+        """The mask lanes on which the addresses of other lanes depend."""
+        self.modules = before.module, after.module
         self.objects: dict[int, Object] = {}
         """By origin."""
         self._named: dict[object, Object] = {}
@@ -58,11 +66,15 @@ class World:
         self.unaliased = {
             lanes[0].origin
             for function in (before, after)
-            for argument, lanes in zip(function.arguments, self.arguments, strict=True)
+            for argument, (_, lanes) in zip(
+                function.arguments, regroup(self.shapes, self.arguments, function), strict=True
+            )
             if "noalias" in argument.attributes
         }
         """The origins of `noalias` arguments."""
         self.has_alias_metadata = False
+        self.unwanted: set[tuple[int, int]] = set()
+        """The shapes of the test and the value of each masked lane that is poison when it is off."""
 
     def _argument(self, index: int, type: Type) -> Lanes:
         lanes = []
@@ -77,7 +89,7 @@ class World:
 
     def intrinsic_attributes(self, name: str) -> tuple[str, ...]:
         """What either module says of an intrinsic."""
-        declarations = [module.function(name) for module in self._modules]
+        declarations = [module.function(name) for module in self.modules]
         return tuple(each for declared in declarations if declared for each in declared.attributes)
 
     def outside_value(self, name: str, type: Type, *args: Term, taint: int = 0) -> Lanes:
@@ -91,7 +103,9 @@ class World:
             lanes.append(Lane(bits, apply(f"{label} (poison)", 1, *args, taint=taint), origin))
         return lanes
 
-    def object(self, key: object, name: str, kind: int, size: Term, align: int, space: int) -> Object:
+    def place_object(
+        self, key: object, name: str, kind: int, size: Term, align: int, space: int, is_target: bool
+    ) -> Object:
         """The object that both sides know by `key`. `kind` is 0, SHARED_STACK or PRIVATE."""
         found = self._named.get(key)
         if found is None:
@@ -103,8 +117,12 @@ class World:
             base = concat([high, const(zeros, 0)]) if zeros else high
             found = Object(name, const(ORIGIN_BITS, number), base, size, align, space)
             self._named[key] = self.objects[number] = found
-        elif found.size is not size or found.space != space or found.align < align:
-            raise Undecided(f"{name} has another size or less alignment after the rewrite")
+        elif found.size is not size or found.space != space:
+            raise Undecided(f"{name} has another size after the rewrite")
+        elif is_target and align < found.align:
+            raise Undecided(f"{name} is less aligned after the rewrite")
+        elif is_target:
+            found.align = align
         return found
 
     def layout_rules(self, roots: list[Term]) -> tuple[list[Term], list[Doubt]]:
@@ -123,11 +141,14 @@ class World:
             for term in terms
             if term.op == "var" and str(term.detail).startswith("address space")
         ]
+        if any(each.sides == 1 for each in self.objects.values()):
+            doubts.append(Doubt(TRUE, "an alloca whose address escapes has no counterpart of its size"))
         if len(known) + len(places) > _MAX_OBJECTS:
             return [], [Doubt(TRUE, "the function uses too many objects to look for a counterexample")]
         facts = []
         for each in known:
             facts.append(ule(each.base, add(each.base, each.size)))
+            facts.append(aligned(each.base, each.align))
             if each.space == 0:
                 facts.append(not_(is_zero(each.base)))
         for one, other in combinations(known, 2):

@@ -4,10 +4,11 @@ from __future__ import annotations
 
 from ...ir import Type
 from .. import integers
-from ..bits import add, mul, or_, plus
+from ..bits import add, and_, mul, or_, plus
 from ..lanes import Lane, Lanes, pick
+from ..machine import STAYS_POISON
 from ..memory import space_of
-from ..terms import FALSE, UNDEF, Term, Undecided, const
+from ..terms import FALSE, TRUE, UNDEF, Term, Undecided, const
 from . import integer
 from .table import Call, means
 
@@ -26,10 +27,17 @@ def enabled(call: Call, mask: Lanes) -> list[Term]:
     return [lane.bits for lane in machine.freeze(mask)]
 
 
-def _blend(mask: Lanes, tests: list[Term], loaded: Lanes, rest: Lanes) -> Lanes:
-    return [
-        pick(on, x, y).poisoned(lane.poison) for lane, on, x, y in zip(mask, tests, loaded, rest, strict=True)
-    ]
+def _blend(call: Call, mask: Lanes, tests: list[Term], loaded: Lanes, rest: Lanes) -> Lanes:
+    machine, result = call.machine, []
+    for lane, on, x, y in zip(mask, tests, loaded, rest, strict=True):
+        if y.poison is TRUE:
+            machine.world.unwanted.add((on.shape, x.bits.shape))
+        spoiled = lane.poison if machine.world.has_freeze else FALSE
+        if spoiled is not FALSE:
+            # Poison may become any value. As a choice, that lets the source mirror an expansion exactly.
+            spoiled = and_(spoiled, machine.choose(STAYS_POISON, 1, on))
+        result.append(pick(on, x, y).poisoned(spoiled))
+    return result
 
 
 def _alignment(call: Call, pointer: int, data: Type) -> int:
@@ -106,7 +114,7 @@ def _load(call: Call) -> Lanes:
     align, (mask, rest) = _alignment(call, 0, call.type), call.arguments[-2:]
     tests = enabled(call, mask)
     loaded = (load_lanes if call.name == "masked.load" else gather_lanes)(call, 0, tests, call.type, align)
-    return _blend(mask if call.machine.world.has_freeze else [Lane(FALSE)] * len(mask), tests, loaded, rest)
+    return _blend(call, mask, tests, loaded, rest)
 
 
 @means("masked.store masked.scatter")
@@ -125,6 +133,7 @@ def _consecutive(call: Call, at: int, tests: list[Term], scalar: Type) -> Lanes:
         raise Undecided(f"the stride of an expanding load or compressing store of {scalar} is not defined")
     pointer = _base(call, at, tests, call.alignment(at))
     width = pointer.bits.width
+    call.machine.world.counted += tests
     offsets = [
         mul(integer.count_set(tests[:index], width), const(width, size)) for index in range(len(tests))
     ]
@@ -137,7 +146,7 @@ def _expand(call: Call) -> Lanes:
     tests, scalar, space = enabled(call, mask), call.type.scalar, space_of(call.types[0])
     places = zip(_consecutive(call, 0, tests, scalar), tests, strict=True)
     return _blend(
-        mask, tests, [call.memory.load(place, space, scalar, 1, on)[0] for place, on in places], rest
+        call, mask, tests, [call.memory.load(place, space, scalar, 1, on)[0] for place, on in places], rest
     )
 
 
