@@ -36,6 +36,8 @@ class Library:
             "-o",
             f"{stem}.o",
         ]
+        # A module that was compiled for an executable takes its own globals to be near, unlike a library.
+        text = text.replace(" dso_local ", " ").replace('!"PIE Level", i32 2', '!"PIE Level", i32 0')
         subprocess.run(compile_, input=text, text=True, check=True)
         subprocess.run(["clang-22", "-shared", f"{stem}.o", "-o", f"{stem}.so", "-lm"], check=True)
         sections = subprocess.run(
