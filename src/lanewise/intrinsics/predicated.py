@@ -38,11 +38,15 @@ _INTRINSICS = {
 _NEUTRAL = {"add": 0, "or": 0, "xor": 0, "umax": 0, "mul": 1, "and": -1, "umin": -1}
 
 
+def _mask(site: Site, index: int) -> list[Value]:
+    return [steady(site.builder, lane) for lane in site.lanes(index)]
+
+
 def _enabled(site: Site) -> list[Value]:
-    """By the last two arguments. The mask may be poison past the length."""
-    builder, mask = site.builder, site.lanes(-2)
+    """By the last two arguments."""
+    builder, mask = site.builder, _mask(site, -2)
     pairs = zip(lanes_below(builder, site.arguments[-1], len(mask)), mask, strict=True)
-    return [builder.select(is_below, is_on, zero(I1), "enabled") for is_below, is_on in pairs]
+    return [builder.binary("and", is_below, is_on, "enabled") for is_below, is_on in pairs]
 
 
 def _operands(site: Site, count: int) -> list[list[Value]]:
@@ -91,9 +95,11 @@ def _division(opcode: str, has_length: bool) -> Row:
 
     def compute(site: Site) -> list[Value]:
         builder, one = site.builder, integer(site.call.type.scalar, 1)
-        rows = zip(site.lanes(0), site.lanes(1), _enabled(site) if has_length else site.lanes(2), strict=True)
+        rows = zip(
+            site.lanes(0), site.lanes(1), _enabled(site) if has_length else _mask(site, 2), strict=True
+        )
         return [
-            builder.binary(opcode, left, builder.select(steady(builder, is_on), right, one, "divisor"))
+            builder.binary(opcode, left, builder.select(is_on, right, one, "divisor"))
             for left, right, is_on in rows
         ]
 

@@ -54,10 +54,20 @@ def _is_fast(call: Instruction) -> bool:
     return "fast" in call.form.flags or _EVERY_FLAG.issubset(call.form.flags)
 
 
-def _unordered(operation: str, kind: str) -> Row:
+def _unordered(operation: str) -> Row:
     return Row(
-        accepts=shape("e:T", kind), compute=lambda site: [reduce_by_halves(site, operation, site.lanes(0))]
+        accepts=shape("e:T", "int"), compute=lambda site: [reduce_by_halves(site, operation, site.lanes(0))]
     )
+
+
+def _float_extremum(operation: str) -> Row:
+    """In order, since the order shows in how signalling NaNs are treated."""
+
+    def compute(site: Site) -> list[Value]:
+        first, *rest = site.lanes(0)
+        return [reduce_in_order(site, operation, first, rest)]
+
+    return Row(accepts=shape("e:T", "float"), compute=compute)
 
 
 def _from_start(operation: str) -> Row:
@@ -98,8 +108,8 @@ def _partial(operation: str, kind: str) -> Row:
 
 
 ROWS: dict[str, Row] = {
-    **{f"vector.reduce.{each}": _unordered(each, "int") for each in INTEGER_REDUCTIONS},
-    **{f"vector.reduce.{each}": _unordered(each, "float") for each in FLOAT_EXTREMA},
+    **{f"vector.reduce.{each}": _unordered(each) for each in INTEGER_REDUCTIONS},
+    **{f"vector.reduce.{each}": _float_extremum(each) for each in FLOAT_EXTREMA},
     **{f"vector.reduce.{each}": _from_start(each) for each in ("fadd", "fmul")},
     **{f"experimental.vector.reduce.{each}": _from_start_unless_fast(each) for each in ("fadd", "fmul")},
     "vector.partial.reduce.add": _partial("add", "int"),

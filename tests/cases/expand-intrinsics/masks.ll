@@ -33,3 +33,26 @@ define i32 @first_set(<3 x i1> %mask) {
   %r = call i32 @llvm.experimental.cttz.elts.i32.v3i1(<3 x i1> %mask, i1 false)
   ret i32 %r
 }
+
+; CHECK-LABEL: @last_active(
+; CHECK: select i1 %mask.i0, i8 %v.i0, i8 %rest
+define i8 @last_active(<3 x i8> %v, <3 x i1> %mask, i8 %rest) {
+  %r = call i8 @llvm.experimental.vector.extract.last.active.v3i8(<3 x i8> %v, <3 x i1> %mask, i8 %rest)
+  ret i8 %r
+}
+
+; CHECK-LABEL: @match(
+; CHECK-COUNT-6: icmp eq i8
+define <2 x i1> @match(<2 x i8> %v, <3 x i8> %needles, <2 x i1> %mask) {
+  %r = call <2 x i1> @llvm.experimental.vector.match.v2i8.v3i8(<2 x i8> %v, <3 x i8> %needles, <2 x i1> %mask)
+  ret <2 x i1> %r
+}
+
+; CHECK-LABEL: @masked_remainder(
+; CHECK: select i1 {{.*}}, i8 %b.i0, i8 1
+define <2 x i8> @masked_remainder(<2 x i8> %a, <2 x i8> %b, <2 x i1> %mask) {
+  %r = call <2 x i8> @llvm.masked.srem.v2i8(<2 x i8> %a, <2 x i8> %b, <2 x i1> %mask)
+  ret <2 x i8> %r
+}
+
+declare <2 x i8> @llvm.masked.srem.v2i8(<2 x i8>, <2 x i8>, <2 x i1>)

@@ -34,3 +34,10 @@ define <2 x i8> @merge(<2 x i8> %a, <2 x i8> %b, <2 x i1> %mask, i32 %pivot) {
   %r = call <2 x i8> @llvm.vp.merge.v2i8(<2 x i1> %mask, <2 x i8> %a, <2 x i8> %b, i32 %pivot)
   ret <2 x i8> %r
 }
+
+; CHECK-LABEL: @a_poison_mask_lane_is_on_or_off(
+; CHECK: freeze i1 %mask.i0
+define i8 @a_poison_mask_lane_is_on_or_off(<2 x i8> %v, <2 x i1> %mask, i32 %length) {
+  %r = call i8 @llvm.vp.reduce.xor.v2i8(i8 0, <2 x i8> %v, <2 x i1> %mask, i32 %length)
+  ret i8 %r
+}

@@ -1,5 +1,6 @@
 ; PASSES: expand-intrinsics
 ; LLVM: 14 22
+; UNDECIDED: @greatest_number the prover doubts the order in which signalling NaNs are met
 
 ; CHECK-LABEL: @ordered(
 ; CHECK: [[A:%.*]] = fadd float %start, %v.i0
@@ -36,6 +37,14 @@ define i1 @of_booleans(<2 x i1> %v) {
   ret i1 %all
 }
 
+; CHECK-LABEL: @greatest_number(
+; CHECK: @llvm.maxnum.f32(float %v.i0, float %v.i1)
+define float @greatest_number(<4 x float> %v) {
+  %r = call float @llvm.vector.reduce.fmax.v4f32(<4 x float> %v)
+  ret float %r
+}
+
+declare float @llvm.vector.reduce.fmax.v4f32(<4 x float>)
 declare float @llvm.vector.reduce.fadd.v3f32(float, <3 x float>)
 declare i32 @llvm.vector.reduce.add.v4i32(<4 x i32>)
 declare i8 @llvm.experimental.vector.reduce.umin.v2i8(<2 x i8>)

@@ -14,7 +14,7 @@ from .table import MEANINGS, Call, Meaning, base_name, lanewise, means
 
 __all__ = ["Call", "Meaning", "lanewise", "meaning_of", "means"]
 
-_GENERIC = ("integer", "floating", "vector", "masked", "effects", "predicated")
+_GENERIC = ("integer", "floating", "vector", "masked", "effects", "predicated", "searches")
 # By the word after `llvm.`, the modules that know the family. They are imported when needed.
 _FAMILIES: dict[str, tuple[str, ...]] = {"x86": ("x86_integer", "x86_floating")}
 
