@@ -58,6 +58,26 @@ def nested_loops(length):
     return _function("i1 %c", [*lines, "t-1:", "%r = and i32 %n0, 1"], "i32 %r")
 
 
+def wide_phi(length):
+    """Every link of a chain is also an edge back to one PHI, and an edit at the start changes them all."""
+    count = length // 2 + 1
+    edges = "".join(f", [ %v{at + 1}, %b{at} ]" for at in range(count))
+    lines = [
+        "br label %loop",
+        "loop:",
+        f"%p = phi i32 [ 0, %entry ]{edges}",
+        "%v0 = xor i32 %p, 256",
+        "br label %b0",
+    ]
+    for at in range(count):
+        lines += [
+            f"b{at}:",
+            f"%v{at + 1} = add nuw i32 %v{at}, %x",
+            f"br i1 %c, label %loop, label %b{at + 1}",
+        ]
+    return _function("i32 %x, i1 %c", [*lines, f"b{count}:", "%r = trunc i32 %p to i8"], "i8 %r")
+
+
 def shared_chain(length):
     """Every link has a user that can bypass all the links before it."""
     lines = []
@@ -100,6 +120,7 @@ CHAINS = {
         blocks_backwards,
         phi_ring,
         nested_loops,
+        wide_phi,
         shared_chain,
         shift_pairs,
         shuffles_and_selects,

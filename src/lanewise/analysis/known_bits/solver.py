@@ -21,8 +21,8 @@ if TYPE_CHECKING:
     from .operations import Operation
     from .shapes import Shape
 
-# How often one value may change before nothing is known of it. This keeps the fixed point linear.
-_MAX_CHANGES = 24
+# How often one value may be visited before nothing is known of it. This keeps the fixed point linear.
+_MAX_VISITS = 24
 _FROM_OPERANDS = frozenset("select bitcast extractelement insertelement shufflevector reduce".split())
 
 
@@ -193,34 +193,38 @@ class KnownBitsAnalysis:
             for value in each.inputs:
                 if value in places:
                     users.setdefault(value, []).append(at)
-        changes = [0] * len(members)
-        waiting = [places[phi] for phi in phis]
+        visits, later = [0] * len(members), [places[phi] for phi in phis]
         # Once all agree, whatever follows from true facts is true: a second phase wins back some bits.
         for weakening in (True, False):
-            queued, widened = set(waiting), set()
-            while waiting:
+            queued, widened = set(later), set()
+            waiting: list[int] = []
+            while waiting or later:
+                if not waiting:
+                    waiting, later = sorted(later), []
                 at = heappop(waiting)
                 queued.remove(at)
                 instruction = members[at]
                 old, operation = known[instruction], operations[instruction]
-                new = self._evaluate(instruction, operation)
-                if not weakening:
-                    new = old if changes[at] >= _MAX_CHANGES else new.both(old)
-                elif changes[at] >= _MAX_CHANGES:
-                    new = operation.shape.unknown
+                visits[at] += 1
+                if visits[at] > _MAX_VISITS:
+                    new = operation.shape.unknown if weakening else old
+                elif not weakening:
+                    new = self._evaluate(instruction, operation).both(old)
                 elif operation.name == "phi":
-                    new = new.either(old)
-                    if not new.same_as(old) and (changes[at] > 1 or _counts(instruction)):
+                    new = self._merge(instruction, operation).either(old)
+                    if not new.same_as(old) and (visits[at] > 2 or _counts(instruction)):
                         new = _widened(operation.shape, old, new)
                         widened.add(at)
+                else:
+                    new = self._evaluate(instruction, operation)
                 if not new.same_as(old):
                     known[instruction] = self.tables.interned(new)
-                    changes[at] += 1
                     for user in users.get(instruction, ()):
+                        # A PHI waits for the end of the sweep, and then sees all its edges at once.
                         if user not in queued:
                             queued.add(user)
-                            heappush(waiting, user)
-            waiting = sorted(widened)
+                            heappush(waiting if user > at else later, user)
+            later = sorted(widened)
 
     def _merge(self, phi: Instruction, operation: Operation) -> KnownBits:
         shape, zeros, ones = operation.shape, -1, -1

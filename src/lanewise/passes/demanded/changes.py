@@ -11,7 +11,7 @@ if TYPE_CHECKING:
     from ...ir import Value
     from .planner import Plan
 
-# How often a value's change may grow before it is taken to be all that is not demanded.
+# How often a value is visited before its change is taken to be all that is not demanded.
 _PATIENCE = 4
 _BITWISE = ("and", "or", "xor", "phi")
 
@@ -29,13 +29,15 @@ class Changes:
         self._plan = plan
         waiting = [each for each, rewrite in plan.rewrites.items() if rewrite.differs] + list(plan.swaps)
         users = self._partial_users() if waiting else {}
-        queued, growths = set(waiting), dict.fromkeys(waiting, 0)
+        queued, visits = set(waiting), dict.fromkeys(waiting, 0)
         for instruction in waiting:
             queued.remove(instruction)
+            visits[instruction] = count = visits.get(instruction, 0) + 1
             old, limit = self.values.get(instruction, 0), self._limit(instruction)
-            new = old | self._change(instruction) & limit
+            # A PHI may have any number of inputs, and no flag that needs to know how they change.
+            is_spent = count > _PATIENCE and instruction.outline.opcode == "phi"
+            new = limit if is_spent else old | self._change(instruction) & limit
             if new != old:
-                growths[instruction] = count = growths.get(instruction, 0) + 1
                 self.values[instruction] = new if count < _PATIENCE else limit
                 for user in users.get(instruction, ()):
                     if user not in queued:
