@@ -26,7 +26,7 @@ _BOUND = 40
 
 class Input(NamedTuple):
     lanes: list[int]
-    memory: bytes = bytes(jit.PAGE)
+    memory: bytes = b"\0"
 
 
 class Outcome(NamedTuple):
@@ -36,7 +36,9 @@ class Outcome(NamedTuple):
     memory: list[int | None]
 
     def allows(self, other):
-        return all(x in (None, y) for x, y in zip(self.lanes + self.memory, other.lanes + other.memory, strict=True))
+        return all(
+            x in (None, y) for x, y in zip(self.lanes + self.memory, other.lanes + other.memory, strict=True)
+        )
 
 
 def lane_types(function):
@@ -54,7 +56,10 @@ def can_run(function):
     layout = function.module.layout
     return (
         all(each.bits <= 128 and each.text not in ("x86_fp80", "ppc_fp128") for each in scalars)
-        and not re.search(r"@(?!llvm\.)|ptrto|inttoptr|addrspace|volatile|atomic|call [^@]*%\S+\(", text + function.type.text)
+        and not re.search(
+            r"@(?!llvm\.)|ptrto|inttoptr|addrspace|volatile|atomic|call [^@]*%\S+\(",
+            text + function.type.text,
+        )
         and not layout.big_endian
         and layout.index_bits() == 64
     )
@@ -62,10 +67,12 @@ def can_run(function):
 
 def random_input(function, random):
     lanes = [
-        64 * random.randrange(8, 12) if isinstance(scalar, PointerType) else random_bits(random, scalar.bits) % (1 << scalar.bits)
+        64 * random.randrange(8, 12)
+        if isinstance(scalar, PointerType)
+        else random_bits(random, scalar.bits) % (1 << scalar.bits)
         for scalar in lane_types(function)
     ]
-    return Input(lanes, random.randbytes(jit.PAGE))
+    return Input(lanes, random.randbytes(jit.PAGE if "ptr" in function.type.text else 1))
 
 
 def run(function, inputs, cpu=jit.BASELINE):
@@ -124,7 +131,9 @@ def _outcome(world, ran, model, given):
     lanes = []
     for lane in way.result:
         value = -1 if sure(lane.poison) else sure(lane.bits)
-        lanes.append(None if value < 0 else (value - (_PAGE_ADDRESS if lane.origin else 0)) % (1 << lane.bits.width))
+        lanes.append(
+            None if value < 0 else (value - (_PAGE_ADDRESS if lane.origin else 0)) % (1 << lane.bits.width)
+        )
     memory = list(given.memory)
     for touch in ran.touches:
         if touch.label == "write" and sure(touch.guard):
@@ -132,8 +141,10 @@ def _outcome(world, ran, model, given):
             for address in range(start, start + model[touch.size]):
                 bits, poison, origin = contents.read(ran.memory, terms.const(64, address), contents.PLANES)
                 bits, poison = sure(bits), sure(poison)
-                if 0 <= address - _PAGE_ADDRESS < jit.PAGE:
-                    memory[address - _PAGE_ADDRESS] = None if poison or bits < 0 or model[origin] == _ORIGIN else bits
+                if 0 <= address - _PAGE_ADDRESS < len(memory):
+                    memory[address - _PAGE_ADDRESS] = (
+                        None if poison or bits < 0 or model[origin] == _ORIGIN else bits
+                    )
     return Outcome(lanes, memory)
 
 
@@ -142,7 +153,9 @@ class _Wrapper:
 
     def __init__(self, function):
         self.lines, self.slots = [], 0
-        arguments = [f"{each.type} {' '.join(each.attributes)} {self._build(each.type)}" for each in function.arguments]
+        arguments = [
+            f"{each.type} {' '.join(each.attributes)} {self._build(each.type)}" for each in function.arguments
+        ]
         call, self.slots = f"call {function.type.result} {function.ref}({', '.join(arguments)})", 0
         if function.type.result.text == "void":
             self.lines.append(call)
@@ -168,7 +181,9 @@ class _Wrapper:
             bits = self._add(f"load i{max(type.bits or 64, 8)}, ptr {self._slot('%in')}, align 1")
             if isinstance(type, PointerType):
                 return self._add(f"getelementptr i8, ptr %page, i64 {bits}")
-            return self._add(f"{'trunc' if type.bits < 8 else 'bitcast'} i{max(type.bits, 8)} {bits} to {type}")
+            return self._add(
+                f"{'trunc' if type.bits < 8 else 'bitcast'} i{max(type.bits, 8)} {bits} to {type}"
+            )
         value = "poison"
         for at, member in enumerate(self._members(type)):
             opcode, index = ("insertelement", f"i32 {at}") if type.lanes else ("insertvalue", at)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import gc
 import time
 from dataclasses import replace
 
@@ -18,13 +19,16 @@ from .terms import OutOfTime, Undecided, time_left
 from .verdicts import BOUNDED, PROVED, UNDECIDED, WRONG, Verdict
 from .world import World
 
-_SIMULATION_SHARE = 0.6
+_SIMULATION_SHARE = 0.8
 
 
 def verify_function(before: Function, after: Function, timeout: float, unroll: int, caveat: str) -> Verdict:
     """`caveat` is a reason, found outside the bodies, why they can be wrong but not proved."""
     start = time.monotonic()
     terms.start_afresh(timeout)
+    # Terms stay until the proof ends, so collecting before then is wasted.
+    collecting = gc.isenabled()
+    gc.disable()
     try:
         verdict = _decide(before, after, unroll, caveat)
     except OutOfTime:
@@ -35,6 +39,8 @@ def verify_function(before: Function, after: Function, timeout: float, unroll: i
         verdict = Verdict(before.name, UNDECIDED, "the function is nested too deeply")
     finally:
         terms.start_afresh()
+        if collecting:
+            gc.enable()
     return replace(verdict, seconds=time.monotonic() - start)
 
 

@@ -54,8 +54,6 @@ class Goals:
         self.has_probe = False
         """Whether a goal is about one unknown address, where it should be about all at once."""
         self._found: dict[Term, Goal] = {}
-        self._exits(source, target)
-        self._events(source.events, target.events)
         excused = {hazard.condition for hazard in source.hazards}
         alike = {hazard.condition.shape: hazard.condition for hazard in target.hazards}
         self.pairs += [
@@ -65,6 +63,8 @@ class Goals:
             if hazard.condition not in excused:
                 self.add(hazard.condition, Subject("undefined", hazard.why, hazard.instruction))
         self._touches(source.touches, target.touches)
+        self._exits(source, target)
+        self._events(source.events, target.events)
 
     @property
     def all(self) -> list[Goal]:

@@ -13,6 +13,7 @@ from .machine import STAYS_POISON
 from .run import Run
 from .terms import FALSE, FROZEN, UNDEF, Term, check_time, walk
 
+_BEST_AT_ZERO = (STAYS_POISON, "licence", "sign of zero")
 _FREE = UNDEF | FROZEN
 
 
@@ -50,7 +51,11 @@ def match_choices(pairs: Iterable[tuple[Term, Term]], source: Run, target: Run) 
     for choice in source.choices:
         if choice not in found and choice not in target.choices and choice.detail[:-1] in first:
             found[choice] = first[choice.detail[:-1]]
-        elif choice not in found and choice not in target.choices and choice.detail[0] == STAYS_POISON:
+        elif (
+            choice not in found
+            and choice not in target.choices
+            and choice.detail[0].startswith(_BEST_AT_ZERO)
+        ):
             found[choice] = FALSE
     return {choice: value for choice, value in found.items() if choice is not value}
 

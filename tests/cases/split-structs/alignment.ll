@@ -1,7 +1,6 @@
 ; An access claims only the alignment that is true of its new address.
 ; PASSES: split-structs
 ; UNDECIDED: @address_space the prover does not follow an addrspacecast
-; UNDECIDED: @address_space addrspacecast is not modelled
 ; UNDECIDED: @atomics inalloca is not modelled
 ; REMARK: %atomic stays whole: an access would lose the alignment that it needs
 ; REMARK: %arguments stays whole: it is marked inalloca

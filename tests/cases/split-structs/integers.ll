@@ -1,6 +1,5 @@
 ; An address may pass through integers, if all that is touched through it stays in one piece.
 ; PASSES: split-structs
-; UNDECIDED: @into_genx the GenX intrinsics are not modelled
 ; LLVM: 14 22
 ; UNDECIDED: @into_genx GenX intrinsics are not modelled; test_genx.py runs it
 ; REMARK: %covered stays whole: what is reached through an address spans members that would part
