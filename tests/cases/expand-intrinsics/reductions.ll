@@ -1,6 +1,5 @@
 ; PASSES: expand-intrinsics
 ; LLVM: 14 22
-; UNDECIDED: @greatest_number the prover doubts the order in which signalling NaNs are met
 
 ; CHECK-LABEL: @ordered(
 ; CHECK: [[A:%.*]] = fadd float %start, %v.i0
