@@ -255,3 +255,31 @@ def test_a_large_module_keeps_the_document_small(page, show):
     page.settle()
     assert any(" = mul " in line for line in page.texts(LEFT))
     assert page.run("return document.querySelectorAll('*').length") < 6000
+
+
+def test_functions_in_later_bundles_are_found(page, show, monkeypatch):
+    monkeypatch.setattr("lanewise.report.page._BUNDLE", 5000)
+    show(PIXELS)
+    assert len(page.texts("script.bundle")) > 2
+    for name in page.texts("#functions .name")[::-1]:
+        page.click("#functions .name", name)
+        assert page.texts(LEFT)[0] == body(PIXELS, name)[0]
+
+
+def test_an_argument_is_followed_into_a_new_signature(page, show):
+    text = """define internal i8 @f(<2 x i8> %0) {
+      %2 = extractelement <2 x i8> %0, i32 1
+      ret i8 %2
+    }"""
+    show(text, "lower-signatures,scalarizer", "@f")
+    page.click(".value", "%0")
+    lanes = page.texts(".beside .link")
+    assert page.texts(RIGHT)[0] == f"define internal i8 @f(i8 {lanes[0]}, i8 {lanes[1]}) {{"
+
+
+def test_metadata_is_shown_when_asked_for(page, show):
+    text = "define i8 @f(ptr %p) {\n  %x = load i8, ptr %p, !range !0\n  ret i8 %x\n}\n!0 = !{i8 0, i8 4}"
+    show(text, function="@f")
+    assert "%x = load i8, ptr %p" in page.texts(LEFT)
+    page.click("#metadata")
+    assert "%x = load i8, ptr %p, !range !0" in page.texts(LEFT)

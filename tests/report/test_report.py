@@ -9,6 +9,7 @@ import pytest
 
 import lanewise
 from lanewise.report.mangling import qualified_name
+from support.command import lanewise as command
 from support.tools import ROOT
 
 PIXELS = Path(__file__).with_name("pixels.ll")
@@ -23,11 +24,6 @@ RENUMBERED = """define i32 @f(<2 x i32>* %0) {
   ret i32 %4
 }
 """
-
-
-def command(*arguments, **settings):
-    line = [sys.executable, "-m", "lanewise", *map(str, arguments)]
-    return subprocess.run(line, capture_output=True, text=True, check=False, **settings)
 
 
 def observed(rewrite, text):
@@ -74,7 +70,7 @@ def test_nothing_is_traced_or_imported_without_a_report():
 @pytest.mark.parametrize("start", [["lower"], ["opt", "-passes=scalarizer"]], ids=["lower", "opt"])
 def test_the_command_writes_one_page_and_the_same_output(start, tmp_path):
     done = command(*start, PIXELS, "--report", tmp_path / "out.html")
-    assert (done.returncode, done.stdout) == (0, command(*start, PIXELS).stdout)
+    assert (done.status, done.out) == (0, command(*start, PIXELS).out)
     assert [path.name for path in tmp_path.iterdir()] == ["out.html"]
     html = (tmp_path / "out.html").read_text(encoding="utf-8")
     assert "default-src 'none'" in html
@@ -82,7 +78,7 @@ def test_the_command_writes_one_page_and_the_same_output(start, tmp_path):
 
 
 def test_the_command_shows_the_verdicts(tmp_path):
-    assert command("lower", PIXELS, "--verify", "--report", tmp_path / "out.html").returncode == 0
+    assert command("lower", PIXELS, "--verify", "--report", tmp_path / "out.html").status == 0
     assert "6 proved" in (tmp_path / "out.html").read_text(encoding="utf-8")
 
 
@@ -99,15 +95,15 @@ def test_the_command_shows_the_verdicts(tmp_path):
 def test_a_report_that_cannot_be_written_is_refused(arguments, message, tmp_path):
     (tmp_path / "in.ll").write_text(RENUMBERED)
     done = command("lower", *arguments.split(), cwd=tmp_path)
-    assert done.returncode == 2
-    assert message in done.stderr
+    assert done.status == 2
+    assert message in done.err
     assert {path.name: path.read_text() for path in tmp_path.iterdir()} == {"in.ll": RENUMBERED}
 
 
 def test_a_run_that_fails_leaves_the_old_page(tmp_path):
     (tmp_path / "out.html").write_text("old")
-    done = command("lower", "-", "--report", "out.html", cwd=tmp_path, input=RENUMBERED.replace("%3,", "%9,"))
-    assert "%9 is not defined" in done.stderr
+    done = command("lower", "-", "--report", "out.html", cwd=tmp_path, stdin=RENUMBERED.replace("%3,", "%9,"))
+    assert "%9 is not defined" in done.err
     assert {path.name: path.read_text() for path in tmp_path.iterdir()} == {"out.html": "old"}
 
 
@@ -136,3 +132,10 @@ def test_a_report_is_of_the_one_run_that_it_observed():
 )
 def test_mangled_names_get_short_labels(name, label):
     assert qualified_name(name) == label
+
+
+def test_the_example_in_the_docs(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    (example,) = re.findall(r"(?ms)^```python\n(.*?)^```", (ROOT / "docs" / "report.md").read_text("utf-8"))
+    exec(example, {})
+    assert "1 proved" in (tmp_path / "out.html").read_text(encoding="utf-8")

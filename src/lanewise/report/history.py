@@ -49,13 +49,13 @@ class History:
 
     def add(self, stage: int, function: Function, text: str, listing: Listing) -> None:
         """`listing` is of a copy of `function`, and so has the same values in the same order."""
-        self._catch_up()
         self.functions[function] = None
         if stage and not self.versions:
             self.versions.append(Version(0))
         live: list[Value] = []
         if listing.values and (stage or function.changed):
             live = [*function.arguments, *[v for b in function.blocks for v in (b, *b.instructions)]]
+        self._catch_up()
         first_new = self._count
         if live and len(live) == len(listing.lines):
             ids = [self._id(_key(value)) for value in live]

@@ -17,7 +17,8 @@ def qualified_name(name: str) -> str:
     start = _START.match(name)
     if start is None:
         return ""
-    parts, at, is_nested = [], start.end(), start[1]
+    parts: list[str] = []
+    at, is_nested = start.end(), start[1]
     while (is_nested or not parts) and (length := _LENGTH.match(name, at)):
         at = length.end() + int(length[0])
         parts.append(name[length.end() : at])

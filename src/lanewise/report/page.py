@@ -84,7 +84,7 @@ def render(recorder: Recorder, result: Result, verdicts: Iterable[Verdict] | Non
         if verdict.function in by_name:
             by_name[verdict.function].verdict = verdict
 
-    bundles = list(_bundles([_details(entry, result) for entry in entries]))
+    bundles = list(_bundles(_details(entry, result) for entry in entries))
     index = {
         "stages": [visible(stage.name) for stage in recorder.stages],
         "functions": [_summary(entry) for entry in entries],
@@ -167,14 +167,18 @@ def _by_reason(remarks: list[Remark]) -> list[tuple[str, int, list[list[Remark]]
     return sorted(rows, key=lambda row: -row[1])
 
 
-def _bundles(functions: list[str]) -> Iterator[tuple[int, str]]:
+def _bundles(functions: Iterable[str]) -> Iterator[tuple[int, str]]:
     """Runs of functions, each as its length and its packed JSON. Neighbours compress well together."""
-    start = size = 0
-    for end, function in enumerate(functions, 1):
+    run: list[str] = []
+    size = 0
+    for function in functions:
+        run.append(function)
         size += len(function)
-        if size >= _BUNDLE or end == len(functions):
-            yield end - start, _packed(f"[{','.join(functions[start:end])}]")
-            start, size = end, 0
+        if size >= _BUNDLE:
+            yield len(run), _packed(f"[{','.join(run)}]")
+            run, size = [], 0
+    if run:
+        yield len(run), _packed(f"[{','.join(run)}]")
 
 
 def _packed(text: str) -> str:

@@ -36,7 +36,7 @@ function functionItem(place) {
   return element(
     `a.item.${changed ? "changed" : "quiet"}`,
     { href: `#f=${place}`, title: ref, ariaCurrent: String(place === view?.past.place) },
-    element(`span.name.${label === ref ? "" : "qualified"}`, {}, element("bdi", {}, label)),
+    element("span.name", {}, label === ref ? ref : label.split("::").at(-1)),
     left > 0 && element("span.badge.warn", { title: `${plural(left, "vector")} left` }, number(left)),
     mark && element(`span.${status}`, { title: status }, mark),
   );

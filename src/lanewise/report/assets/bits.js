@@ -29,7 +29,7 @@ function bitPicture([, lanes, width, ...masks], beside) {
       ),
     );
   }
-  const size = !width ? "pointers" : width > 64 ? "tiny" : width > 32 ? "small" : "";
+  const size = !width ? "pointers" : width > 64 ? "long" : width > 32 ? "small" : "";
   const columns = [];
   for (let start = 0; start < lanes; start += LANES_IN_COLUMN) {
     const ends = width > 1 && [element("span", {}, `bit ${width - 1}`), element("span", {}, "0")];

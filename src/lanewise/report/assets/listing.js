@@ -97,7 +97,7 @@ class FunctionView {
     if (whole === undefined) return element("div.side.blank");
     const line = byId("metadata").checked ? whole : withoutMetadata(whole);
     const isLabel = !row.text && line[0] !== " ";
-    const isEdited = this.before.has(id) && this.after.has(id);
+    const isEdited = [this.before, this.after].every((each) => (row.text ? each.header : each.has(id)));
     const note = version === this.after && this.notes.get(id);
     return element(
       `div.side.${row.same ? "" : isEdited ? "edited" : change}.${isLabel || row.text ? "flush" : ""}`,
