@@ -146,7 +146,7 @@ def judge(pair, timeout):
 
 
 def runs_apart(pair, inputs):
-    """Whether the two differ when run on an input where the original has one right answer; None if unknown."""
+    """Whether the two differ when run where the original has one right answer; None if unknown."""
     before, after = pair.functions()
     try:
         defined = [

@@ -152,12 +152,12 @@ def memory_operations():
     )
     for length in ("5", "%n"):
         for name, source in (("memcpy.p0.p0", "ptr %b"), ("memmove.p0.p0", "ptr %b"), ("memset.p0", "i8 %c")):
-            body = f"%n = zext i8 %c to i64 ;; call void @llvm.{name}.i64(ptr %a, {source}, i64 {length}, i1 false)"
-            yield "void (ptr %a, ptr %b, i8 %c)", f"{body} ;; ret void"
+            body = f"call void @llvm.{name}.i64(ptr %a, {source}, i64 {length}, i1 false)"
+            yield "void (ptr %a, ptr %b, i8 %c)", f"%n = zext i8 %c to i64 ;; {body} ;; ret void"
     yield (
         "i8 (i32 %a, i2 %b)",
-        "%s = alloca i32 ;; store i32 %a, ptr %s ;; %i = zext i2 %b to i8 ;; %p = getelementptr i8, ptr %s, i8 %i ;; "
-        "%r = load i8, ptr %p ;; ret i8 %r",
+        "%s = alloca i32 ;; store i32 %a, ptr %s ;; %i = zext i2 %b to i8 ;; "
+        "%p = getelementptr i8, ptr %s, i8 %i ;; %r = load i8, ptr %p ;; ret i8 %r",
     )
     yield (
         "i8 (i3 %a, i8 %b)",

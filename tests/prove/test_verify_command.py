@@ -72,7 +72,8 @@ def test_output_is_written_unless_it_is_wrong(files, tmp_path, monkeypatch, caps
 
 def test_identical_functions_need_no_solver():
     program = (
-        "import sys, lanewise; texts = sys.argv[1:] * 2; verdicts = lanewise.verify(*map(lanewise.parse, texts));"
+        "import sys, lanewise; texts = sys.argv[1:] * 2;"
+        "verdicts = lanewise.verify(*map(lanewise.parse, texts));"
         "print(verdicts[0].status, 'bitwuzla' in sys.modules)"
     )
     done = subprocess.run([sys.executable, "-c", program, BEFORE], capture_output=True, text=True, check=True)

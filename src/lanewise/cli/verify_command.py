@@ -19,7 +19,7 @@ def main(arguments: Sequence[str]) -> int:
     parser = new_parser(
         "verify",
         "Prove, function by function, that AFTER does nothing that BEFORE may not.",
-        "exit status: 0 all proved, perhaps up to a loop bound; 1 one is wrong; 2 bad input; 3 one is undecided",
+        "exit status: 0 proved, perhaps up to a loop bound; 1 wrong; 2 bad input; 3 undecided",
     )
     parser.add_argument("before", metavar="BEFORE", help="a file of LLVM IR, or - for standard input")
     parser.add_argument("after", metavar="AFTER", help="the same after a rewrite")

@@ -84,6 +84,8 @@ def call(memory: Memory, instruction: Instruction, operands: list[Lanes]) -> tup
             result = meaning(details)
         except NotImplementedError:
             meaning = None
+        except (LookupError, ValueError):
+            raise Undecided(f"@{name} does not have the signature of that intrinsic") from None
         else:
             for attribute in markings.promises(each for own in lists for each in own):
                 machine.run.promises.add(f"{attribute} on an argument of an intrinsic")
@@ -140,7 +142,7 @@ def _unknown_call(
     if "returns_twice" in attributes:
         raise Undecided("a call that returns twice is not modelled")
     callee = instruction.operands[0]
-    label = [
+    label: list[object] = [
         callee.ref if names_callee(instruction) else "",
         site.convention.removeprefix("ccc"),
         site.bundles,

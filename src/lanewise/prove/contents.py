@@ -71,7 +71,7 @@ def read(
     With `fully`, no `read` term is made. `unwritten` stands for the bits of blank memory.
     """
     base, offset = split_offset(address)
-    layers = []
+    layers: list[tuple[Term, list[Term]]] = []
     while (op := contents.op) in CHANGES:
         args = contents.args
         if op == "write":
@@ -139,7 +139,7 @@ def _unknown_byte(memory: Term, address: Term, plane: int) -> Term:
 
 def changes(contents: Term, given: Given) -> tuple[list[Term], Term]:
     """The changes that may have happened, in order, since all was surely replaced; and what was before."""
-    found = []
+    found: list[Term] = []
     while contents.op in CHANGES:
         hit = given.reduce(contents.args[1])
         if hit is TRUE and contents.op == "replace":

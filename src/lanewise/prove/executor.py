@@ -106,7 +106,7 @@ class Executor:
         machine, values = self.machine, self._arrive(loop.header)
         if values is None:
             return
-        keys = [key for key in machine.state if key is EVENTS or isinstance(key, Term)]
+        keys: list[object] = [key for key in machine.state if key is EVENTS or isinstance(key, Term)]
         entry, outer = self._cross(number, values, keys), machine.region
         machine.region = number
         lanes = iter(cuts.any_iteration(self.memory, number, entry, len(entry) - len(keys)))

@@ -128,18 +128,18 @@ class Goals:
             )
 
     def _events(self, source: list[Event], target: list[Event]) -> None:
-        twins = {(event.guard, event.index, event.label): event for event in source}
+        twins = {(event.guard, event.number, event.label): event for event in source}
         kin: dict[object, list[Event]] = {}
         for event in source:
             kin.setdefault(event.label, []).append(event)
         in_step = [event.label for event in source] == [event.label for event in target]
         answered: dict[int, list[Term]] = {id(event): [] for event in source}
         for position, event in enumerate(target):
-            twin = twins.get((event.guard, event.index, event.label))
+            twin = twins.get((event.guard, event.number, event.label))
             loose = twin is None and in_step and not self.exact
             ways = []
             for other in [twin] if twin else [source[position]] if loose else kin.get(event.label, ()):
-                together = and_(event.guard, other.guard, eq(event.index, other.index))
+                together = and_(event.guard, other.guard, eq(event.number, other.number))
                 self.pairs.append((other.guard, event.guard))
                 if together is not FALSE:
                     ways.append(together)
@@ -244,7 +244,7 @@ class Goals:
             if spoiled is None or spoils is None:
                 wrong = and_(not_(old.poison), or_(new.poison, xor(old.bits, new.bits)))
                 sides = [Lane(byte.bits, not_(is_zero(byte.poison))) for byte in (old, new)]
-                self.add(and_(guard, not_(is_zero(wrong))), here, *sides, loose=loose)
+                self.add(and_(guard, not_(is_zero(wrong))), here, sides[0], sides[1], loose)
                 continue
             key = (guard, spoiled, spoils)
             if not (

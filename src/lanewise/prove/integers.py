@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 from . import bits
 from .bits import and_, eq, extract, is_zero, ne, not_, ones, or_, sext, shift, sign, slt, ult, xor, zext
@@ -10,7 +10,14 @@ from .lanes import Lane
 from .machine import Machine
 from .terms import FALSE, Term, const
 
-_PLAIN = {"add": bits.add, "sub": bits.sub, "mul": bits.mul, "and": and_, "or": or_, "xor": xor}
+_PLAIN: dict[str, Callable[[Term, Term], Term]] = {
+    "add": bits.add,
+    "sub": bits.sub,
+    "mul": bits.mul,
+    "and": and_,
+    "or": or_,
+    "xor": xor,
+}
 
 
 def overflows(opcode: str, x: Term, y: Term, is_signed: bool) -> Term:

@@ -85,6 +85,7 @@ class Knowledge:
                 self.is_absurd = self.is_absurd or not self._set(each, value)
 
     def _add_place(self, term: Term) -> None:
+        key: object
         if term.op == "aligned":
             key, offset = split_offset(term.args[0])
         elif term.op == "inside" and term.args[2].value >= 0:

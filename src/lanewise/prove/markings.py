@@ -24,15 +24,15 @@ _ABI = frozenset(
 _HINTS = frozenset(
     "immarg alwaysinline noinline inlinehint optnone optsize minsize optdebug cold hot uwtable ssp sspreq "
     "sspstrong safestack shadowcallstack noredzone noimplicitfloat nonlazybind nomerge noduplicate "
-    "convergent nobuiltin nocf_check noprofile skipprofile nooutline strictfp unnamed_addr local_unnamed_addr section "
-    "partition comdat align gc personality vscale_range nosanitize_coverage nosanitize_bounds "
-    "null_pointer_is_valid denormal_fpenv".split()
+    "convergent nobuiltin nocf_check noprofile skipprofile nooutline strictfp unnamed_addr "
+    "local_unnamed_addr section partition comdat align gc vscale_range nosanitize_coverage "
+    "nosanitize_bounds null_pointer_is_valid denormal_fpenv".split()
 )
 # Promises that a source which is right anyway gains nothing from, in this model.
 _IDLE = frozenset(
     "nocapture captures readonly readnone writeonly noalias nofree nosync norecurse nocallback mustprogress "
     "nounwind willreturn noreturn memory argmemonly inaccessiblememonly inaccessiblemem_or_argmemonly "
-    "speculatable initializes nocreateundeforpoison".split()
+    "personality speculatable initializes nocreateundeforpoison".split()
 )
 _SPELLINGS = {"nocapture": "captures(none)"}
 _IGNORED_METADATA = frozenset(

@@ -343,7 +343,8 @@ class Memory:
     def encode(self, lanes: Lanes, type: Type) -> list[Byte]:
         """The bytes of any value. Padding is undef."""
         machine, shapes = self.machine, self.machine.shapes
-        big, data, start = shapes.layout.big_endian, {}, 0
+        big, start = shapes.layout.big_endian, 0
+        data: dict[int, Byte] = {}
         for offset, piece in shapes.pieces(type):
             count, size = piece.lanes or 1, shapes.layout.store_size(piece)
             own = lanes[start : start + count] if big else lanes[start : start + count][::-1]

@@ -4,13 +4,15 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable
 
-from .terms import EXPANDERS, FOLDERS, Term, const, rebuild, walk
+from .terms import EXPANDERS, FOLDERS, Term, apply, const, rebuild, walk
 
 
 class Expansion:
     """Rewrites terms into those that have a value of their own: no memory, bounds or NaN choices."""
 
-    def __init__(self) -> None:
+    def __init__(self, ignores_writes: bool = False) -> None:
+        self._ignores_writes = ignores_writes
+        """For a guess only: a read then depends on nothing but its address."""
         self._done: dict[Term, Term] = {}
 
     def __call__(self, root: Term) -> Term:
@@ -21,7 +23,9 @@ class Expansion:
             if term in done:
                 stack.pop()
                 continue
-            if term.op in EXPANDERS and term not in meanings:
+            if term.op == "read" and self._ignores_writes:
+                meanings[term] = apply(f"read {term.detail}", term.width, term.args[1])
+            elif term.op in EXPANDERS and term not in meanings:
                 meanings[term] = EXPANDERS[term.op](term, list(term.args))
             parts = (meanings[term],) if term in meanings else term.args
             waiting = [part for part in parts if part not in done]

@@ -105,7 +105,7 @@ class Queries:
                 return model
         return None
 
-    def random_model(self, choices: bool) -> Model:
+    def random_model(self, choices: bool, expand: Expansion | None = None) -> Model:
         """No input is poison in it. Without `choices`, every choice is 0."""
 
         def default(leaf: Term) -> int:
@@ -113,7 +113,7 @@ class Queries:
                 return 0
             return random_bits(self._random, leaf.width)
 
-        return Model(self.expand, default)
+        return Model(expand or self.expand, default)
 
 
 def _outline(formula: Term, size: int) -> Term:
@@ -138,7 +138,7 @@ def _outline(formula: Term, size: int) -> Term:
 def _canonical(formula: Term) -> object:
     """Equal for formulas that differ only in the names of variables, as those of two lanes often do."""
     position: dict[Term, int] = {}
-    rows = []
+    rows: list[object] = []
     for term in walk([formula]):
         position[term] = len(rows)
         rows.append(

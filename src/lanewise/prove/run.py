@@ -21,10 +21,10 @@ class Hazard(NamedTuple):
 
 
 class Event(NamedTuple):
-    """A call or an access that the world sees. `index` is how many came before it in this execution."""
+    """A call or an access that the world sees. `number` is how many came before it in this execution."""
 
     guard: Term
-    index: Term
+    number: Term
     label: tuple[object, ...]
     """All that is not a value and must be the same on both sides."""
     arguments: Lanes

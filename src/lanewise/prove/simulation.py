@@ -17,7 +17,8 @@ from .executor import Executor
 from .goals import Goals, Subject
 from .lanes import ORIGIN_BITS, Lane, Lanes
 from .loops import Loop, Loops
-from .memory import STORED_UNDEF, Memory, region_of
+from .memory import PUBLIC, STORED_UNDEF, Memory, region_of
+from .model import Expansion
 from .paths import Given
 from .queries import Queries
 from .refinement import Refinement
@@ -108,8 +109,14 @@ class Simulation:
             raise Undecided("the loops do not correspond")
         self.sides = _Side(self, SOURCE, loops[SOURCE].all), _Side(self, TARGET, paired)
         self.guesses = [_Guess() for _ in paired]
+        for guess, loop in zip(self.guesses, loops[SOURCE].all, strict=True):
+            # Supposing this from the start saves a round.
+            if any(each.opcode == "store" for block in loop.blocks for each in block.instructions):
+                guess.regions[PUBLIC] = None
+                guess.spoiled.add(PUBLIC)
         self.is_stable = False
-        self._samples = [queries.random_model(choices=False) for _ in range(_SAMPLES)]
+        rough = Expansion(ignores_writes=True)
+        self._samples = [queries.random_model(choices=False, expand=rough) for _ in range(_SAMPLES)]
 
     def proves(self) -> tuple[Run, Run] | None:
         """The two runs, if the target refines the source."""

@@ -8,7 +8,7 @@ import time
 from collections.abc import Callable
 from typing import Any
 
-import bitwuzla
+import bitwuzla  # type: ignore[import-not-found]
 from bitwuzla import Kind, Option, Result, RoundingMode
 
 from .ieee import FORMATS, Format

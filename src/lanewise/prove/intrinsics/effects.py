@@ -84,6 +84,6 @@ def _first_argument(call: Call) -> Lanes:
     return call.arguments[0]
 
 
-@means("prefetch donothing experimental.noalias.scope.decl var.annotation pseudoprobe")
+@means("prefetch donothing fake.use experimental.noalias.scope.decl var.annotation pseudoprobe")
 def _nothing(call: Call) -> Lanes:
     return []
