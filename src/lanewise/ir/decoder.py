@@ -12,7 +12,7 @@ if TYPE_CHECKING:
     from .forms import Form
     from .function import Block, Function, Global, Signature
     from .instructions import Instruction
-    from .module import GlobalVariable, VariableDefinition
+    from .module import GlobalVariable, Module, VariableDefinition
     from .types import Type
     from .values import Value
 
@@ -47,6 +47,10 @@ class Decoder:
         raise NotImplementedError
 
     def read_debug(self, instruction: Instruction) -> DebugNote:
+        raise NotImplementedError
+
+    def read_again(self) -> Module:
+        """A new module of the same text, without the edits."""
         raise NotImplementedError
 
     def read_everything(self) -> None:

@@ -22,11 +22,12 @@ def unescape(quoted: str) -> bytes:
     """The bytes of a string literal, given with its quotes."""
     runs = []
     for run in quoted[1:-1].encode("utf-8", "surrogateescape").split(b"\\\\"):
-        first, *escapes = run.split(b"\\")
-        for escape in escapes:
+        pieces = run.split(b"\\")
+        for index in range(1, len(pieces)):
+            escape = pieces[index]
             is_hex = len(escape) > 1 and not escape[:2].strip(b"0123456789abcdefABCDEF")
-            first += bytes([int(escape[:2], 16)]) + escape[2:] if is_hex else b"\\" + escape
-        runs.append(first)
+            pieces[index] = bytes([int(escape[:2], 16)]) + escape[2:] if is_hex else b"\\" + escape
+        runs.append(b"".join(pieces))
     return b"\\".join(runs)
 
 
@@ -39,6 +40,11 @@ def name_of(ref: str) -> str:
 
 def is_numbered(ref: str) -> bool:
     return ref[1:].isdecimal()
+
+
+def number_of(ref: str) -> int:
+    """The number of a canonical reference. Python refuses thousands of digits, and so does LLVM."""
+    return int(ref[1:24])
 
 
 def canonical(ref: str) -> str:

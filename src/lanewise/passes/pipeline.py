@@ -5,7 +5,7 @@ from __future__ import annotations
 from time import perf_counter
 
 from ..ir.collector import PausedCollector
-from ..ir.errors import Error, InternalError, IRError
+from ..ir.errors import Error, InputError, InternalError, IRError
 from .context import Context, Result
 from .keep import Keep, policy
 from .table import LOWER, PASSES
@@ -93,6 +93,8 @@ def _run_step(step: Pass, context: Context, options: dict[str, bool | int | str]
         is_ours = isinstance(error, IRError) or not isinstance(error, (Error, MemoryError))
         if not (is_ours and step.is_built_in):
             raise
+        if fault := _fault_in_input(module):
+            raise fault from None
         where = f" on {context.function.ref}" if context.function else ""
         raise InternalError(
             f"internal error in the pass '{step.names[0]}'{where} of {module.path}: "
@@ -100,6 +102,17 @@ def _run_step(step: Pass, context: Context, options: dict[str, bool | int | str]
         ) from error
     finally:
         module.checks_edits = checks_edits
+
+
+def _fault_in_input(module: Module) -> InputError | None:
+    """Passes take for granted much of what `verify` checks, so invalid input can make one fail."""
+    from .verifier import verify_module
+
+    try:
+        verify_module(Context(Result(module.decoder.read_again()), "verify", False, Keep()))
+    except Exception as error:
+        return error if isinstance(error, InputError) else None
+    return None
 
 
 def parse_pipeline(passes: str | Iterable[str]) -> list[Step]:

@@ -11,7 +11,7 @@ import re
 from ..ir.forms import Outline
 from ..ir.function import Block
 from ..ir.instructions import Instruction
-from ..ir.names import canonical, is_numbered
+from ..ir.names import canonical, is_numbered, number_of
 from ..ir.types import VOID
 from ..ir.values import Argument
 from .instruction_parser import InstructionParser
@@ -155,7 +155,8 @@ class _Reader:
         match = _LABEL_OR_COMMENT.fullmatch(text)
         try:
             if match is None:
-                if statement_starts(tokenize(text)) != [0]:
+                tokens = tokenize(text)
+                if '"' in tokens or statement_starts(tokens) != [0]:
                     raise _Irregular
                 self._read_statement(text)
             elif match[1]:
@@ -236,7 +237,7 @@ class _Reader:
 
     def _next_number(self) -> str:
         last = next(filter(is_numbered, reversed(self.values.keys())), None)
-        return "%0" if last is None else f"%{int(last[1:]) + 1}"
+        return "%0" if last is None else f"%{number_of(last) + 1}"
 
     def _define(self, ref: str, value: Value) -> None:
         if ref and self.values.setdefault(ref, value) is not value:

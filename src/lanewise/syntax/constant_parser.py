@@ -54,12 +54,7 @@ class ConstantParser(TypeParser):
         if isinstance(type, IntType) and token.isdigit() and len(token) < 20 and token.isascii():
             self.at += 1
             return constants.integer(type, int(token))
-        self.descend()
-        try:
-            found = self.any_constant(type)
-        except IRError as error:
-            raise Fault(str(error), start) from None
-        self.depth -= 1
+        found = self.any_constant(type)
         if found.type is not type and not compatible(found.type, type):
             raise Fault(f"a constant of type {found.type} is used as {type}", start)
         return (
@@ -70,7 +65,17 @@ class ConstantParser(TypeParser):
 
     def any_constant(self, type: Type) -> Constant:
         """A constant, which has the given type unless its own text says otherwise."""
-        start, token = self.at, self.tokens[self.at]
+        start = self.at
+        self.descend()
+        try:
+            found = self._constant(type, start)
+        except IRError as error:
+            raise Fault(str(error), start) from None
+        self.depth -= 1
+        return found
+
+    def _constant(self, type: Type, start: int) -> Constant:
+        token = self.tokens[start]
         if token in CLOSERS:
             return self._aggregate(type)
         if token[0] in '%\0 ,)]}>=*"#' or token[-1] == ":":
@@ -91,6 +96,8 @@ class ConstantParser(TypeParser):
             lane = self._member(type.element)
             self.expect(")")
             return type.constants.setdefault((token, lane), constants.Splat(type, lane))
+        if token == "c":
+            token += self.string()
         if token[:2] == 'c"':
             data = unescape(token[1:])
             return constants.Bytes(array_type(I8, len(data)), token, data)
@@ -156,9 +163,9 @@ class ConstantParser(TypeParser):
         return constants.aggregate(type, members)
 
     def _expression(self, opcode: str, start: int) -> Constant:
-        flags: tuple[str, ...] = ()
+        flags: list[str] = []
         while is_word(self.tokens[self.at]):
-            flags += (self.attribute() if self.tokens[self.at] == "inrange" else self.take(),)
+            flags.append(self.attribute() if self.tokens[self.at] == "inrange" else self.take())
         predicate = ""
         if opcode in opcodes.COMPARES and flags:
             flags, predicate = flags[:-1], flags[-1]
@@ -168,20 +175,21 @@ class ConstantParser(TypeParser):
             element = self.type()
             self.expect(",")
         operands: list[Constant] = []
-        indices: tuple[int, ...] = ()
+        indices: list[int] = []
         while self.items_follow(")", not operands):
             if self.tokens[self.at].isdigit():
-                indices += (self.number(),)
+                indices.append(self.number())
                 continue
             if self.accept("inrange"):
-                flags += ("inrange",)
+                flags.append("inrange")
             operands.append(self.typed_constant())
             if opcode in opcodes.CASTS:
                 self.expect("to")
                 result = self.type()
         if element is not None:
-            indices = field_indices(element, operands[2:])
-        form = Form(opcode, tuple([o.type for o in operands]), result, flags, predicate, element, 0, indices)
+            indices = list(field_indices(element, operands[2:]))
+        types = tuple([operand.type for operand in operands])
+        form = Form(opcode, types, result, tuple(flags), predicate, element, 0, tuple(indices))
         return constants.Expression(f"{opcode} {self.text_since(start + 1)}", form, operands)
 
     def metadata_node(self) -> Constant:

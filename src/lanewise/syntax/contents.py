@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 
-from ..ir.names import canonical, is_numbered
+from ..ir.names import canonical, is_numbered, number_of
 from .scanner import scan
 from .tokens import NAME, tokenize
 
@@ -68,11 +68,13 @@ class Contents:
         """LLVM prints nodes in order, so bisection finds the run."""
         from bisect import bisect_right
 
-        run = self._runs[bisect_right(self._runs, int(ref[1:]), key=lambda run: int(run.ref[1:])) - 1]
+        run = self._runs[bisect_right(self._runs, number_of(ref), key=lambda run: number_of(run.ref)) - 1]
         text = self.source.text
         start = run.start if run.ref == ref else text.find(f"\n{ref} = ", run.start, run.end) + 1
-        if start:
-            self._index(scan(self.source, start, text.index("\n", start), skim=False))
+        end = text.find("\n", start)
+        # A string may go on over a line break at either end.
+        if start and not (text.count('"', run.start, start) % 2 or text.count('"', start, end) % 2):
+            self._index(scan(self.source, start, end, skim=False))
 
     def split_runs(self) -> None:
         while self._runs:
@@ -106,7 +108,7 @@ class Contents:
 
     def check_last_node(self) -> None:
         """LLVM numbers nodes as it first names them, so in a file that is cut short the next is named."""
-        numbers = [int(ref[1:]) for ref in self.named if ref[0] == "!" and is_numbered(ref)]
+        numbers = [number_of(ref) for ref in self.named if ref[0] == "!" and is_numbered(ref)]
         following = f"!{max(numbers, default=-1) + 1}"
         at = self.source.find_word(following, 0, len(self.source.text))
         if at >= 0 and self.node(following) is None:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from ..ir.function import Signature
 from ..ir.module import VariableDefinition
-from ..ir.names import canonical, is_numbered, name_of
+from ..ir.names import canonical, is_numbered, name_of, number_of
 from ..ir.types import VOID, StructBody, function_type
 from ..ir.values import Argument, attribute_value
 from .constant_parser import ConstantParser
@@ -43,27 +43,27 @@ class EntityParser(ConstantParser):
             else:
                 arguments.append(self._parameter(number))
                 if is_numbered(arguments[-1].ref):
-                    number = int(arguments[-1].ref[1:]) + 1
+                    number = number_of(arguments[-1].ref) + 1
         if len({argument.ref for argument in arguments}) < len(arguments):
             raise Fault("two arguments have the same name", self.at - 1)
         start = self.at
-        attributes: tuple[str, ...] = ()
+        attributes: list[str] = []
         while self.tokens[self.at] != END:
-            attributes += (self._trailing_attribute(),)
+            attributes.append(self._trailing_attribute())
         ends = [at for at in range(start, self.at) if self.tokens[at] in _WITH_CONSTANT]
         self.at = ends[0] if ends else self.at
         type = function_type(result, [argument.type for argument in arguments], variadic)
-        return Signature(type, arguments, prefix, attributes, self.address_space_among(start))
+        return Signature(type, arguments, prefix, tuple(attributes), self.address_space_among(start))
 
     def _parameter(self, number: int) -> Argument:
         type = self.type()
         if type is VOID:
             raise Fault("an argument cannot be void", self.at - 1)
-        attributes: tuple[str, ...] = ()
+        attributes: list[str] = []
         while self.at_attribute():
-            attributes += (self.attribute(),)
+            attributes.append(self.attribute())
         ref = canonical(self.take()) if self.tokens[self.at][0] == "%" else '%""'
-        return Argument(type, f"%{number}" if ref == '%""' else ref, attributes)
+        return Argument(type, f"%{number}" if ref == '%""' else ref, tuple(attributes))
 
     def _trailing_attribute(self) -> str:
         token = self.tokens[self.at]
@@ -84,11 +84,11 @@ class EntityParser(ConstantParser):
 
     def variable(self) -> VariableDefinition:
         self.at = 2
-        prefix: tuple[str, ...] = ()
+        prefix: list[str] = []
         while self.tokens[self.at] not in _VARIABLE_KINDS:
             if not self.at_attribute() or self.at_type():
                 raise self.expected("'global' or 'constant'")
-            prefix += (self.attribute(),)
+            prefix.append(self.attribute())
         space = self.address_space_among(2, 0)
         kind, type, initializer = self.take(), self.type(), None
         if kind in ("alias", "ifunc"):
@@ -97,14 +97,14 @@ class EntityParser(ConstantParser):
             initializer = self.typed_constant() if self.at_type() else self.any_constant(pointer)
         elif "external" not in prefix and "extern_weak" not in prefix:
             initializer = self.constant(type)
-        attributes: tuple[str, ...] = ()
+        attributes: list[str] = []
         suffix = ""
         while self.tokens[self.at] != END:
             suffix += ", " if self.accept(",") else " "
-            attributes += (self._trailing_attribute(),)
+            attributes.append(self._trailing_attribute())
             suffix += attributes[-1]
-        align = int(attribute_value(attributes, "align") or 0)
-        return VariableDefinition(kind, prefix, type, initializer, suffix, space, align)
+        align = int(attribute_value(tuple(attributes), "align") or 0)
+        return VariableDefinition(kind, tuple(prefix), type, initializer, suffix, space, align)
 
     def is_struct_definition(self) -> bool:
         return self.tokens[3] in ("{", "opaque") or self.tokens[3:5] == ["<", "{"]
@@ -137,7 +137,7 @@ class EntityParser(ConstantParser):
         return tuple(attributes)
 
     def metadata_definition(self) -> str:
-        self.at = 2
+        self.at = self.tokens.index("=") + 1
         self.accept("distinct")
         text = self.metadata_node().ref
         if text[-1] not in ")}":

@@ -110,7 +110,7 @@ class InstructionParser(ConstantParser):
         if opcode in opcodes.COMPARES and flags:
             flags, predicate = flags[:-1], flags[-1]
         element = result = None
-        indices: tuple[int, ...] = ()
+        indices: list[int] = []
         if opcode == "getelementptr":
             element = self.type()
             self.expect(",")
@@ -124,15 +124,15 @@ class InstructionParser(ConstantParser):
         else:
             while self._comma():
                 if self.tokens[self.at].isdigit() and opcode.endswith("value"):
-                    indices += (self.number(),)
+                    indices.append(self.number())
                 else:
                     self._typed_operand()
         if element is not None and len(self.types) > 2:
             known = dict(self.constants)
-            indices = field_indices(element, [known.get(index) for index in range(2, len(self.types))])
+            indices = list(field_indices(element, [known.get(index) for index in range(2, len(self.types))]))
         if opcode == "shufflevector" and 2 not in dict(self.constants):
             raise IRError("a shuffle's mask must be a constant")
-        return Form(opcode, tuple(self.types), result, flags, predicate, element, 0, indices)
+        return Form(opcode, tuple(self.types), result, flags, predicate, element, 0, tuple(indices))
 
     def _access(self, opcode: str) -> Form:
         flags, predicate, result, align = self.words_before_type(), "", None, 0
@@ -150,12 +150,12 @@ class InstructionParser(ConstantParser):
         return Form(opcode, tuple(self.types), result, flags, predicate, None, align)
 
     def _ordering(self) -> tuple[str, ...]:
-        words: tuple[str, ...] = ()
+        words: list[str] = []
         while is_word(self.tokens[self.at]):
             if self.tokens[self.at] not in opcodes.ORDERINGS and self.tokens[self.at] != "syncscope":
                 raise self.expected("an atomic ordering")
-            words += (self.attribute(),)
-        return words
+            words.append(self.attribute())
+        return tuple(words)
 
     def _other(self, opcode: str) -> Form:
         if opcode == "fence":
@@ -214,16 +214,16 @@ class InstructionParser(ConstantParser):
             more = self._comma()
         return Form("phi", tuple(self.types), type, flags)
 
-    def _call(self, opcode: str, flags: tuple[str, ...]) -> Form:
-        start, convention = self.at, ""
-        result_attributes: tuple[str, ...] = ()
+    def _call(self, opcode: str, tail: tuple[str, ...]) -> Form:
+        start, convention, flags = self.at, "", list(tail)
+        result_attributes: list[str] = []
         for word in self.words_before_type():
             if word in opcodes.FAST_MATH_FLAGS:
-                flags += (word,)
+                flags.append(word)
             elif is_calling_convention(word):
                 convention = word
             else:
-                result_attributes += (word,)
+                result_attributes.append(word)
         space = self.address_space_among(start)
         stated = self.type()
         callee = self._callee()
@@ -232,13 +232,13 @@ class InstructionParser(ConstantParser):
         argument_attributes: list[tuple[str, ...]] = []
         while self.items_follow(")", not arguments):
             if self.accept("..."):
-                flags += ("...",)
+                flags.append("...")
             else:
                 arguments.append(self.type())
                 argument_attributes.append(self._argument(arguments[-1]))
-        attributes: tuple[str, ...] = ()
+        attributes: list[str] = []
         while self.at_attribute() and self.tokens[self.at] != "to":
-            attributes += (self.attribute(),)
+            attributes.append(self.attribute())
         bundles = self._bundles()
         if opcode != "call":
             self.expect("to")
@@ -257,8 +257,10 @@ class InstructionParser(ConstantParser):
             self.types[0] = callee.type
         elif callee is not None:
             self.constants[0] = (0, Constant(self.types[0], callee.ref))
-        site = CallSite(type, tuple(argument_attributes), result_attributes, attributes, convention, bundles)
-        return Form(opcode, tuple(self.types), None, flags, call=site, callee=name)
+        site = CallSite(
+            type, tuple(argument_attributes), tuple(result_attributes), tuple(attributes), convention, bundles
+        )
+        return Form(opcode, tuple(self.types), None, tuple(flags), call=site, callee=name)
 
     def _callee(self) -> Constant | None:
         """The callee, with a stand-in for its type, which only the arguments tell."""
@@ -270,32 +272,32 @@ class InstructionParser(ConstantParser):
         return self.constants[0][1]
 
     def _argument(self, type: Type) -> tuple[str, ...]:
-        attributes: tuple[str, ...] = ()
+        attributes: list[str] = []
         if type is METADATA and self.tokens[self.at][0] != "!":
-            attributes, type = ("metadata",), self.type()
+            attributes, type = ["metadata"], self.type()
         while not self.at_value():
-            attributes += (self.attribute(),)
+            attributes.append(self.attribute())
         self._operand(type)
-        return attributes
+        return tuple(attributes)
 
     def _bundles(self) -> tuple[tuple[str, int], ...]:
-        bundles: tuple[tuple[str, int], ...] = ()
+        bundles: list[tuple[str, int]] = []
         if self.accept("["):
             while self.items_follow("]", not bundles):
                 tag, count = self.string(), len(self.types)
                 self._operand_list("(", ")")
-                bundles += ((tag, len(self.types) - count),)
-        return bundles
+                bundles.append((tag, len(self.types) - count))
+        return tuple(bundles)
 
     def _exception_handling(self, opcode: str) -> Form:
-        flags: tuple[str, ...] = ()
+        flags: list[str] = []
         if opcode == "landingpad":
             type = self.type()
             while self.tokens[self.at] in ("cleanup", "catch", "filter"):
-                flags += (self.take(),)
+                flags.append(self.take())
                 if flags[-1] != "cleanup":
                     self._typed_operand()
-            return Form(opcode, tuple(self.types), type, flags)
+            return Form(opcode, tuple(self.types), type, tuple(flags))
         self.expect("from" if opcode.endswith("ret") else "within")
         self._operand(TOKEN)
         if opcode == "catchret":
@@ -307,10 +309,10 @@ class InstructionParser(ConstantParser):
             self.expect("unwind")
             if self.accept("to"):
                 self.expect("caller")
-                flags = ("to caller",)
+                flags = ["to caller"]
             else:
                 self._label()
-        return Form(opcode, tuple(self.types), VOID, flags)
+        return Form(opcode, tuple(self.types), VOID, tuple(flags))
 
     def local_names(self) -> list[str]:
         return [canonical(token) for token in self.locals]

@@ -10,8 +10,9 @@ from ..ir.opcodes import CALLS, OPCODES, TAIL_FLAGS, TERMINATORS
 from .statements import STARTERS
 from .tokens import HOLE, NAME
 
-_BRACKETS_TO_SPACES = str.maketrans("()[]{}<>*,", "          ")
+_BRACKETS_TO_SPACES = str.maketrans("()[]{}<>*," + HOLE, " " * 11)
 _CALLEE = re.compile(rf"(@{NAME})\(", re.ASCII)
+_ATTACHMENT = re.compile(r",\s*+!")
 _NEVER_NAMED = (TERMINATORS - {"invoke", "callbr", "catchswitch"}) | {"store", "fence"}
 DEBUG_INTRINSICS = frozenset(f"llvm.dbg.{kind}" for kind in ("value", "declare", "assign", "addr", "label"))
 
@@ -44,7 +45,7 @@ def shape_of(skeleton: str) -> Shape | None:
         code = " ".join(pieces[::2])
         if len(pieces) % 2 == 0 or code.count(HOLE) != skeleton.count(HOLE) or "%" in "".join(pieces[1::2]):
             return None
-    if ";" in code or ":" in code or "blockaddress" in code:
+    if ";" in code or ":" in code or "blockaddress" in code or ("!" in code and _ATTACHMENT.search(code)):
         return None
     code = code.lstrip()
     named = code.startswith(f"{HOLE} = ")
@@ -66,7 +67,8 @@ def shape_of(skeleton: str) -> Shape | None:
     callee = ""
     if opcode in CALLS:
         match = _CALLEE.search(skeleton)
-        if match is None and f" {HOLE}(" not in rest:
+        # The text of inline asm can look like a callee.
+        if (match is None and f" {HOLE}(" not in rest) or ("asm" in rest and '"' in skeleton):
             return None
         callee = name_of(match[1]) if match else ""
         if named == ("void @" in rest or f"void {HOLE}(" in rest):

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 
-from ..ir.names import is_numbered, stem_of
+from ..ir.names import is_numbered, number_of, stem_of
 from .spelling import spell_form
 from .tokens import HOLE
 
@@ -142,8 +142,8 @@ def _settle_names(function: Function) -> None:
 
 
 def _renumber(function: Function, numbered: list[Value]) -> None:
-    first = max([int(a.ref[1:]) + 1 for a in function.arguments if is_numbered(a.ref)], default=0)
-    numbers = [int(value.ref[1:]) for value in numbered]
+    first = max([number_of(a.ref) + 1 for a in function.arguments if is_numbered(a.ref)], default=0)
+    numbers = [number_of(value.ref) for value in numbered]
     if numbers == list(range(first, first + len(numbers))):
         return
     rising = numbers[0] >= first and numbers == sorted(set(numbers))

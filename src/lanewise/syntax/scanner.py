@@ -12,8 +12,8 @@ if TYPE_CHECKING:
     from .source import Source
 
 _HEAD = (
-    rf"([%@$!^]{NAME}){TRIVIA}=|(de(?:fine|clare|plibs)|attributes|source_filename|uselistorder(?:_bb)?"
-    rf"|(?:target|module)(?={TRIVIA}(?:triple|datalayout|asm)))(?![-\w$.:])"
+    rf"([%@$!^]{NAME}|!{TRIVIA}[0-9]++){TRIVIA}="
+    rf"|(de(?:fine|clare|plibs)|attributes|source_filename|uselistorder(?:_bb)?|(?:target|module)(?={TRIVIA}(?:triple|datalayout|asm)))(?![-\w$.:])"
 )
 _ENTITY = re.compile(_HEAD, re.ASCII)
 # All up to a word or name that may start an entity.
@@ -59,7 +59,7 @@ def scan(source: Source, start: int, end: int, skim: bool = True) -> list[Entity
         head = _ENTITY.match(text, at, end)
         if head is None:
             raise source.error(at, _not_an_entity(text, at, first=not entities))
-        entity = Entity(head[2], "", at) if head[2] else Entity(text[at], canonical(head[1]), at)
+        entity = Entity(head[2], "", at) if head[2] else Entity(text[at], _ref(head[1]), at)
         entities.append(entity)
         has_target = has_target or entity.kind == "target"
         if entity.kind == "define":
@@ -73,6 +73,11 @@ def scan(source: Source, start: int, end: int, skim: bool = True) -> list[Entity
             entity.ref = canonical(name[1])
         at = source.skip(_TRIVIA, entity.end, end)
     return entities
+
+
+def _ref(written: str) -> str:
+    """A node's number is a token of its own, and may stand apart from its `!`."""
+    return canonical("".join(tokenize(written)) if written[1] in " \t\r\n;" else written)
 
 
 def _holds_only_nodes(text: str, start: int, end: int) -> bool:

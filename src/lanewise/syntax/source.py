@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 
 from ..ir.errors import InputError
-from .tokens import token_spans
+from .tokens import TRIVIA, token_spans
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -14,7 +14,9 @@ if TYPE_CHECKING:
 # Repeats are bounded so that the regex engine's memory is; `Source.skip` continues them.
 _CODE = re.compile(r'(?:[^";]++|"[^"]*+"|;[^\r\n]*+(?=[\r\n])){0,500}')
 _COMMENT = re.compile(r"[^\r\n]*+")
-_NAME_MARKS = "-$._%@!#^\\"
+_QUOTE_IN_COMMENT = re.compile(r';[^";\r\n]*+"')
+_NAME_MARKS = "-$._\\"
+_SIGILS = "%@!#^"
 
 
 class Source:
@@ -49,11 +51,17 @@ class Source:
     def code_before(self, known: int, at: int) -> int:
         """`at` if it is in code, and else where its string or comment starts. `known` must be in code."""
         text = self.text
-        # A line starts in code unless a string goes on over the line break, which leaves a quote open.
         line = text.rfind("\n", known, at) + 1
-        if line and (text.find('"', known, line) < 0 or text.count('"', known, line) % 2 == 0):
+        if line and self._closes_its_strings(known, line):
             known = line
         return known if known == at else self.skip(_CODE, known, at)
+
+    def _closes_its_strings(self, start: int, end: int) -> bool:
+        """A string that is still open leaves a quote over, unless a comment holds another."""
+        text = self.text
+        if text.find('"', start, end) < 0:
+            return True
+        return text.count('"', start, end) % 2 == 0 and not _QUOTE_IN_COMMENT.search(text, start, end)
 
     def after_string_or_comment(self, start: int) -> int:
         """-1 if it is a string that is never closed."""
@@ -71,12 +79,22 @@ class Source:
         return -1
 
     def find_word(self, word: str, start: int, end: int) -> int:
-        """Like `find_in_code`, for a whole token. `start` must be in code."""
+        """Like `find_in_code`, for whole tokens with a space between them. `start` must be in code."""
         text, known = self.text, start
-        while start >= 0 and (at := text.find(word, start, end)) >= 0:
-            start = at + len(word)
+        phrase = re.compile(TRIVIA.join(map(re.escape, word.split()))) if " " in word else None
+        while start >= 0:
+            if phrase is None:
+                at = text.find(word, start, end)
+                start = at + len(word)
+            else:
+                match = phrase.search(text, start, end)
+                at, start = match.span() if match else (-1, -1)
+            if at < 0:
+                break
             before, after = text[at - 1] if at else " ", text[start : start + 1] or " "
-            if not (_continues_name(before) or _continues_name(after) or after == ":"):
+            starts_late = word[0] not in _SIGILS and (_continues_name(before) or before in _SIGILS)
+            ends_early = word[-1].isalnum() and (_continues_name(after) or after == ":")
+            if not (starts_late or ends_early):
                 known = self.code_before(known, at)
                 if known == at:
                     return at

@@ -94,9 +94,9 @@ class TextDecoder(Decoder):
         self.contents.check_last_node()
 
     def _dialect(self, version: int | None) -> Dialect:
-        code_start = next((entity.start for entity in self.contents.entities if entity.kind == "define"), 0)
+        definitions = [entity for entity in self.contents.entities if entity.kind == "define"]
         known = _FIRST_WITH_UNDECLARED_INTRINSICS if self.contents.undeclared_intrinsics else OLDEST_VERSION
-        signs = Signs(self.source, code_start, known)
+        signs = Signs(self.source, definitions, known)
         at_least = signs.show_at_least if version is None else version.__ge__
         if signs.has("ptr"):
             return Dialect(False, at_least)
@@ -141,7 +141,8 @@ class TextDecoder(Decoder):
 
         text = self.source.text[entity.start : entity.end]
         is_struct = (
-            f"{entity.ref} = type {{" in text or EntityParser(self.module, text).is_struct_definition()
+            text.startswith(f"{entity.ref} = type {{")
+            or EntityParser(self.module, text).is_struct_definition()
         )
         if is_struct:
             self.module.types[entity.ref] = StructType(entity.ref, self.module.type_home, read)
@@ -165,6 +166,9 @@ class TextDecoder(Decoder):
             _ = self.module.types[entity.ref].parts
         elif entity.kind not in ("define", "lines"):
             self._parse(entity.start, entity.end, rules.get(entity.kind, EntityParser.anything_balanced))
+
+    def read_again(self) -> Module:
+        return TextDecoder(self.source.original, self.module.path, None).module
 
     def read_everything(self) -> None:
         self.contents.check_nodes()

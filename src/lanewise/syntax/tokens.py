@@ -13,10 +13,11 @@ END = " "
 
 NAME = r'(?:[-\w$.\\]++|"[^"]*+")'
 TRIVIA = r"\s*+(?:;[^\r\n]*+\s*+)*"
-# A plain vector type is one token. A label, or a field of a metadata node, includes its colon.
+# A plain vector type is one token. A label, or a field of a metadata node, includes its colon; it is
+# looked for only where a run of its characters starts, or a long run would be read again and again.
 _TOKEN = re.compile(
-    r'\s*+([,()*=]|<[0-9]++ x \w++>|[%@!$c]?"[^"]*+":?|[-\w$.]++:|[%@!#$^][-\w$.\\]++|[a-zA-Z_]\w*+'
-    r"|[0-9]++(?=x\b)|[-+]?\w[\w.]*+(?:[-+][0-9]++)?|\.\.\.|;[^\r\n]*+|\S)",
+    r'\s*+([,()*=]|<[0-9]{1,9}+ x \w++>|[%@!$c]?"[^"]*+":?|[%@!#^][-\w$.\\]++|(?<![-\w$.])[-\w$.]++:'
+    r"|\$[-\w$.\\]++|[a-zA-Z_]\w*+|[0-9]++(?=x\b)|[-+]?\w[\w.]*+(?:[-+][0-9]++)?|\.\.\.|;[^\r\n]*+|\S)",
     re.ASCII,
 )
 CLOSERS = {"(": ")", "[": "]", "{": "}", "<": ">"}

@@ -143,13 +143,18 @@ class TypeParser(Cursor):
     def _space_of_letter(self, letter: str) -> int:
         """The address space that the data layout gives to `A`llocas, `G`lobals or the `P`rogram."""
         entry = f"-{self.module.layout_text}".partition(f"-{letter}")[2].partition("-")[0]
-        return int(entry) if entry.isdecimal() else 0
+        return int(entry[:20]) if entry.isdecimal() else 0
 
     def attribute(self) -> str:
         """One attribute or flag, known or not, such as `nsw`, `align 8`, `range(i8 0, 4)` or `"a"="b"`."""
         start = self.at
-        token = self.take()
-        if self.tokens[self.at] == "(":
+        token = self.string() if self.tokens[start] == '"' else self.take()
+        if token == "align" and self.tokens[self.at] in ("(", "="):
+            opener = self.take()
+            self.number()
+            if opener == "(":
+                self.expect(")")
+        elif self.tokens[self.at] == "(":
             self.skip_brackets()
         elif self.accept("="):
             self.take()
@@ -162,14 +167,14 @@ class TypeParser(Cursor):
         return is_word(token) or token[0] in '"#'
 
     def words_before_type(self) -> tuple[str, ...]:
-        found: tuple[str, ...] = ()
+        found: list[str] = []
         while not self.at_type() and self.at_attribute():
             start = self.at
-            found += (self.attribute(),)
+            found.append(self.attribute())
             if not (self.at_type() or self.at_attribute()):
                 self.at = start
                 raise self.expected("a type")
-        return found
+        return tuple(found)
 
 
 def _is_sized_word(token: str) -> bool:
@@ -180,7 +185,7 @@ def _single_token_type(token: str) -> Type:
     if token not in _BY_TOKEN:
         if token[0] == "<":
             count, _, element = token[1:-1].split()
-            _BY_TOKEN[token] = _vector(int(count[:20]), _single_token_type(element), False)
+            _BY_TOKEN[token] = _vector(int(count), _single_token_type(element), False)
         elif not _is_sized_word(token):
             raise IRError(f"expected a type, but found '{token}'")
         else:

@@ -6,8 +6,11 @@ accepts a declaration that it does not know.
 
 from __future__ import annotations
 
+from .tokens import tokenize
+
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from .scanner import Entity
     from .source import Source
 
 # The commonest come first, because a search that fails reads the whole text.
@@ -51,18 +54,32 @@ _SIGNS = {
     "ptrtoaddr": 22,
     "nocreateundeforpoison": 22,
     "denormal_fpenv": 23,
+    "nameTableKind:": 8,
+    "byval (": 9,
+    "nomerge": 11,
+    "null_pointer_is_valid": 11,
+    "byref": 12,
+    "sret (": 12,
+    "dso_local_equivalent": 12,
+    "x86_amx": 12,
+    "elementtype": 13,
+    "#dbg_assign": 19,
+    "#dbg_label": 19,
 }
 _SAMPLE = 1 << 15
+_FIRST_WITH_NUMBERED_ARGUMENTS = 10
+# `%0` after one of these is a type.
+_BEFORE_TYPES = ("(", "{", ",", "to")
 
 
 class Signs:
     """Searches only as far as each question needs, and remembers what it has found."""
 
-    __slots__ = ("_source", "_code_start", "_known", "_absent")
+    __slots__ = ("_source", "_definitions", "_known", "_absent")
 
-    def __init__(self, source: Source, code_start: int, known: int) -> None:
+    def __init__(self, source: Source, definitions: list[Entity], known: int) -> None:
         self._source = source
-        self._code_start = code_start
+        self._definitions = definitions
         self._known = known
         self._absent: set[str] = set()
 
@@ -71,9 +88,19 @@ class Signs:
             words = [word for word, since in _SIGNS.items() if since >= version]
             found = next(filter(self._is_near_start, words), None) or next(filter(self.has, words), None)
             if found is None:
-                return False
+                return version <= _FIRST_WITH_NUMBERED_ARGUMENTS and self._numbers_an_argument()
             self._known = _SIGNS[found]
         return True
+
+    def _numbers_an_argument(self) -> bool:
+        """Often the only sign in the output of Clang 10 and 11."""
+        for definition in self._definitions:
+            header = self._source.text[definition.start : definition.body_start]
+            tokens = tokenize(header) if "%0" in header else []
+            for at in range(1, len(tokens) - 1):
+                if tokens[at] == "%0" and tokens[at + 1] in ",)" and tokens[at - 1] not in _BEFORE_TYPES:
+                    return True
+        return False
 
     def has(self, word: str) -> bool:
         if word in self._absent:
@@ -84,5 +111,5 @@ class Signs:
         return False
 
     def _is_near_start(self, word: str) -> bool:
-        start = self._code_start
+        start = self._definitions[0].start if self._definitions else 0
         return word not in self._absent and self._source.find_word(word, start, start + _SAMPLE) >= 0

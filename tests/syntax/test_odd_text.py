@@ -1,0 +1,85 @@
+"""Text that no LLVM prints, which each of the reader's shortcuts must still get right."""
+
+import pytest
+
+import lanewise
+from support import tools
+
+COPY = "%v = load <2 x i8>, ptr %p\n  store <2 x i8> %v, ptr %q"
+DIGITS = "9" * 5000
+
+
+def function(code, header=""):
+    return f"define void @f(ptr %p, ptr %q{header}) {{\n  {code}\n  ret void\n}}\n"
+
+
+def lowered(text):
+    return str(lanewise.lower(lanewise.parse(text)))
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        function(COPY).replace("ptr %", "ptr%"),
+        function(COPY + ",!nontemporal !0") + "!0 = !{i32 1}\n",
+        function(COPY + ",\t!nontemporal ! 0") + "! ; one\n0 = !{i32 1}\n",
+        function(f'; "\n  call void asm "\n}}\n@g = ", ""()\n  {COPY}'),
+        function(f'call void @f(ptr %p, ptr %q) "a\n  br label %b\nb:\n  fence seq_cst ;"\n  {COPY}'),
+        function('%v = load <2 x i8>, ptr %"p"store <2 x i8> %v, ptr %q'),
+        function(COPY).replace("<2", "<" + "0" * 18 + "2"),
+        function(COPY) + '@g = constant [1 x i8] c "a"\n',
+        "%T = type <2 x i8> ; %T = type {\n" + function(COPY.replace("<2 x i8>", "%T")),
+    ],
+)
+def test_legal_text_is_lowered(text):
+    assert tools.rejection(text) == ""
+    assert str(lanewise.run(lanewise.parse(text), "verify")) == text
+    output = lowered(text)
+    assert output.count("store i8") == 2
+    assert "*" not in output
+    assert tools.rejection(output) == ""
+
+
+def test_a_string_over_several_lines_defines_no_node():
+    text = '!0 = !{!"\n!2 = !{i8 0}\n"}\n!1 = !{}\n!2 = !{i8 1}\n!3 = !{}\n'
+    assert lanewise.parse(text).decoder.read_metadata("!2") == lanewise.parse(
+        "!2 = !{i8 1}"
+    ).decoder.read_metadata("!2")
+
+
+def test_inline_asm_names_no_callee():
+    module = lanewise.parse(function('%x = call i8 asm "@llvm.ctpop.i8(", "=r"()'))
+    assert module.functions[0].instructions[0].outline.callee == ""
+
+
+def test_a_sign_of_two_words_may_be_spaced_in_any_way():
+    assert lanewise.parse(function("%x = trunc ; note\n\tnuw i8 1 to i1")).dialect.version == 19
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        function(COPY.replace("%v", "%" + DIGITS)),
+        function(COPY, f", i8 %{DIGITS}, i8"),
+        function(COPY) + f"!{DIGITS} = !{{}}\n",
+    ],
+    ids=["instruction", "argument", "node"],
+)
+def test_a_name_may_be_a_number_of_any_length(text):
+    assert lowered(text).count("store i8") == 2
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("@a = alias i8, private @a", "'private' is not a constant"),
+        ("@a = global i8 0, align(x)", "expected a number"),
+        ("@a = global i8 0, align(4, 4)", "expected '[)]'"),
+        ("@a = global i8 0, align=x", "expected a number"),
+        ("define internal <2 x i8> @f() {\n  ret void\n}", "this returns void"),
+        ("define internal <2 x i7> @f(<2 x i8> %a) {\n  ret <2 x i8> %a\n}", "this returns <2 x i8>"),
+    ],
+)
+def test_invalid_input_is_not_taken_for_an_internal_error(text, message):
+    with pytest.raises(lanewise.InputError, match=message):
+        lowered(text)
