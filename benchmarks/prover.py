@@ -183,7 +183,12 @@ def check_by_running(pair, verdict, random):
             None not in lanes
             and None not in (execution.mean(after, [execution.Input(lanes)])[0] or [[None]])[0]
         )
-        apart = runs_apart(pair, [execution.Input(lanes)]) if is_plain else None
+        try:
+            cpu = "host" if pair.has_target_intrinsic else jit.BASELINE
+            ran = [execution.run(side, [execution.Input(lanes)], cpu) for side in (before, after) if is_plain]
+        except jit.JitError:
+            return None
+        apart = ran[0] != ran[1] if ran else None
         return None if apart is None else ("plain wrong values that reproduce when run", apart)
     return None
 

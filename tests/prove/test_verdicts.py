@@ -57,6 +57,17 @@ PAIRS = {
             "%s = alloca i64 ;; %a = getelementptr i8, ptr %s, i32 4 ;; store volatile i32 1, ptr %a ;; ret i32 0",
             "%t = alloca i32 ;; store volatile i32 1, ptr %t ;; ret i32 0",
         ),
+        "arithmetic makes no signalling NaN": (
+            "ret i32 2139095040",
+            "%n = fdiv float 0.0, 0.0 ;; %s = call float @llvm.maxnum.f32(float %n, float 0x7FF0000000000000)"
+            + BITS,
+        ),
+        "a reduction in another order": (
+            "%v = load <8 x i32>, ptr %p ;; %r = call i32 @llvm.vector.reduce.smax.v8i32(<8 x i32> %v) ;; ret i32 %r",
+            "%v = load <8 x i32>, ptr %p ;; %w = call <8 x i32> @llvm.vector.reverse.v8i32(<8 x i32> %v) ;; "
+            "%c = icmp sge <8 x i32> %w, %v ;; %m = select <8 x i1> %c, <8 x i32> %w, <8 x i32> %v ;; "
+            "%r = call i32 @llvm.vector.reduce.smax.v8i32(<8 x i32> %m) ;; ret i32 %r",
+        ),
         "any NaN": ("%s = fdiv float 0.0, 0.0" + BITS, "ret i32 -1"),
         "adding negative zero": (
             "%s = fadd float %f, -0.0" + BITS,

@@ -84,7 +84,7 @@ def call(memory: Memory, instruction: Instruction, operands: list[Lanes]) -> tup
             result = meaning(details)
         except NotImplementedError:
             meaning = None
-        except (LookupError, ValueError):
+        except (LookupError, TypeError, ValueError):
             raise Undecided(f"@{name} does not have the signature of that intrinsic") from None
         else:
             for attribute in markings.promises(each for own in lists for each in own):

@@ -10,7 +10,7 @@ from .lanes import Lane, Lanes
 from .memory import PUBLIC
 from .refinement import Failure
 from .run import Step
-from .terms import UNDEF, Term, apply, const, walk
+from .terms import CHOICE, UNDEF, Term, apply, const, walk
 from .verdicts import Counterexample, Datum, Region
 from .world import World
 
@@ -48,10 +48,11 @@ class _Explanation:
             results.append(self._datum(name, way.type, way.result) if way and shown else None)
         kind, reason, instruction = self._describe()
         notes = self._objects() + self._answers()
-        if failure.has_choices and any(
-            lane.taint for way in failure.source.exits.values() for lane in way.result
+        results_before = [lane.bits for way in failure.source.exits.values() for lane in way.result]
+        if any(
+            model.partly(x, lambda leaf: leaf.taint & CHOICE).value < 0 for x in results_before if x.taint
         ):
-            notes.append("the original has a choice of results, and none of them matches")
+            notes.append("the original has a choice of results, of which one is shown")
         text = str(instruction).strip().partition(", !dbg")[0] if instruction else ""
         return reason, Counterexample(kind, arguments, self._memory(), results[0], results[1], text, notes)
 

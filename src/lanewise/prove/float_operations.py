@@ -10,8 +10,9 @@ from .bits import and_, concat, is_zero, ite, not_, or_, sign, ult, xor, zext
 from .ieee import FORMATS
 from .lanes import Lane, any_poison
 from .machine import Machine
-from .terms import FALSE, Term, const, unknown
+from .terms import FALSE, TRUE, Term, const, unknown
 
+_MAX_TRACED = 64
 _LICENCES = ("reassoc", "arcp", "contract", "afn")
 _SIGN_OF_ZERO_SHOWS_ONLY_IN_ZERO = (
     "fadd",
@@ -74,7 +75,22 @@ def evaluate(
         result = _either_zero(machine, result, result_type)
     if is_arithmetic and form and floats.is_nan(result, result_type) is not FALSE and not has(flags, "nnan"):
         result = floats.with_nan(result, machine.choose("NaN", form.width, result), form)
+        if type is result_type:
+            machine.nan_sources[result] = values
     return Lane(result, poison)
+
+
+def signals(machine: Machine, x: Term, type: Type) -> Term:
+    """Whether it is a signalling NaN. Arithmetic gives one only if it was given one."""
+    origins: dict[Term, bool] = {}
+    pending = [x]
+    while pending and len(origins) < _MAX_TRACED:
+        term = pending.pop()
+        if term not in origins:
+            origins[term] = term not in machine.nan_sources
+            pending += machine.nan_sources.get(term, ())
+    given = [floats.in_classes(term, 1, type) for term, is_first in origins.items() if is_first]
+    return and_(floats.in_classes(x, 1, type), TRUE if pending else or_(*given))
 
 
 def _loosened(

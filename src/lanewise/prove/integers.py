@@ -8,8 +8,9 @@ from . import bits
 from .bits import and_, eq, extract, is_zero, ne, not_, ones, or_, sext, shift, sign, slt, ult, xor, zext
 from .lanes import Lane
 from .machine import Machine
-from .terms import FALSE, Term, const
+from .terms import BUILDERS, EXPANDERS, FALSE, Term, const, make
 
+_MAX_SET = 64
 _PLAIN: dict[str, Callable[[Term, Term], Term]] = {
     "add": bits.add,
     "sub": bits.sub,
@@ -100,3 +101,34 @@ def resize(opcode: str, flags: Sequence[str], x: Lane, width: int) -> Lane:
         back = (sext if flag == "nsw" else zext)(result, x.bits.width)
         poison.append(sign(x.bits) if flag == "nneg" else ne(back, x.bits))
     return Lane(result, or_(*poison))
+
+
+def extreme_of(name: str, values: Sequence[Term]) -> Term:
+    """`smin`, `smax`, `umin` or `umax` of a set, so that the order of a reduction does not show."""
+    found: set[Term] = set()
+    for x in values:
+        found.update(x.args if x.op == "extreme" and x.detail == name and len(x.args) <= _MAX_SET else (x,))
+    args = sorted(found, key=lambda x: x.number)
+    if len(args) == 1 or all(x.value >= 0 for x in args):
+        return _expand_extreme(name, args)
+    return make("extreme", args[0].width, tuple(args), name)
+
+
+def _expand_extreme(name: str, args: Sequence[Term]) -> Term:
+    result = args[0]
+    for x in args[1:]:
+        result = bits.ite(holds(name[0] + ("lt" if name.endswith("min") else "gt"), x, result), x, result)
+    return result
+
+
+def as_extreme(test: Term, x: Term, y: Term) -> Term | None:
+    """The minimum or maximum that a select spells, if it does."""
+    if test.op == "not":
+        test, x, y = test.args[0], y, x
+    if test.op not in ("ult", "slt") or test.args not in ((x, y), (y, x)):
+        return None
+    return extreme_of(test.op[0] + ("min" if test.args[0] is x else "max"), [x, y])
+
+
+BUILDERS["extreme"] = lambda term, args: extreme_of(term.detail, args)
+EXPANDERS["extreme"] = lambda term, args: _expand_extreme(term.detail, args)

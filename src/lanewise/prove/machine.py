@@ -43,6 +43,8 @@ class Machine:
             "denormal" in each and any(mode in each for mode in ("preserve", "positive", "dynamic"))
             for each in function.attributes
         )
+        self.nan_sources: dict[Term, list[Term]] = {}
+        """The operands of each arithmetic result that may be a NaN."""
         self._occurrences: Counter[object] = Counter()
         self._given: tuple[Path | None, Given] = (None, Given())
         self._zeroed = Substitution(UNDEF, lambda choice: const(choice.width, 0))

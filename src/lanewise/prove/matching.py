@@ -8,7 +8,7 @@ from __future__ import annotations
 from collections import deque
 from collections.abc import Iterable
 
-from .bits import extract, not_
+from .bits import extract, not_, sub, xor
 from .machine import STAYS_POISON
 from .run import Run
 from .terms import FALSE, FROZEN, UNDEF, Term, check_time, walk
@@ -71,13 +71,18 @@ def _may_follow(choice: Term, value: Term, source: Run, target: Run) -> bool:
 
 def _opposites(x: Term, y: Term) -> list[tuple[Term, Term]]:
     if x.op == y.op and len(x.args) == len(y.args) and (x.detail == y.detail or x.op == "sum"):
-        unordered = x.op in ("and", "or", "xor", "eq", "mul", "sum") or (
+        unordered = x.op in ("and", "or", "xor", "eq", "mul", "sum", "extreme") or (
             x.op == "float" and x.shape == y.shape
         )
         if not unordered and [a.width for a in x.args] == [a.width for a in y.args]:
             return list(zip(x.args, y.args, strict=True))
-    if x.op == y.op and x.op in ("and", "or", "xor", "eq", "mul", "sum", "float"):
+    if x.op == y.op and x.op in ("and", "or", "xor", "eq", "mul", "sum", "float", "extreme"):
         return _by_shape(x.args, y.args)
+    free = [arg for arg in x.args if arg.taint & _FREE]
+    if x.op == "xor" and len(free) == 1:
+        return [(free[0], xor(x, free[0], y))]
+    if x.op == "sum" and len(free) == 1 and x.detail[0][x.args.index(free[0])] == 1:
+        return [(free[0], sub(y, sub(x, free[0])))]
     if x.op == "nan":
         return [(x.args[1], y), (x.args[0], y)]
     if x.op == "ite":

@@ -83,7 +83,9 @@ def compute(memory: Memory, form: Form, values: Sequence[Value], operands: list[
 
 
 def select(test: Lane, x: Lane, y: Lane) -> Lane:
-    return pick(test.bits, x, y).poisoned(test.poison)
+    chosen = pick(test.bits, x, y).poisoned(test.poison)
+    extreme = None if x.origin else integers.as_extreme(test.bits, x.bits, y.bits)
+    return chosen._replace(bits=extreme) if extreme else chosen
 
 
 def with_fast_math(memory: Memory, form: Form, lanes: Lanes) -> Lanes:

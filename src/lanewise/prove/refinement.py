@@ -54,7 +54,6 @@ class Failure(NamedTuple):
     model: Model
     source: Run
     target: Run
-    has_choices: bool
 
 
 class Refinement:
@@ -252,7 +251,7 @@ class Refinement:
             fails = self._unexcused(goal.failure, source)
             model = self._believable(fails, fails, source)
             self._rule_out_the_unmodelled(fails, model, {})
-            return Failure(goal, model, source, self.target, False)
+            return Failure(goal, model, source, self.target)
         goals = self._goals(source, exact=True)
         firm = [each for each in goals.all if not each.subject.doubt]
         fails = self._unexcused(or_(*[each.failure for each in firm]), source)
@@ -288,7 +287,7 @@ class Refinement:
     def _failure(self, model: Model, first: Goal) -> Failure:
         goals = [first, *self._goals(self.source, exact=True).all]
         goal = next((each for each in goals if not each.subject.doubt and model[each.failure]), first)
-        return Failure(goal, model, self.source, self.target, True)
+        return Failure(goal, model, self.source, self.target)
 
     def _believable(self, formula: Term, context: Term, source: Run) -> Model:
         """A model in which nothing happens that the real world would rule out."""

@@ -71,7 +71,7 @@ class _Table:
 
 
 _TABLE = _Table()
-_UNORDERED = frozenset(("and", "or", "xor", "eq", "mul", "sum", "float"))
+_UNORDERED = frozenset(("and", "or", "xor", "eq", "mul", "sum", "float", "extreme"))
 
 BUILDERS: dict[str, Callable[[Term, list[Term]], Term]] = {}
 """By operator, how to build a term like the given one from other arguments."""

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from ...ir import FloatType, Type
 from .. import floats
 from ..bits import and_, ite, not_, ones, or_, sign
-from ..float_operations import evaluate, exactly, excluded, to_integer
+from ..float_operations import evaluate, exactly, excluded, signals, to_integer
 from ..ieee import FORMATS
 from ..lanes import Lane, any_poison
 from ..machine import Machine
@@ -63,8 +63,8 @@ def extreme(machine: Machine, name: str, flags: Sequence[str], left: Lane, right
             # Releases of LLVM differ on which zero is less, and on whether a signalling NaN wins.
             zeros = and_(floats.is_any_zero(x, type), floats.is_any_zero(y, type))
             takes_x = ite(zeros, machine.choose("zero", 1, x, y), takes_x)
-            signals = or_(floats.in_classes(x, 1, type), floats.in_classes(y, 1, type))
-            gives_nan = or_(gives_nan, and_(signals, machine.choose("signalling", 1, x, y)))
+            is_loud = or_(signals(machine, x, type), signals(machine, y, type))
+            gives_nan = or_(gives_nan, and_(is_loud, machine.choose("signalling", 1, x, y)))
         number = ite(or_(y_nan, and_(not_(x_nan), takes_x)), x, y)
         return ite(gives_nan, const(x.width, FORMATS[type.text].nan), number)
 

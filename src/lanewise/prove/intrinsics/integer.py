@@ -21,12 +21,10 @@ from ..bits import (
     ult,
     zext,
 )
-from ..integers import holds, overflows
+from ..integers import extreme_of, holds, overflows
 from ..lanes import Lane, any_poison
 from ..terms import Term, const, unknown
 from .table import Call, lanewise
-
-_ORDERS = {"smin": "slt", "smax": "sgt", "umin": "ult", "umax": "ugt"}
 
 
 def _of(result: Term, *operands: Lane) -> Lane:
@@ -34,9 +32,7 @@ def _of(result: Term, *operands: Lane) -> Lane:
 
 
 def extreme(name: str, x: Lane, y: Lane) -> Lane:
-    if (x.bits.shape, x.bits.number) > (y.bits.shape, y.bits.number):
-        x, y = y, x
-    return _of(ite(holds(_ORDERS[name], x.bits, y.bits), x.bits, y.bits), x, y)
+    return _of(extreme_of(name, [x.bits, y.bits]), x, y)
 
 
 @lanewise("smin smax umin umax")
