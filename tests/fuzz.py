@@ -129,12 +129,15 @@ def _another(token, text, chance, donor):
 
 def lay_out(text, chance):
     """Change some of the gaps between tokens. A few are harder on the reader than many, which it notices."""
-    rate = chance.choice((0.003, 0.01, 0.03, 0.3, 1))
+    rate = chance.choice((0, 0.003, 0.01, 0.03, 0.3, 1))
     separators = chance.sample(SEPARATORS, chance.choice((1, 1, 3)))
+    always_before, always_after = [chance.choice("%@!,=(<[{})]" + " " * 12) for _ in range(2)]
     parts, end = [], 0
     for token in TOKEN.finditer(text):
         gap, word = text[end : token.start()], token[0]
-        if parts and parts[-1][0] != ";" and chance.random() < (rate * 4 if "\n" in gap else rate):
+        is_habit = parts and "\n" not in gap and (word[0] == always_before or parts[-1][0] == always_after)
+        is_chosen = is_habit or chance.random() < (rate * 4 if "\n" in gap else rate)
+        if parts and parts[-1][0] != ";" and is_chosen:
             may_touch = parts[-1] in "()[]{}<>,=*" or word in "()[]{}<>,=*" or word[0] in "%@"
             gap = chance.choice(separators) or ("" if may_touch else " ")
         if re.fullmatch(r"[%@][a-zA-Z_][\w.]*", word) and chance.random() < rate / 4:

@@ -40,6 +40,20 @@ def test_legal_text_is_lowered(text):
     assert tools.rejection(output) == ""
 
 
+def test_a_constant_in_place_of_a_name_does_not_join_its_neighbours():
+    lane = "%x = extractelement <2 x i8> <i8 1, i8 2>, i32 1"
+    text = function(
+        f'{lane}\n  store volatile i8%x, ptr %p\n  %y = zext i8%"x"to i16\n  store i16 %y, ptr %q'
+    )
+    output = str(lanewise.run(lanewise.parse(text), "scalarizer"))
+    assert "i8 2, ptr" in output
+    assert "i8 2 to" in output
+
+
+def test_a_rewritten_variable_does_not_join_what_follows():
+    assert "align 2 define" in lowered("@g = global <2 x i8> <i8 1, i8 2>" + function(""))
+
+
 def test_a_string_over_several_lines_defines_no_node():
     text = '!0 = !{!"\n!2 = !{i8 0}\n"}\n!1 = !{}\n!2 = !{i8 1}\n!3 = !{}\n'
     assert lanewise.parse(text).decoder.read_metadata("!2") == lanewise.parse(

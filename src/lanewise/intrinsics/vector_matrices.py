@@ -14,6 +14,8 @@ if TYPE_CHECKING:
     from ..ir import Instruction, Type, Value
     from .rows import Site
 
+_MOST_PRODUCTS = 1 << 18
+
 
 def _has_size(call: Instruction, type: Type, rows_at: int, columns_at: int) -> bool:
     rows = immediate(call, rows_at)
@@ -28,7 +30,7 @@ def _transposed(call: Instruction, lane: int) -> tuple[int, int]:
 def _can_multiply(call: Instruction) -> bool:
     left, right = call.arguments[0].type, call.arguments[1].type
     fit = _has_size(call, left, 2, 3) and _has_size(call, right, 3, 4) and _has_size(call, call.type, 2, 4)
-    return fit and call.type.bits > 0
+    return fit and call.type.bits > 0 and call.type.lanes * immediate(call, 3) <= _MOST_PRODUCTS
 
 
 def _multiply(site: Site) -> list[Value]:

@@ -70,6 +70,8 @@ class DataLayout:
             self.program_address_space = int(head[1:])
         elif kind == "p":
             bits = [int(number) for number in rest]
+            if not all(0 < each < 1 << 24 for each in bits):
+                raise ValueError(entry)
             # Letters before the address space mark its pointers as more than an address.
             number = head[1:].partition("(")[0]
             space = int(number.lstrip("uen") or 0)

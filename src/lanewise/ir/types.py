@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from .errors import IRError
+from .errors import Error, IRError
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -40,11 +40,15 @@ class Type:
 
 
 class IntType(Type):
-    __slots__ = ("mask",)
+    __slots__ = ()
 
     def __init__(self, bits: int) -> None:
         super().__init__(f"i{bits}", bits)
-        self.mask = (1 << bits) - 1
+
+    @property
+    def mask(self) -> int:
+        """Not kept, since it can take a megabyte."""
+        return (1 << self.bits) - 1
 
 
 class FloatType(Type):
@@ -271,7 +275,7 @@ def inner_types_first(root: Type, known: Callable[[Type], bool]) -> list[Type]:
             done[current] = None
         elif current not in done and not known(current):
             if current in open_types:
-                raise IRError(f"{current} contains itself")
+                raise Error(f"the type {current} contains itself")
             open_types.add(current)
             stack.append((current, True))
             stack += [(part, False) for part in current.parts]

@@ -74,7 +74,7 @@ class _Reader:
         self.blocks: list[Block] = []
         self.open: Block | None = None
         """The block that has no terminator yet."""
-        self.lead = ""
+        self.lead: list[str] = []
         """Comment lines and blank lines, which go with the next statement."""
 
     def read_lines(self, shapes: dict[str, Shape]) -> None:
@@ -92,7 +92,7 @@ class _Reader:
         for index in range(1, len(sources) - 1):
             text = sources[index]
             if block is None and not text:
-                self.lead += self.newline
+                self.lead.append("")
                 continue
             key, comma, attached = skeletons[index].partition(", !")
             shape = shapes.get(key)
@@ -110,7 +110,7 @@ class _Reader:
             if block is None:
                 block = self.open or self._start_block("", "")
                 instructions = block.instructions
-                text, self.lead = self.lead + text, ""
+                text = self._with_lead(text)
             end = at + shape.holes
             if shape.named:
                 instruction = Instruction(shape.outline, unresolved, names[at], attached, text)
@@ -129,7 +129,7 @@ class _Reader:
         # Where a local shares a type's name, only the parser can tell which is meant.
         if self.open or not self.function.module.types.keys().isdisjoint(values.keys()):
             raise _Irregular
-        self.function.margins = (sources[0], self.lead + sources[-1])
+        self.function.margins = (sources[0], self._with_lead(sources[-1]))
 
     def _lines(self, text: str) -> list[str]:
         return _LINE_BREAK.split(text) if self.newline == "\n" else re.split("\r?\n" + _CONTINUATION, text)
@@ -162,7 +162,7 @@ class _Reader:
             elif match[1]:
                 self._start_block(match[1], text)
             else:
-                self.lead += text + self.newline
+                self.lead.append(text)
         except Fault:
             raise _Irregular from None
 
@@ -210,8 +210,7 @@ class _Reader:
                 self.function.implicit_numbers = True
         if ";" in text:
             attached += text[token_spans(text)[-1][1] :]
-        instruction = Instruction(outline, [], ref, attached, self.lead + text)
-        self.lead = ""
+        instruction = Instruction(outline, [], ref, attached, self._with_lead(text))
         self._define(ref, instruction)
         instruction.block = block
         block.instructions.append(instruction)
@@ -224,16 +223,20 @@ class _Reader:
         if self.open:
             raise Fault(f"the block {self.open.ref} before this one has no terminator", 0)
         unnamed = label in ("", '""')
-        block = Block(
-            self.function, self._next_number() if unnamed else canonical("%" + label), self.lead + text
-        )
+        ref = self._next_number() if unnamed else canonical("%" + label)
+        block = Block(self.function, ref, self._with_lead(text))
         block.implicit = not label
         self.function.implicit_numbers |= unnamed and bool(self.blocks)
-        self.lead = ""
         self._define(block.ref, block)
         self.blocks.append(block)
         self.open = block
         return block
+
+    def _with_lead(self, text: str) -> str:
+        if self.lead:
+            text = self.newline.join([*self.lead, text])
+            self.lead.clear()
+        return text
 
     def _next_number(self) -> str:
         last = next(filter(is_numbered, reversed(self.values.keys())), None)

@@ -5,7 +5,7 @@ from __future__ import annotations
 from ..ir import constants, opcodes
 from ..ir.builder import field_indices
 from ..ir.constants import Constant
-from ..ir.errors import IRError
+from ..ir.errors import MAX_DIGITS, IRError
 from ..ir.forms import Form
 from ..ir.names import canonical, unescape
 from ..ir.types import (
@@ -107,6 +107,8 @@ class ConstantParser(TypeParser):
         return self._literal(type, token, start)
 
     def _literal(self, type: Type, token: str, start: int) -> Constant:
+        if len(token) > MAX_DIGITS:
+            raise IRError(f"a number of {len(token)} characters is over the limit of {MAX_DIGITS}")
         if isinstance(type, IntType):
             value = _integer(token)
             if value is not None:

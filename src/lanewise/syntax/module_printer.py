@@ -9,7 +9,7 @@ from ..ir.module import GlobalVariable
 from ..ir.names import canonical, reference
 from .body import newline_of
 from .printer import write_body, write_header, write_variable
-from .tokens import NAME, TRIVIA, token_spans
+from .tokens import NAME, TRIVIA, continues_name, token_spans
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -49,6 +49,8 @@ def write_module(
         pieces += (text[at:start], replacement)
         # An insertion may fall inside a span that is removed.
         at = max(at, end)
+        if replacement and continues_name(replacement[-1]) and continues_name(text[at : at + 1] or " "):
+            pieces.append(" ")
     output = "".join([*pieces, text[at:]])
     moved = {key: block.ref for key, block in block_numbers.items() if block.ref != key[1]}
     return _follow_blocks(output, moved) if moved else output

@@ -6,7 +6,7 @@ import re
 
 from ..ir.names import is_numbered, number_of, stem_of
 from .spelling import spell_form
-from .tokens import HOLE
+from .tokens import HOLE, continues_name
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -35,8 +35,16 @@ def write_instruction(instruction: Instruction) -> str:
 def _template(instruction: Instruction) -> list[str]:
     """An undecoded instruction keeps its own text around the names."""
     text = instruction.outline.skeleton or spell_form(instruction.form)
-    instruction.outline.template = (text if instruction.ref else HOLE + text).split(HOLE)
-    return instruction.outline.template
+    parts = (text if instruction.ref else HOLE + text).split(HOLE)
+    if instruction.outline.skeleton:
+        # `i8%x` is two tokens, but with a constant in place of the name it would be one.
+        for index in range(2, len(parts)):
+            if not parts[index - 1] or continues_name(parts[index - 1][-1]):
+                parts[index - 1] += " "
+            if parts[index] and continues_name(parts[index][0]):
+                parts[index] = " " + parts[index]
+    instruction.outline.template = parts
+    return parts
 
 
 def write_header(function: Function) -> str:

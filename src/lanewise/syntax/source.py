@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 
 from ..ir.errors import InputError
-from .tokens import TRIVIA, token_spans
+from .tokens import TRIVIA, continues_name, token_spans
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -15,7 +15,6 @@ if TYPE_CHECKING:
 _CODE = re.compile(r'(?:[^";]++|"[^"]*+"|;[^\r\n]*+(?=[\r\n])){0,500}')
 _COMMENT = re.compile(r"[^\r\n]*+")
 _QUOTE_IN_COMMENT = re.compile(r';[^";\r\n]*+"')
-_NAME_MARKS = "-$._\\"
 _SIGILS = "%@!#^"
 
 
@@ -92,8 +91,8 @@ class Source:
             if at < 0:
                 break
             before, after = text[at - 1] if at else " ", text[start : start + 1] or " "
-            starts_late = word[0] not in _SIGILS and (_continues_name(before) or before in _SIGILS)
-            ends_early = word[-1].isalnum() and (_continues_name(after) or after == ":")
+            starts_late = word[0] not in _SIGILS and (continues_name(before) or before in _SIGILS)
+            ends_early = word[-1].isalnum() and (continues_name(after) or after == ":")
             if not (starts_late or ends_early):
                 known = self.code_before(known, at)
                 if known == at:
@@ -119,7 +118,3 @@ class Source:
         spans = token_spans(self.text[start:end])
         offset = spans[fault.index][0] if fault.index < len(spans) else spans[-1][1] if spans else 0
         return self.error(start + offset, fault.message)
-
-
-def _continues_name(character: str) -> bool:
-    return character.isalnum() or character in _NAME_MARKS

@@ -44,6 +44,10 @@ def token_spans(text: str) -> list[tuple[int, int]]:
     return [match.span(1) for match in _TOKEN.finditer(text.rstrip()) if text[match.start(1)] != ";"]
 
 
+def continues_name(character: str) -> bool:
+    return character.isalnum() or character in "-$._\\"
+
+
 def spell(tokens: list[str]) -> str:
     """Tokens as text, spaced much as LLVM does."""
     parts: list[str] = []
@@ -116,9 +120,9 @@ class Cursor:
             raise self.expected(f"',' or '{closer}'")
         return True
 
-    def descend(self) -> None:
+    def descend(self, levels: int = 1) -> None:
         """Enter a nested type or constant; leave by decrementing `depth`."""
-        self.depth += 1
+        self.depth += levels
         if self.depth > MAX_NESTING:
             raise Fault(f"nested more than {MAX_NESTING} levels deep, which is the limit", self.at)
 

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from ..ir import types
-from ..ir.errors import MAX_LANES, IRError
+from ..ir.errors import MAX_LANE_BITS, MAX_LANES, MAX_VECTOR_BITS, IRError
 from ..ir.names import canonical
 from ..ir.types import StructBody, Type
 from .tokens import Cursor, Fault
@@ -77,6 +77,9 @@ class TypeParser(Cursor):
             named = self.module.types.get(canonical(token))
             if named is None:
                 raise IRError(f"the type {token} is not defined")
+            if named.text[0] != "%":
+                # Another name for a type, through which nesting would have no bound.
+                self.descend(sum([named.text.count(mark) for mark in "[{(*"]))
             return named
         if token == "target":
             self.skip_brackets()
@@ -197,4 +200,8 @@ def _single_token_type(token: str) -> Type:
 def _vector(count: int, element: Type, scalable: bool) -> Type:
     if count > MAX_LANES:
         raise IRError(f"a vector of {count} lanes is over the limit of {MAX_LANES}")
+    if element.bits > MAX_LANE_BITS:
+        raise IRError(f"a lane of {element.bits} bits is over the limit of {MAX_LANE_BITS}")
+    if count * element.bits > MAX_VECTOR_BITS:
+        raise IRError(f"a vector of {count * element.bits} bits is over the limit of {MAX_VECTOR_BITS}")
     return types.vector_type(element, count, scalable)
