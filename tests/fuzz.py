@@ -37,6 +37,7 @@ ODD_TOKENS = """
     %0 %"" @0 @"" !0 !{} #0 " ; \\ : *
 """.split()
 SEPARATORS = ["\n", "\n  ", "\t", "  ", "\r\n", "\r", ' ; " } %x\n', ";{\n", ' ;"\r', "\n\n", "", "", ""]
+SEPARATORS += [" ; poison * <2 x i8> @main( %0 = alloca {\n", " ; a, !dbg !0, !tbaa !77, !range !1\n"]
 
 
 class Hang(BaseException):

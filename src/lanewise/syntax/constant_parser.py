@@ -107,8 +107,6 @@ class ConstantParser(TypeParser):
         return self._literal(type, token, start)
 
     def _literal(self, type: Type, token: str, start: int) -> Constant:
-        if len(token) > MAX_DIGITS:
-            raise IRError(f"a number of {len(token)} characters is over the limit of {MAX_DIGITS}")
         if isinstance(type, IntType):
             value = _integer(token)
             if value is not None:
@@ -216,6 +214,8 @@ def _integer(token: str) -> int | None:
     digits = token.removeprefix("-")
     if not (digits.isascii() and digits.isdigit()):
         return None
+    if len(digits) > MAX_DIGITS:
+        raise IRError(f"a number of {len(digits)} digits is over the limit of {MAX_DIGITS}")
     value = 0
     for at in range(0, len(digits), _DIGITS_AT_ONCE):
         chunk = digits[at : at + _DIGITS_AT_ONCE]
