@@ -68,6 +68,10 @@ PAIRS = {
             "%c = icmp sge <8 x i32> %w, %v ;; %m = select <8 x i1> %c, <8 x i32> %w, <8 x i32> %v ;; "
             "%r = call i32 @llvm.vector.reduce.smax.v8i32(<8 x i32> %m) ;; ret i32 %r",
         ),
+        "a struct stored member by member": (
+            "store { i8, i32 } { i8 1, i32 2 }, ptr %p ;; ret i32 0",
+            "store i8 1, ptr %p ;; %m = getelementptr i8, ptr %p, i32 4 ;; store i32 2, ptr %m ;; ret i32 0",
+        ),
         "any NaN": ("%s = fdiv float 0.0, 0.0" + BITS, "ret i32 -1"),
         "adding negative zero": (
             "%s = fadd float %f, -0.0" + BITS,

@@ -10,6 +10,7 @@ from . import contents
 from .bits import and_, concat, eq, is_zero, ite, ne, not_, or_, plus, sign, split_offset, sub, ult, xor
 from .contents import PLANES, Byte
 from .lanes import Lane, Lanes, no_origin
+from .memory import is_padding
 from .paths import Given
 from .run import Event, Run, Touch
 from .terms import FALSE, TRUE, Term, Undecided, const, variable
@@ -230,7 +231,8 @@ class Goals:
         runs: list[tuple[tuple[Term, ...], Term, list[Term], list[Term]]] = []
         for guard, address, old, new in rows:
             self.pairs += zip(old, new, strict=True)
-            if old == new:
+            # Storing members one by one leaves the padding as it was, even if that is poison.
+            if old == new or is_padding(old.bits):
                 continue
             here = subject._replace(address=address)
             # A number may be read as a pointer into any object, so it can stand for a pointer.

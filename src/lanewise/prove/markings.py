@@ -47,6 +47,7 @@ _CLASSES = {
     },
     **{"nan": 3, "inf": 0x204, "norm": 0x108, "sub": 0x90, "zero": 0x60, "all": 0x3FF},
 }
+_LOOP_PROMISES = ("llvm.loop.mustprogress", "llvm.loop.parallel_accesses")
 _NAME = re.compile(r"[^ (=]*")
 _NODE = re.compile(r"!\d+")
 
@@ -141,6 +142,10 @@ def metadata_promises(instruction: Instruction, spelled: dict[str, str]) -> list
     """The attachments that are not modelled, spelled alike in both modules. `spelled` is a cache."""
     found = []
     for kind, node in instruction.metadata.items():
+        if kind == "llvm.loop":
+            read = instruction.function.module.decoder.read_metadata
+            inner = " ".join(map(read, _NODE.findall(read(node))))
+            found += [f"!{name}" for name in _LOOP_PROMISES if name in inner]
         if kind not in _MODELLED and kind not in _IGNORED_METADATA:
             if node not in spelled:
                 spelled[node] = spell_node(instruction.function.module, node)

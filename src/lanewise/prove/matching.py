@@ -13,7 +13,7 @@ from .machine import STAYS_POISON
 from .run import Run
 from .terms import FALSE, FROZEN, UNDEF, Term, check_time, walk
 
-_BEST_AT_ZERO = (STAYS_POISON, "licence", "sign of zero")
+_BEST_AT_ZERO = (STAYS_POISON, "licence", "sign of zero", "fusing")
 _FREE = UNDEF | FROZEN
 
 

@@ -28,7 +28,7 @@ from .bits import (
     upper_bound,
     zext,
 )
-from .contents import PLANES, Byte
+from .contents import PLANES, POISON, Byte
 from .escapes import Escapes
 from .lanes import (
     ORIGIN_BITS,
@@ -48,6 +48,7 @@ from .terms import FALSE, PLACEMENT, TRUE, UNDEF, Substitution, Term, Undecided,
 from .world import Object, flat_address
 
 PUBLIC = "memory"
+PADDING = "padding byte"
 STORED_UNDEF = "stored undef"
 _MAX_CASES = 64
 
@@ -317,7 +318,16 @@ class Memory:
     ) -> None:
         size = self.machine.shapes.layout.store_size(type)
         if size:
-            self.write(self.access(pointer, space, size, align, True, when), self.encode(lanes, type))
+            places, data = self.access(pointer, space, size, align, True, when), self.encode(lanes, type)
+            for place in places if type.parts and not type.lanes else ():
+                for at, byte in enumerate(data):
+                    if is_padding(byte.bits):
+                        position = plus(place.position, at)
+                        (old,) = contents.read(
+                            self.regions.get(place.region, contents.blank()), position, [POISON]
+                        )
+                        self.machine.doubt("poison under padding is not modelled", not_(is_zero(old)))
+            self.write(places, data)
 
     def decode(self, data: Sequence[Byte], offset: int, type: Type) -> Lanes:
         """A scalar or a vector from its bytes."""
@@ -362,9 +372,14 @@ class Memory:
             ]
             data.update(enumerate(lowest_first[::-1] if big else lowest_first, offset))
         return [
-            data.get(at) or Byte(machine.choose("padding", 8, taint=UNDEF), const(8, 0), no_origin())
+            data.get(at) or Byte(machine.choose(PADDING, 8, taint=UNDEF), const(8, 0), no_origin())
             for at in range(shapes.layout.store_size(type))
         ]
+
+
+def is_padding(bits: Term) -> bool:
+    """Whether a stored byte lies between the members of an aggregate."""
+    return bits.op == "var" and bits.taint == UNDEF and bits.detail[0] == PADDING
 
 
 def origin_of_number(address: Term) -> Term:
