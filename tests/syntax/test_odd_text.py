@@ -22,6 +22,7 @@ def lowered(text):
     [
         function(COPY).replace("ptr %", "ptr%"),
         function(COPY + ",!nontemporal !0") + "!0 = !{i32 1}\n",
+        function(COPY + ', !alias.scope !{!{!"a;b", !{!"c"}}}'),
         function(COPY + ",\t!nontemporal ! 0") + "! ; one\n0 = !{i32 1}\n",
         function(f'; "\n  call void asm "\n}}\n@g = ", ""()\n  {COPY}'),
         function(f'call void @f(ptr %p, ptr %q) "a\n  br label %b\nb:\n  fence seq_cst ;"\n  {COPY}'),
@@ -59,6 +60,11 @@ def test_a_string_over_several_lines_defines_no_node():
     assert lanewise.parse(text).decoder.read_metadata("!2") == lanewise.parse(
         "!2 = !{i8 1}"
     ).decoder.read_metadata("!2")
+
+
+def test_a_vector_in_a_comment_or_name_is_no_vector():
+    text = 'declare void @llvm.donothing() ; <2 x i8>\ndeclare void @"llvm.<2 x i8>"()\n'
+    assert lowered(text) == text
 
 
 def test_inline_asm_names_no_callee():

@@ -6,8 +6,8 @@ import re
 
 # Any alloca but those that plainly hold numbers or pointers, or arrays or vectors of them.
 _STRUCT_ALLOCA = re.compile(r"alloca(?! (?:[\[<][0-9]++ x )*+(?:i[0-9]|ptr|float|double|half)|[a-z.,])")
-# A direct call, up to the end of its arguments.
-_CALL = r'call [^@\n;]*+@(?!"?llvm\.)[^(\n;]++\((?:[^()\n;]++|\([^()\n;]*+\))*+\)'
+# A direct call, up to the end of its arguments. The bound keeps a long line of indirect calls linear.
+_CALL = r'call [^@\n;]{0,200}+@(?!"?llvm\.)[^(\n;]++\((?:[^()\n;]++|\([^()\n;]*+\))*+\)'
 _ARGUMENT = r"(?<= )%[-\w$.]++(?=[,)])"
 
 

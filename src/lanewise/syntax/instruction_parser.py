@@ -66,7 +66,8 @@ class InstructionParser(ConstantParser):
                 raise self.expected("metadata")
             text += f", {self.take()} {self.metadata_node().ref}"
         self.expect_end()
-        return text
+        # To whatever reads this text, a semicolon starts a comment. Here it can only be in a string.
+        return text.replace(";", "\\3B")
 
     def _operand(self, type: Type) -> None:
         token = self.tokens[self.at]

@@ -77,6 +77,15 @@ class Source:
             start = self.after_string_or_comment(start)
         return -1
 
+    def matches_in_code(self, pattern: re.Pattern[str], start: int, end: int) -> bool:
+        """Whether a match starts outside strings and comments. `start` must be in code."""
+        while start >= 0 and (match := pattern.search(self.text, start, end)):
+            start = self.code_before(start, match.start())
+            if start == match.start():
+                return True
+            start = self.after_string_or_comment(start)
+        return False
+
     def find_word(self, word: str, start: int, end: int) -> int:
         """Like `find_in_code`, for whole tokens with a space between them. `start` must be in code."""
         text, known = self.text, start

@@ -255,7 +255,7 @@ class TextDecoder(Decoder):
 
     def source_mentions_vector(self, owner: Global, header_only: bool = False) -> bool:
         end = _end(owner, header_only)
-        return self._has_aliases or bool(_VECTOR.search(self.source.text, owner.start, end))
+        return self._has_aliases or self.source.matches_in_code(_VECTOR, owner.start, end)
 
     def source_names_type(self, owner: Global, refs: frozenset[str], header_only: bool = False) -> bool:
         if refs not in self._searches:
