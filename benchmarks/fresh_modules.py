@@ -3,8 +3,8 @@
     python benchmarks/fresh_modules.py [--debug]    prints their paths
 
 It needs clang-22 and Debian's libhwy-dev, libsimde-dev, libeigen3-dev and libstb-dev. ISPC is taken from
-$ISPC or from PATH. Without it, or without libstdc++-12-dev-arm64-cross, the modules that need them are left out.
-The modules are kept in build/fresh/ until their source or their command changes.
+$ISPC or from PATH. Without it, or without libstdc++-12-dev-arm64-cross, the modules that need it are left
+out. The modules are kept in build/fresh/ until their source or their command changes.
 """
 
 import hashlib

@@ -13,13 +13,15 @@ CALL = "call <2 x i32> @f(<2 x i32> zeroinitializer)"
 STAYS = {
     "stored": (INTERNAL + "define void @g(ptr %p) { store ptr @f, ptr %p ret void }", "address is taken"),
     "passed to itself": (
-        "define internal void @f(<2 x i32> %v, ptr %p) {\n  call void @f(<2 x i32> %v, ptr @f)\n  ret void\n}",
+        "define internal void @f(<2 x i32> %v, ptr %p) {\n"
+        "  call void @f(<2 x i32> %v, ptr @f)\n  ret void\n}",
         "address is taken",
     ),
     "in an initializer": (INTERNAL + '@text = constant [1 x i8] c"@"\n@table = global ptr @"f"', "address"),
     "aliased": (INTERNAL + "@a = alias <2 x i32> (<2 x i32>), ptr @f", "alias"),
     "block address": (
-        f"define internal {HEADER} {{ br label %b b: ret <2 x i32> %v }}\n@a = global ptr blockaddress(@f, %b)",
+        f"define internal {HEADER} {{ br label %b b: ret <2 x i32> %v }}\n"
+        "@a = global ptr blockaddress(@f, %b)",
         "address is taken",
     ),
     "used": (
@@ -49,6 +51,11 @@ STAYS = {
         "musttail",
     ),
     "mismatched call": (INTERNAL + "define void @g() { call void @f(i64 0) ret void }", "another type"),
+    "byval on one side": (
+        "define internal void @f(<2 x i32> %v, ptr byval(<4 x i32>) %p) { ret void }\n"
+        "define void @g(ptr %p) { call void @f(<2 x i32> undef, ptr %p) ret void }",
+        "another type",
+    ),
     "too large": ("define internal void @f([300 x <2 x i32>] %v) { ret void }", "more than 256 parts"),
     "scalable": ("define internal void @f(<vscale x 2 x i32> %v) { ret void }", "scalable"),
     "declared": (f"declare {HEADER}", "declaration"),

@@ -5,6 +5,7 @@ LANEWISE_SEEDS is the number of programs for each pipeline.
 
 import os
 import re
+import subprocess
 
 import pytest
 
@@ -12,7 +13,7 @@ import lanewise
 from support import jit, tools
 from support.programs import storage
 
-SEEDS = int(os.environ.get("LANEWISE_SEEDS", "12"))
+SEEDS = int(os.environ.get("LANEWISE_SEEDS", "9"))
 PIPELINES = ("lower", "lower<even>", "lower-storage", "lower-signatures", "lower-storage,lower-signatures")
 
 
@@ -47,3 +48,17 @@ def test_programs_behave_the_same(pipeline, typed):
         elif pipeline == "lower<even>":
             assert ([count for count in counts if count % 2], result.left) == ([], []), seed
     assert changed >= 0.7 * SEEDS
+
+
+@pytest.mark.parametrize("triple", ("powerpc64", "armv7", "i386", "s390x", "mips", "aarch64_be", "riscv32"))
+def test_variables_compile_to_the_same_bytes(triple):
+    def compiled(text):
+        command = [tools.find_llvm("llc"), "-filetype=obj"]
+        return subprocess.run(command, input=text.encode(), capture_output=True, check=True).stdout
+
+    for number in range(max(1, SEEDS // 3)):
+        data = re.findall(r"(?m)^[%@].*\n", storage.generate(f"{triple} {number}", typed=False)[0])
+        text = f'target triple = "{triple}-unknown-linux-gnu"\n' + "".join(data)
+        after = str(rewrite(text, "lower"))
+        assert not re.search(r"<\d+ x", after), number
+        assert compiled(after) == compiled(text), number

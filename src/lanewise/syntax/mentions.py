@@ -16,6 +16,7 @@ if TYPE_CHECKING:
     from .contents import Contents
 
 _PREFIX = 4
+_MAX_PREFIXES = 32
 
 
 class NameSearch:
@@ -26,6 +27,8 @@ class NameSearch:
     def __init__(self, sigil: str, refs: Iterable[str]) -> None:
         self._refs = frozenset(refs)
         starts = sorted({re.escape(ref[1 : 1 + _PREFIX]) for ref in self._refs} | {'"', "0[0-9]"})
+        # Each is tried at every sigil, so many of them would cost more than they save.
+        starts = starts if len(starts) <= _MAX_PREFIXES else [""]
         # A look ahead consumes nothing, so a sigil at the end of a string cannot hide the names after it.
         self._quick = re.compile(rf"{sigil}(?={'|'.join(starts)})(?=({NAME}))", re.ASCII)
         self._careful = re.compile(rf'({sigil}{NAME})|"[^"]*+"|;[^\r\n]*+', re.ASCII)

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from ..ir import Constant, Function, StructType
+from ..ir import Constant, Function
 from .mentions import NameSearch, type_definitions
 from .spelling import spell_form
 
@@ -47,10 +47,10 @@ def unused_types(module: Module, contents: Contents, rewritten: dict[int, str]) 
 
 def _may_be_locals(function: Function, refs: list[str]) -> bool:
     """A type alias lives only in the text, so its name is always taken for a use."""
-    if not all(isinstance(type := function.module.types[r], StructType) and type.text == r for r in refs):
+    if any(function.module.types[ref].text != ref for ref in refs):
         return False
-    locals = {each.ref for each in (*function.arguments, *function.blocks, *function.instructions)}
-    return not locals.isdisjoint(refs)
+    names = {each.ref for each in (*function.arguments, *function.blocks, *function.instructions)}
+    return not names.isdisjoint(refs)
 
 
 def _without_locals(function: Function) -> str:

@@ -7,6 +7,8 @@ from .attributes import is_about_result
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from collections.abc import Sequence
+
     from ...ir import Function, Instruction
     from ...ir.function import Global
 
@@ -75,8 +77,15 @@ def in_calls(function: Function, calls: list[Instruction]) -> str:
     )
     if any("musttail" in call.form.flags for call in (*calls, *own)):
         return "the function is part of a musttail call"
+    copies = _copies([argument.attributes for argument in function.arguments])
     for call in calls:
         site = call.form.call
-        if site is None or site.type is not function.type or call.opcode == "callbr":
+        if site is None or call.opcode == "callbr" or call.operands[0].ref != function.ref:
+            return "the function's address is taken, or it has an alias"
+        if site.type is not function.type or _copies(site.argument_attributes) != copies:
             return "the function is called with another type than its own"
     return ""
+
+
+def _copies(arguments: Sequence[tuple[str, ...]]) -> list[bool]:
+    return [attribute_value(attributes, "byval") is not None for attributes in arguments]

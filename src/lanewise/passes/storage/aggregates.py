@@ -161,13 +161,16 @@ class _Splitter:
             return
         self._fill_phis()
         notes: dict[Instruction, list[Instruction]] = {}
+        # Found before anything is inserted, since each insertion makes the next search start over.
+        blocks = dict.fromkeys([phi.block for phi in self.phis])
+        tops = {block: block.insertion_point for block in blocks if block}
         for user in function.instructions:
             if user not in self.gone and not self.parts.keys().isdisjoint(user.inputs):
                 if user.opcode == "debug":
                     notes[user] = self._describe(user)
                 for value in user.inputs:
                     if value in self.parts and value not in self.plain and not notes.get(user):
-                        self.plain[value] = self._rebuild(self.gone[value])
+                        self.plain[value] = self._rebuild(self.gone[value], tops)
         for block in function.blocks:
             kept = [each for each in block.instructions if each not in self.gone]
             block.set_instructions([new for each in kept for new in notes.get(each) or (each,)])
@@ -184,10 +187,8 @@ class _Splitter:
                     for piece, leaf in zip(made, taken[value, block], strict=True):
                         piece.inputs[at] = leaf
 
-    def _rebuild(self, old: Instruction) -> Value:
-        place = old
-        if old.opcode == "phi" and old.block is not None:
-            place = old.block.insertion_point or old
+    def _rebuild(self, old: Instruction, tops: dict[Block, Instruction | None]) -> Value:
+        place = (tops[old.block] or old) if old.opcode == "phi" and old.block else old
         return self.leaves.put_together(Builder.before(place), old.type, self.parts[old], old.stem)
 
     def _describe(self, note: Instruction) -> list[Instruction]:

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from ...ir import StructType
 from ...ir.module import VariableDefinition
 from ..sightings import Reach
 from .bodies import retype_body
@@ -95,8 +94,6 @@ def _retype_variable(constants: Constants, variable: GlobalVariable) -> None:
 def _implied_align(layout: DataLayout, definition: VariableDefinition) -> int:
     """What LLVM assumes. Of a variable that another module may define, that is only the ABI's minimum."""
     type = definition.type
-    if isinstance(type, StructType) and not layout.is_sized(type):
-        return 1
     replaceable = ("weak", "linkonce", "common", "available_externally")
     if definition.initializer is None or any(word.startswith(replaceable) for word in definition.prefix):
         return layout.align(type)

@@ -95,14 +95,7 @@ class StandIns:
             return "its type has no fixed size"
         if not self.is_portable(type):
             return "the layout of its type depends on the LLVM version"
-        if layout.size(I8) != 1 and self._needs_bytes(type):
-            return "the data layout has no one-byte type to pad with"
         return ""
-
-    def _needs_bytes(self, type: Type) -> bool:
-        while isinstance(type, ArrayType):
-            type = type.element
-        return not (isinstance(type, VectorType) and self.has_lanes(type))
 
     def _is_lowered(self, vector: VectorType) -> bool:
         return not self._keep.keeps_type(vector) and not self.obstacle(vector)
