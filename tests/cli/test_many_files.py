@@ -127,3 +127,43 @@ def test_a_terminal_gets_a_progress_bar(tmp_path):
     assert "this is not LLVM IR" in shown
     assert "files: 1 done, 1 failed" in shown
     assert "\x1b" not in shown
+
+
+@pytest.mark.parametrize("jobs", ["-j1", "-j2"])
+def test_verify_takes_folders(tmp_path, jobs):
+    wrong = ADD.replace("= add", "= sub")
+    write_files(tmp_path, {"in/a.ll": ADD, "in/sub/b.ll": ADD, "in/c.ll": ADD, "out/sub/b.ll": wrong})
+    api.save(api.parse(LOWERED, llvm_version=22), tmp_path / "out/a.bc")
+    done = lanewise("verify", "in", "out", jobs, cwd=tmp_path)
+    assert done.status == 2
+    assert done.out.startswith("in/sub/b.ll: @add: wrong")
+    assert done.err.splitlines() == [
+        "lanewise: error: cannot read out/c.ll: No such file or directory",
+        "lanewise: files: 2 done, 1 failed; 1 proved, 0 proved up to a loop bound, 1 wrong, 0 undecided",
+    ]
+    write_files(tmp_path, {"out/c.ll": LOWERED})
+    assert lanewise("verify", "in/a.ll", "in/c.ll", "out", cwd=tmp_path).status == 0
+    done = lanewise("verify", "in", "out", "--json", cwd=tmp_path)
+    assert (done.status, done.err) == (1, "")
+    assert [(row["file"], row["function"], row["status"]) for row in json.loads(done.out)] == [
+        ("in/a.ll", "add", "proved"),
+        ("in/c.ll", "add", "proved"),
+        ("in/sub/b.ll", "add", "wrong"),
+    ]
+
+
+def test_verify_needs_a_folder_after_several_files(tmp_path):
+    done = lanewise("verify", "a.ll", "a.ll", "a.ll", cwd=write_files(tmp_path, {"a.ll": ADD}))
+    assert done.status == 2
+    assert "must be in a folder" in done.err
+
+
+def test_a_wrong_rewrite_holds_back_only_its_file(tmp_path):
+    plugin = MISBEHAVE + '    if "wrong" in context.module.path:\n'
+    plugin += "        context.module.functions[0].instructions[3].erase()\n"
+    write_files(tmp_path, {"in/a.ll": ADD, "in/wrong.ll": ADD, "pass.py": plugin})
+    done = lanewise("opt", "--load=pass.py", "-p=misbehave", "in", "-o", "out", "--verify", cwd=tmp_path)
+    assert (done.status, files_in(tmp_path / "out")) == (1, ["a.ll"])
+    assert done.err.startswith("in/wrong.ll:\n@add: wrong")
+    assert done.err.count("undecided") == 1
+    assert done.err.endswith("; 1 proved, 0 proved up to a loop bound, 1 wrong, 0 undecided\n")

@@ -16,7 +16,7 @@ from ..passes import Result, lower, run
 from ..passes.pipeline import parse_pipeline
 from ..passes.plugins import load_file
 from ..prove import TIMEOUT, UNROLL, verify
-from ..prove.verdicts import UNDECIDED, WRONG
+from ..prove.verdicts import exit_status
 from .jobs import FilePath, Job, Outcome, proving_jobs, rewriting_jobs
 from .scheduling import Answer, Progress, process
 
@@ -131,6 +131,4 @@ def _verify(
     may_fork = threading.current_thread() is threading.main_thread()
     jobs = 1 if may_fork and not multiprocessing.current_process().daemon else None
     verdicts = verify(before, after, timeout=timeout, unroll=unroll, jobs=jobs)
-    statuses = {verdict.status for verdict in verdicts}
-    status = 1 if WRONG in statuses else 3 if UNDECIDED in statuses else 0
-    return Outcome(job.inputs[0], status, verdicts=verdicts), None
+    return Outcome(job.inputs[0], exit_status(verdicts), verdicts=verdicts), None

@@ -3,21 +3,25 @@
 from __future__ import annotations
 
 import gc
+import json
 import signal
 import sys
 from argparse import Namespace
 from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, redirect_stderr
 from functools import partial
 from io import StringIO
 
-from ..batch import outcome_of
-from ..batch.jobs import Job, Outcome, rewriting_jobs
-from ..batch.scheduling import BAD_INPUT, Answer, Progress, Task, process, worst_status
+from ..batch import outcome_of, verify_files
+from ..batch.jobs import Job, Outcome, proving_jobs, rewriting_jobs
+from ..batch.scheduling import BAD_INPUT, Answer, Progress, process, worst_status
 from ..ir import Error
+from ..prove.verdicts import Verdict, exit_status
+from .files import write_output
+from .proving import not_simply_proved, summary
 from .rewriting import rewrite_contents
-from .terminal import coloured
+from .terminal import coloured, progress_bar
 from .watching import Stopwatch, print_counts, print_json
 
 TYPE_CHECKING = False
@@ -34,7 +38,8 @@ def rewrite_files(options: Namespace, rewrite: Rewrite, lowering: bool = False) 
     work = rewriting_jobs(options.inputs, None if options.disable_output else options.output, suffix)
     # With a process for each file, the functions of one file are proved in turn.
     task = partial(_rewrite, Namespace(**{**vars(options), "jobs": 1}), rewrite, lowering and options.strict)
-    outcomes = run_jobs(task, work, options.jobs)
+    with _long_run(work) as progress:
+        outcomes = process(task, work, None, options.jobs, progress)
     counts = sum([Counter(each.counts) for each in outcomes], Counter())
     if options.remarks == "json":
         print_json([row for each in outcomes for row in each.remarks])
@@ -45,27 +50,52 @@ def rewrite_files(options: Namespace, rewrite: Rewrite, lowering: bool = False) 
     if lowering:
         left = sum([len(each.left) for each in outcomes])
         totals.append(f"vectors left: {left}" + ", which --strict lists" * bool(left and not options.strict))
-    print("; ".join([file_summary(outcomes), *totals]), file=sys.stderr)
+    if options.verify:
+        totals.append(summary(_verdicts(outcomes)))
+    print("; ".join([_file_summary(outcomes), *totals]), file=sys.stderr)
     return worst_status(outcomes)
 
 
-def run_jobs(task: Task, work: Sequence[Job], jobs: int) -> list[Outcome]:
-    with long_run([job.inputs[0] for job in work]) as progress:
-        return process(task, work, None, jobs, progress)
+def verify_folders(options: Namespace, before: list[str], after: str) -> int:
+    if options.function:
+        raise Error("--function is for one pair of files")
+    with _long_run(proving_jobs(before, after)) as progress:
+        outcomes = verify_files(
+            before,
+            after,
+            jobs=options.jobs,
+            progress=progress,
+            llvm_version=options.llvm_version,
+            llvm_tools=options.llvm_tools,
+            timeout=options.timeout,
+            unroll=options.unroll,
+        )
+    if options.json:
+        rows = [{"file": each.path, **verdict.as_json()} for each in outcomes for verdict in each.verdicts]
+        print(json.dumps(rows, indent=1))
+    else:
+        text = "".join([not_simply_proved(each.verdicts, f"{each.path}: ") for each in outcomes])
+        write_output("-", text.encode("utf-8", "surrogateescape"))
+        print(f"{_file_summary(outcomes)}; {summary(_verdicts(outcomes))}", file=sys.stderr)
+    return worst_status(outcomes)
 
 
-def file_summary(outcomes: Sequence[Outcome]) -> str:
+def _verdicts(outcomes: Sequence[Outcome]) -> list[Verdict]:
+    return [verdict for each in outcomes for verdict in each.verdicts]
+
+
+def _file_summary(outcomes: Sequence[Outcome]) -> str:
     failed = sum([each.status == BAD_INPUT for each in outcomes])
     return f"lanewise: files: {len(outcomes) - failed} done, {failed} failed"
 
 
 @contextmanager
-def long_run(paths: list[str]) -> Iterator[Progress]:
-    """Gives what to call with each outcome. Messages are printed in the order of `paths`."""
+def _long_run(work: Sequence[Job]) -> Iterator[Progress]:
+    """Gives what to call with each outcome. Messages are printed in the order of `work`."""
     # Each module is a cycle, which only the collector frees.
     gc.enable()
     handler = signal.signal(signal.SIGTERM, signal.default_int_handler)
-    waiting, finished = paths[::-1], {}
+    waiting, finished = [job.inputs[0] for job in reversed(work)], {}
 
     def progress(outcome: Outcome) -> None:
         finished[outcome.path], said = outcome, ""
@@ -75,41 +105,22 @@ def long_run(paths: list[str]) -> Iterator[Progress]:
         advance(said)
 
     try:
-        with _progress_bar(len(paths)) as advance:
+        with progress_bar(len(work), "files") as advance:
             yield progress
     finally:
         signal.signal(signal.SIGTERM, handler)
 
 
-@contextmanager
-def _progress_bar(total: int) -> Iterator[Callable[[str], object]]:
-    """Gives what to call with the text to print when a file is done."""
-    if not sys.stderr.isatty():
-        yield sys.stderr.write
-        return
-    from tqdm import tqdm
-
-    # Its monitor is a thread, and a process with threads cannot safely fork.
-    tqdm.monitor_interval = 0
-    with tqdm(total=total, unit=" files", leave=False) as bar:
-
-        def advance(text: str) -> None:
-            if text:
-                bar.write(text, sys.stderr, end="")
-            bar.update()
-
-        yield advance
-
-
 def _rewrite(options: Namespace, rewrite: Rewrite, strict: bool, job: Job, contents: list[bytes]) -> Answer:
     path, stopwatch = job.inputs[0], Stopwatch()
     with redirect_stderr(StringIO()) as said:
-        result, status, data = rewrite_contents(options, rewrite, path, contents[0], job.output, stopwatch)
+        result, verdicts, data = rewrite_contents(options, rewrite, path, contents[0], job.output, stopwatch)
         if options.time_passes:
             print(stopwatch, file=sys.stderr)
     sys.stdout.flush()
     outcome = outcome_of(result, path)
-    outcome.status = 1 if strict and result.left else status
+    outcome.verdicts = verdicts
+    outcome.status = 1 if strict and result.left else exit_status(verdicts)
     outcome.messages = f"{path}:\n{said.getvalue()}" if said.getvalue() else ""
     if strict and options.remarks != "json":
         outcome.messages += "".join([f"{each}\n" for each in outcome.left])

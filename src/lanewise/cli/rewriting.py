@@ -18,6 +18,7 @@ if TYPE_CHECKING:
     from ..ir import Module
     from ..passes import Result
     from ..passes.pipeline import Observer
+    from ..prove.verdicts import Verdict
 
     Rewrite = Callable[[Module, Namespace, Observer | None], Result]
 
@@ -56,9 +57,16 @@ def rewrite_file(options: Namespace, rewrite: Rewrite) -> tuple[Result, int]:
     if options.bitcode and output == "-" and sys.stdout.isatty():
         raise Error("bitcode is not for a terminal; name a file with -o")
     stopwatch = Stopwatch()
-    result, status, data = rewrite_contents(
+    result, verdicts, data = rewrite_contents(
         options, rewrite, shown_name(path), read_input(path), output, stopwatch
     )
+    status = 0
+    if options.verify:
+        from ..prove.verdicts import exit_status
+        from .proving import summary
+
+        print(f"lanewise: {summary(verdicts)}", file=sys.stderr)
+        status = exit_status(verdicts)
     if output is not None and data is not None:
         write_output(output, data)
     stopwatch.lap("writing")
@@ -73,15 +81,16 @@ def rewrite_file(options: Namespace, rewrite: Rewrite) -> tuple[Result, int]:
 
 def rewrite_contents(
     options: Namespace, rewrite: Rewrite, path: str, contents: bytes, output: str | None, stopwatch: Stopwatch
-) -> tuple[Result, int, bytes | None]:
-    """As `rewrite_file`, with what is to be written to `output`, if anything is."""
+) -> tuple[Result, list[Verdict], bytes | None]:
+    """The result, any verdicts, and what is to be written to `output`, if anything is."""
     module = parse(contents, path=path, llvm_version=options.llvm_version, llvm_tools=options.llvm_tools)
     del contents
     _retarget(module, options)
     stopwatch.lap("reading")
     before = parse(module) if options.verify else None
     observers: list[Observer] = []
-    report, verdicts = None, None
+    verdicts: list[Verdict] = []
+    report = None
     if options.report is not None:
         from ..report import Report
 
@@ -95,27 +104,31 @@ def rewrite_contents(
     if before is not None and getattr(options, "keep", "") == "spirv":
         observers.append(_keep_last_provable(provable))
     result = rewrite(module, options, _all_of(observers))
-    text, status = str(module) if output is not None or before is not None else "", 0
+    text = "" if output is None else str(module)
     stopwatch.lap("printing")
     if options.remarks == "text":
         sys.stderr.writelines([f"{remark}\n" for remark in result.remarks])
     if before is not None:
-        from .proving import check_rewrite, exit_status
+        from .proving import not_simply_proved, prove
 
         after = provable[0] if provable else parse(module, path="<output>")
-        verdicts = check_rewrite(before, after, options, result.split_signatures)
-        status = exit_status(verdicts)
+        verdicts = prove(before, after, options, split_signatures=result.split_signatures)
+        sys.stderr.write(not_simply_proved(verdicts))
         stopwatch.lap("proving")
     if report is not None:
-        report.save(options.report, result, verdicts)
+        report.save(options.report, result, verdicts if options.verify else None)
         stopwatch.lap("the report")
-    if output is None or status == 1:
-        return result, status, None
+    if any(verdict.status == "wrong" for verdict in verdicts):
+        advice = "" if getattr(options, "load", None) else "; please report this"
+        print(f"lanewise: the rewrite is wrong, so nothing was written{advice}", file=sys.stderr)
+        output = None
+    if output is None:
+        return result, verdicts, None
     as_bitcode = options.bitcode or (names_bitcode(output) and not options.S)
     data, release = encode(module, text, as_bitcode, options.llvm_tools)
     if release and not module.release and options.remarks != "json":
         print(f"lanewise: wrote bitcode of LLVM {release}; --llvm-version chooses another", file=sys.stderr)
-    return result, status, data
+    return result, verdicts, data
 
 
 def _keep_last_provable(kept: list[Module]) -> Observer:

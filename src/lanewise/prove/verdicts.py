@@ -77,3 +77,9 @@ class Verdict:
 
     def as_json(self) -> dict[str, Any]:
         return asdict(self)
+
+
+def exit_status(verdicts: list[Verdict]) -> int:
+    """That of the command: 1 if any is wrong, else 3 if any is undecided, else 0."""
+    statuses = {verdict.status for verdict in verdicts}
+    return 1 if WRONG in statuses else 3 if UNDECIDED in statuses else 0
