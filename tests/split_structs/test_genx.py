@@ -87,3 +87,19 @@ def test_only_accesses_known_to_stay_in_the_first_16_bytes_allow_a_split(call, i
       ret void
     }}"""
     assert bool(lanewise.run(lanewise.parse(text), "split-structs").counts) == is_split
+
+
+@pytest.mark.parametrize(
+    ("kind", "element", "is_split"), [(0, 1, True), (0, 3, True), (0, 4, False), (0, 9, False), (2, 3, False)]
+)
+def test_an_lsc_message_needs_adjacent_elements_and_their_alignment(kind, element, is_split):
+    message = f"i1 1, i8 {kind}, i8 0, i8 0, i16 1, i32 0, i8 {element}, i8 1, i8 2, i8 0, i64 %n, i32 0"
+    text = f"""
+    define void @f() {{
+      %s = alloca {{ [4 x i8], float, [8 x i8] }}, align 8
+      %p = getelementptr i8, ptr %s, i64 8
+      %n = ptrtoint ptr %p to i64
+      %r = call <8 x i8> @llvm.genx.lsc.load.stateless({message})
+      ret void
+    }}"""
+    assert bool(lanewise.run(lanewise.parse(text), "split-structs").counts) == is_split

@@ -133,3 +133,23 @@ def test_lower_sees_an_escape_without_reading_the_body():
 def test_lower_takes_nothing_else_for_an_escape(line):
     text = function("%s = alloca { i32, float }", line, before="declare void @use(ptr)")
     assert lanewise.lower(lanewise.parse(text)).counts["structs split"] == 1
+
+
+def test_an_expanding_load_is_taken_to_step_by_whole_elements():
+    call = "%v = call <4 x i24> @llvm.masked.expandload.v4i24(ptr %s, <4 x i1> %on, <4 x i24> undef)"
+    for words, counts in ((3, {}), (4, {"structs split": 1})):
+        lines = [f"%s = alloca {{ [{words} x i32], float }}", "%on = load <4 x i1>, ptr %in", call]
+        assert split(function(*lines)).counts == counts
+
+
+@pytest.mark.parametrize(("edges", "counts"), [(256, {"structs split": 1}), (257, {})])
+def test_a_phi_with_very_many_edges_is_not_followed(edges, counts):
+    cases = " ".join(f"i32 {number}, label %join" for number in range(1, edges))
+    text = function(
+        "entry: %s = alloca { i32, float }",
+        "%n = load i32, ptr %in",
+        f"switch i32 %n, label %join [ {cases} ]",
+        "join: %p = phi ptr " + ", ".join(["[ %s, %entry ]"] * edges),
+        "store i32 1, ptr %p",
+    )
+    assert split(text).counts == counts

@@ -7,6 +7,7 @@ import pytest
 
 import lanewise
 from lanewise.analysis.ranges import Ranges
+from lanewise.analysis.slots import Slots
 from support import jit
 
 SEEDS = int(os.environ.get("LANEWISE_SEEDS", "100"))
@@ -217,3 +218,20 @@ def test_loop_counters(start, step, test, expected):
     loop = f"%i = phi i32 [ {start}, %entry ], [ %next, %loop ]\ncall void @use(i32 %i)\n%next = {step}"
     end = f"%more = icmp {test}\nbr i1 %more, label %loop, label %done\ndone:\nret void"
     assert range_in(f"br label %loop\nloop:\n{loop}\n{end}") == expected
+
+
+def seen_through(count):
+    """Of `count` slots that are all set on entry and read one block after another."""
+    lines = [f"%s{k} = alloca i32\nstore i32 {k}, ptr %s{k}" for k in range(count)]
+    lines += [f"br label %b{k}\nb{k}:\n%v{k} = load i32, ptr %s{k}" for k in range(count)]
+    function = lanewise.parse("define void @f() {\n" + "\n".join(lines) + "\nret void\n}").functions[0]
+    slots, loads = Slots(function), [each for each in function.instructions if each.opcode == "load"]
+    found = {k: value for k, load in enumerate(loads) if (value := slots.resolve(load)) is not load}
+    assert all(value.value == k for k, value in found.items())
+    return len(found)
+
+
+def test_many_long_lived_slots_are_not_all_followed():
+    assert seen_through(100) == 100
+    # Following k of them visits k * k / 2 blocks, which must stay linear in their number.
+    assert 100 < seen_through(1000) < 400

@@ -99,6 +99,9 @@ def _masked_access(call: Instruction, operand: int, layout: DataLayout) -> Acces
         return None
     type = masked.data.type
     size = _size(call, type.scalar if masked.is_scattered else type, layout)
+    if masked.is_packed:
+        # These may step by the size of an array element, which can exceed that of a lane.
+        size = type.lanes * layout.size(type.scalar)
     access = Access(call, operand, "whole", size, masked.align or layout.align(type.scalar))
     if masked.operation == "histogram":
         access.needed_align = access.align

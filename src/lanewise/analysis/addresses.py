@@ -18,6 +18,8 @@ if TYPE_CHECKING:
     from ..ir import DataLayout, Function, Value
 
 _MAX_TERMS = 8
+# Finding and replacing each operand of a PHI takes a sweep over all of them.
+_MAX_EDGES = 256
 _MERGES = LANE_MOVES | {"phi", "select"}
 _MOVED = {"select": (1, 2), "extractelement": (0,), "insertelement": (0, 1), "shufflevector": (0, 1)}
 _LOOSENING = _MERGES | {"ptrtoint"}
@@ -27,12 +29,14 @@ _LOOSE_STEPS = _LOOSENING | {"inttoptr", "add", "or", "getelementptr", "bitcast"
 class Term:
     """`stride` bytes for each unit of `index`, added to an address whose constant part was then `anchor`."""
 
-    __slots__ = ("index", "stride", "anchor")
+    __slots__ = ("index", "stride", "anchor", "is_anchored")
 
-    def __init__(self, index: Value, stride: int, anchor: int) -> None:
+    def __init__(self, index: Value, stride: int, anchor: int, is_anchored: bool) -> None:
         self.index = index
         self.stride = stride
         self.anchor = anchor
+        self.is_anchored = is_anchored
+        """False if it may be `a[i - 3]` written as `(a - 3)[i]`, from which LLVM drops `inbounds`."""
 
 
 class Address:
@@ -103,6 +107,8 @@ class Addresses:
             if user.opcode in ("call", "invoke") and not user.callee.startswith("llvm."):
                 # The commonest obstacle, found without decoding anything.
                 raise Obstacle(user, ESCAPES)
+            if user.opcode == "phi" and len(user.operands) > 2 * _MAX_EDGES:
+                raise Obstacle(user, f"its address enters a PHI with more than {_MAX_EDGES} edges")
         return [(user, at) for user in users for at, operand in enumerate(user.operands) if operand is value]
 
     def _follow(self, user: Instruction, base: Address, alloca: Instruction) -> Address:
@@ -113,27 +119,34 @@ class Addresses:
             if user.opcode == "addrspacecast" and address_space(user.operands[0]) != address_space(alloca):
                 raise Obstacle(user, "its address changes address space twice")
             return base
-        offset, terms, type = base.offset, base.terms, user.form.element
-        if type is None or not self._layout.is_sized(type):
-            raise Obstacle(user, "an offset has no fixed size")
-        for position, index in enumerate(user.operands[1:]):
-            if position:
-                field, outer = user.form.indices[position - 1], type
-                type = member_type(outer, field)
-                if isinstance(outer, StructType):
-                    offset += self._layout.field_offsets(outer)[field]
-                    # A vector here moves nothing, but makes the address a vector.
-                    terms += () if isinstance(index, Int) else (Term(index, 0, offset),)
-                    continue
-                if outer.lanes and self._layout.bits(type) != 8 * self._layout.size(type):
-                    raise Obstacle(user, "it indexes lanes that have no address of their own")
-            if isinstance(index, Int):
-                offset += index.signed * self._layout.size(type)
-            else:
-                terms += (Term(index, self._layout.size(type), offset),)
+        offset, terms, in_bounds = base.offset, base.terms, "inbounds" in user.form.flags
+        for position, (constant, index, stride) in enumerate(self._offsets(user)):
+            offset += constant
+            if index is not None:
+                terms += (Term(index, stride, offset, in_bounds or position > 0),)
         if len(terms) > _MAX_TERMS:
             raise Obstacle(user, f"an address has more than {_MAX_TERMS} run-time indices")
         return Address(offset, terms)
+
+    def _offsets(self, gep: Instruction) -> list[tuple[int, Value | None, int]]:
+        """What each index of a GEP adds: a constant, and perhaps a value times a stride."""
+        type, layout = gep.form.element, self._layout
+        if type is None or not layout.is_sized(type):
+            raise Obstacle(gep, "an offset has no fixed size")
+        found: list[tuple[int, Value | None, int]] = []
+        for position, index in enumerate(gep.operands[1:]):
+            if position:
+                field, outer = gep.form.indices[position - 1], type
+                type = member_type(outer, field)
+                if isinstance(outer, StructType):
+                    # A vector here moves nothing, but makes the address a vector.
+                    found.append((layout.field_offsets(outer)[field], index if index.type.lanes else None, 0))
+                    continue
+                if outer.lanes and layout.bits(type) != 8 * layout.size(type):
+                    raise Obstacle(gep, "it indexes lanes that have no address of their own")
+            size = layout.size(type)
+            found.append((index.signed * size, None, 0) if isinstance(index, Int) else (0, index, size))
+        return found
 
     def _trace(self, root: Instruction, memory: Memory, space: int) -> None:
         """Add `root` and all that follows from it to `memory.loose`, each after its users."""
@@ -176,12 +189,27 @@ class Addresses:
         """What is done with an operand of `step`, given what is done with its result."""
         access = Access(step, operand, "loose", after.end, after.align)
         access.needed_align = after.needed_align
-        low, high = self._distance(step, operand)
+        is_gep = step.opcode == "getelementptr" and operand == 0
+        sums = self._partial_sums(step) if is_gep else [self._distance(step, operand)]
+        low, high = sums[-1]
         if step.opcode == "or":
             # It sets the same bits as long as the address moves by a multiple of a larger power of two.
             low, access.needed_align = 0, max(access.needed_align, 1 << high.bit_length())
         access.start, access.end = after.start + low, after.end + high
+        if "inbounds" in step.form.flags:
+            # The GEP stays as it is, and is poison if it leaves its allocation after any one index.
+            for low, high in sums:
+                access.start, access.end = min(access.start, low), max(access.end, high)
         return access
+
+    def _partial_sums(self, gep: Instruction) -> list[tuple[int, int]]:
+        """How far a GEP can be from its base at first, and after each index."""
+        sums = [(0, 0)]
+        for constant, index, stride in self._offsets(gep):
+            low, high = sums[-1]
+            least, most = (0, 0) if index is None else self.range_of(index, gep)
+            sums.append((low + constant + least * stride, high + constant + most * stride))
+        return sums
 
     def _distance(self, step: Instruction, operand: int) -> tuple[int, int]:
         """How far the result of a step can be from its operand."""
@@ -193,13 +221,6 @@ class Addresses:
             low, high = self.range_of(other, step)
             if opcode == "or" and low < 0:
                 raise Obstacle(step, ESCAPES)
-            return low, high
-        if opcode == "getelementptr" and operand == 0:
-            moved = self._follow(step, Address(0, ()), step)
-            low = high = moved.offset
-            for term in moved.terms:
-                least, most = self.range_of(term.index, step)
-                low, high = low + least * term.stride, high + most * term.stride
             return low, high
         if opcode in ("ptrtoint", "inttoptr"):
             pointer, number = (operands[0], step) if opcode == "ptrtoint" else (step, operands[0])

@@ -14,6 +14,8 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from ..ir import Block, Function, Type
 
+_MERGES_PER_INSTRUCTION = 16
+
 
 class Merge(Value):
     """What a slot holds on entry to a block."""
@@ -32,7 +34,7 @@ class Merge(Value):
 
 
 class Slots:
-    __slots__ = ("sources", "_function", "_positions", "_seen", "_same")
+    __slots__ = ("sources", "_function", "_positions", "_seen", "_same", "_budget")
 
     def __init__(self, function: Function) -> None:
         self.sources = predecessors(function)
@@ -40,6 +42,8 @@ class Slots:
         self._positions = {instruction: at for at, instruction in enumerate(function.instructions)}
         self._seen: set[Value] = set()
         self._same: dict[Value, Value] = {}
+        self._budget = _MERGES_PER_INSTRUCTION * len(self._positions)
+        """Many slots that each live through many blocks would take quadratic time. The later ones stay."""
 
     def resolve(self, value: Value) -> Value:
         """The value that a load from a private slot gives, which dominates it; else `value` itself."""
@@ -75,7 +79,7 @@ class Slots:
     def _promote(self, slot: Value, type: Type) -> None:
         if not (isinstance(slot, Instruction) and slot.opcode == "alloca" and isinstance(type, IntType)):
             return
-        users = self._function.users(slot)
+        users = self._function.users(slot) if self._budget > 0 else []
         if not all(user in self._positions and self._is_plain_use(user, type) for user in users):
             return
         merges: dict[Block, Merge] = {}
@@ -97,6 +101,7 @@ class Slots:
                     merges[source] = Merge(source, type)
                     waiting.append(merges[source])
                 merge.incoming.append((at_end.get(source) or merges[source], source))
+            self._budget -= len(merge.incoming)
         self._drop_trivial(waiting)
 
     def _is_plain_use(self, user: Instruction, type: Type) -> bool:

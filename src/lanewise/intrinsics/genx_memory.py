@@ -10,8 +10,8 @@ if TYPE_CHECKING:
 
 _PREFIX = "llvm.genx."
 # Each argument's role: (a)ddress, (d)ata written, log2 of the (b)locks or of the (n)umber of bytes, (c)hannel
-# mask, (s)urface, a scale that must be (z)ero or (o)ne, or (-) nothing that matters here. Several addresses
-# are added up. The first row whose name fits is the one.
+# mask, (s)urface, a scale that must be (z)ero or (o)ne, the (k)ind of message, the code for an (e)lement's
+# size, or (-) nothing that matters here. Several addresses are added up. The first row that fits is the one.
 _ROLES = (
     ("svm.block.ld", "a"),
     ("svm.block.st", "ad"),
@@ -24,8 +24,8 @@ _ROLES = (
     ("svm.atomic.cmpxchg", "-a---"),
     ("svm.atomic.fcmpwr", "-a---"),
     ("svm.atomic", "-a--"),
-    ("lsc.load.stateless", "----oa----a-"),
-    ("lsc.store.stateless", "----oa----ad-"),
+    ("lsc.load.stateless", "-k--oae---a-"),
+    ("lsc.store.stateless", "-k--oae---ad-"),
     ("gather.scaled", "-nzsaa-"),
     ("scatter.scaled", "-nzsaad"),
     ("gather4.scaled", "-czsaa-"),
@@ -36,6 +36,9 @@ _ROLES = (
 )
 # The stack and stateless surfaces, in which an offset is an address.
 _FLAT_SURFACES = (253, 255)
+# A load and a store of adjacent elements. Other kinds of message skip some.
+_PLAIN_KINDS = (0, 4)
+_ELEMENT_BYTES = {1: 1, 2: 2, 3: 4, 4: 8, 5: 1, 6: 2, 7: 2}
 _OWORD = 16
 _DWORD = 4
 
@@ -63,7 +66,9 @@ def genx_access(call: Instruction, layout: DataLayout) -> GenXAccess | None:
     given = dict(zip(roles, arguments, strict=True))
     numbers = {role: value.value for role, value in given.items() if isinstance(value, Int)}
     if (
-        any(role in given and role not in numbers for role in "bncszo")
+        any(role in given and role not in numbers for role in "bncszoke")
+        or numbers.get("k", 0) not in _PLAIN_KINDS
+        or numbers.get("e", 1) not in _ELEMENT_BYTES
         or numbers.get("s", 255) not in _FLAT_SURFACES
     ):
         return None
@@ -76,6 +81,9 @@ def genx_access(call: Instruction, layout: DataLayout) -> GenXAccess | None:
         align = _DWORD if ".unaligned." in name else _OWORD
     elif family in ("vload", "vstore"):
         align = layout.align(data)
+    elif "e" in numbers:
+        # The register may be typed as bytes while the message moves wider elements.
+        align = _ELEMENT_BYTES[numbers["e"]]
     return GenXAccess(addresses, size, align)
 
 

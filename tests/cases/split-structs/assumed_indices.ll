@@ -2,11 +2,16 @@
 ; PASSES: split-structs<assume-indices-in-bounds>
 ; ASSUMES: @assumed each index stays in its array
 ; ASSUMES: @assumed its indices stay in their arrays
+; ASSUMES: @inside its indices stay in their arrays
+; REMARK: %overlaid stays whole: an index
+; REMARK: %shifted stays whole: an index
 ; REMARK: %wide stays whole: an index
 ; REMARK: %scalar stays whole: an index
 ; REMARK: %unclear stays whole: an index
 
 %Cell = type { [4 x i8], float }
+%union.Mixed = type { { [2 x i32], float, i32 } }
+%union.Words = type { i64, [1 x i64] }
 
 ; CHECK-LABEL: @assumed
 ; CHECK: %p.split = getelementptr inbounds [2 x i32], ptr %t.i, i32 0, i64 %i
@@ -40,6 +45,36 @@ define void @refused(i64 %i) {
   store i32 1, ptr %p
   %scaled = getelementptr i32, ptr %unclear, i64 %i
   %q = getelementptr i8, ptr %scaled, i64 8
+  store i32 1, ptr %q
+  ret void
+}
+
+; The first index is into a member of the union that its type does not show. The second is `b[i - 3]`, with
+; the constant taken into the base, which then points into another array.
+; CHECK-LABEL: @not_what_it_seems
+; CHECK-NEXT: %overlaid = alloca %union.Mixed
+; CHECK-NEXT: %shifted = alloca { [4 x i32], float, [4 x i32] }
+define void @not_what_it_seems(i64 %i) {
+  %overlaid = alloca %union.Mixed
+  %shifted = alloca { [4 x i32], float, [4 x i32] }
+  %p = getelementptr inbounds [4 x i32], ptr %overlaid, i64 0, i64 %i
+  store i32 1, ptr %p
+  %base = getelementptr i8, ptr %shifted, i64 8
+  %q = getelementptr i32, ptr %base, i64 %i
+  store i32 1, ptr %q
+  ret void
+}
+
+; CHECK-LABEL: @inside
+; CHECK-NEXT: %s.i = alloca %union.Words
+; CHECK: %t.i = alloca [4 x i32]
+define void @inside(i64 %i) {
+  %s = alloca { %union.Words, float }
+  %t = alloca { [4 x i32], float }
+  %p = getelementptr inbounds [4 x i32], ptr %s, i64 0, i64 %i
+  store i32 1, ptr %p
+  %base = getelementptr inbounds i8, ptr %t, i64 8
+  %q = getelementptr inbounds i32, ptr %base, i64 %i
   store i32 1, ptr %q
   ret void
 }

@@ -18,6 +18,8 @@ if TYPE_CHECKING:
     from .byte_map import ByteMap, Run, Spot
 
 _MAX_UNFOLDING = 4
+# How clang names them.
+_UNIONS = ("%union.", '%"union.')
 
 
 class Index:
@@ -148,23 +150,30 @@ class Locator:
 
         That is the outermost array, at the address to which the term was added, whose elements it steps over.
         Constants may have been moved across the term, so the rest of the address must name the same array.
+        A union's type shows only one of its members, so there the address is only kept inside the union.
         """
         type, start = self._bytes.shape.type, 0
         while term.stride and start <= term.anchor < start + self._layout.size(type):
             if isinstance(type, StructType):
+                if type.text.startswith(_UNIONS):
+                    return _steps_within(start, start + self._layout.size(type), offset, term.stride)
                 field = field_at(type, term.anchor - start, self._layout)
                 start, type = start + self._layout.field_offsets(type)[field], type.fields[field]
             elif isinstance(type, SequenceType):
                 size = self._layout.size(type.element)
                 end = start + min(type.count * size, self._layout.store_size(type))
                 if term.stride % size == 0:
-                    if not start <= offset < end:
-                        break
-                    return -((offset - start) // term.stride), (end - 1 - offset) // term.stride
+                    is_plain = term.is_anchored or term.anchor < start + size
+                    return _steps_within(start, end, offset, term.stride) if is_plain else None
                 type, start = type.element, term.anchor - (term.anchor - start) % size
             else:
                 break
         return None
+
+
+def _steps_within(start: int, end: int, offset: int, stride: int) -> tuple[int, int] | None:
+    """How many strides from `offset` stay between `start` and `end`; None if it is not there itself."""
+    return (-((offset - start) // stride), (end - 1 - offset) // stride) if start <= offset < end else None
 
 
 def field_at(struct: StructType, offset: int, layout: DataLayout) -> int:
@@ -183,7 +192,7 @@ def _unfold(address: Address) -> Address:
                 break
             index, factor, addend = found
             offset, stride = offset + addend * stride, stride * factor
-        terms.append(Term(index, stride, term.anchor))
+        terms.append(Term(index, stride, term.anchor, term.is_anchored))
     return Address(offset, tuple(terms))
 
 

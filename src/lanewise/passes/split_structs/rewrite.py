@@ -233,7 +233,8 @@ def _claim(access: Access, align: int) -> None:
     """Make an access claim no more than `align`, nor more bytes than it touches."""
     instruction = access.instruction
     if instruction.opcode != "call":
-        if align < instruction.form.align or not instruction.form.align:
+        # Before LLVM 13, `atomicrmw` and `cmpxchg` cannot state an alignment. They never lose theirs.
+        if align < access.align or (not instruction.form.align and instruction.opcode in ("load", "store")):
             instruction.rewrite(instruction.form.changed(align=align))
         return
     masked, site = masked_call(instruction), instruction.form.call
