@@ -8,7 +8,7 @@ from .errors import IRError
 from .function import Function, Global, Signature
 from .layout import DataLayout
 from .names import reference
-from .types import StructBody, StructType
+from .types import I8, StructBody, StructType
 from .values import Argument
 
 TYPE_CHECKING = False
@@ -134,7 +134,10 @@ class Module:
 
     @property
     def layout(self) -> DataLayout | None:
-        """The written data layout, or else the triple's; None if only an unknown triple implies one."""
+        """The written data layout, or else the triple's.
+
+        None if only an unknown triple implies one, or if it pads `i8`, so that no GEP counts bytes.
+        """
         key = (self.triple, self.layout_text)
         if key not in self._layouts:
             text = self.layout_text or ""
@@ -144,7 +147,8 @@ class Module:
                 implied = layout_of_triple(self.triple)
                 self._layouts[key] = None if implied is None else DataLayout(implied)
             else:
-                self._layouts[key] = DataLayout(text)
+                written = DataLayout(text)
+                self._layouts[key] = written if written.size(I8) == 1 else None
         return self._layouts[key]
 
     def function(self, name: str) -> Function | None:

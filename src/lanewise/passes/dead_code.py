@@ -53,8 +53,10 @@ def _remove_unreachable_vectors(function: Function) -> None:
     for block in function.blocks:
         if block not in reachable:
             for each in block.instructions:
-                if each.outline.mentions_vector and not each.is_terminator and each.opcode not in PADS:
-                    doomed[each] = undef(each.type)
+                # Nothing can stand in for a token, and a lifetime marker takes poison but not undef.
+                is_free = each.outline.mentions_vector and not each.is_terminator and each.opcode not in PADS
+                if is_free and each.type.text != "token":
+                    doomed[each] = function.module.dialect.unused(each.type)
     if doomed:
         function.substitute(doomed)
         _remove(function, set(doomed))

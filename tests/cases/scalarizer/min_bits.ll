@@ -34,3 +34,14 @@ define <3 x i16> @struct_of_three(<3 x i16> %a) {
   %r = extractvalue { <3 x i16>, <3 x i1> } %both, 0
   ret <3 x i16> %r
 }
+
+; CHECK-LABEL: @member_that_would_fit
+; CHECK-NOT: insertvalue
+; CHECK: ret <3 x i1>
+define <3 x i1> @member_that_would_fit(<3 x i16> %a, <3 x i16> %b) {
+  %s = call { <3 x i16>, <3 x i1> } @llvm.ssub.with.overflow.v3i16(<3 x i16> %a, <3 x i16> %b)
+  %o = extractvalue { <3 x i16>, <3 x i1> } %s, 1
+  ret <3 x i1> %o
+}
+
+declare { <3 x i16>, <3 x i1> } @llvm.ssub.with.overflow.v3i16(<3 x i16>, <3 x i16>)

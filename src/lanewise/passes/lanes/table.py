@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from ...ir import I32, Builder, Constant, Instruction, integer, vector_type
+from ...ir import I32, Builder, Constant, Expression, Instruction, integer, vector_type
+from ...ir.opcodes import DIVISIONS
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -30,9 +31,11 @@ class LaneTable:
         "structs",
         "widths",
         "regrouped",
+        "held",
         "_lanes",
         "_pieces",
         "_undo",
+        "_takeovers",
         "_addresses",
         "_open_phis",
         "_extracts",
@@ -60,9 +63,12 @@ class LaneTable:
         """For a value split into pieces wider than a lane, their width."""
         self.regrouped: dict[tuple[Type, tuple[Value, ...]], list[Value]] = {}
         """By a lane type and some values, the lanes of that type whose bits those values were made from."""
+        self.held: dict[Value, Value] = {}
+        """For a loaded vector whose bytes were copied to the stack, their address."""
         self._lanes: dict[Value, list[Value]] = {}
         self._pieces: dict[tuple[Value, int], list[Value]] = {}
         self._undo: dict[Value, tuple[Value, int, Value]] = {}
+        self._takeovers: dict[Value, int] = {}
         self._addresses: dict[tuple[Value, Type], list[Value]] = {}
         self._open_phis: list[tuple[Instruction, list[Instruction]]] = []
         self._extracts: list[tuple[Instruction, int]] = []
@@ -70,7 +76,8 @@ class LaneTable:
     def replace(self, instruction: Instruction, attached: str | None = None) -> Builder:
         """Commit to replacing an instruction. The builder writes the code for its place."""
         builder = self.builder
-        builder.out = self.code[instruction] = []
+        # An extract is replaced late, when the addresses made from it may already follow it.
+        builder.out = self.code.setdefault(instruction, [])
         builder.attached = instruction.location if attached is None else attached
         self.gone[instruction] = instruction
         return builder
@@ -91,7 +98,10 @@ class LaneTable:
             len(lanes) > _CHEAP_TO_COPY
             and vector in self.gone
             and self.gone[vector].opcode == "insertelement"
+            # A copy now and then keeps the way back to an earlier insert short.
+            and (takeovers := self._takeovers.get(vector, 0)) < len(lanes)
         ):
+            self._takeovers[instruction] = takeovers + 1
             self._undo[vector] = (instruction, lane, lanes[lane])
             del self._lanes[vector]
         else:
@@ -114,7 +124,7 @@ class LaneTable:
             found = list(members)
         else:
             builder = self.after(vector)
-            found = self._extract_all(builder or self.builder, vector)
+            found = self._extract_all(builder or self._here(), vector)
             if builder is None:
                 return found
         self._lanes[vector] = found
@@ -156,7 +166,7 @@ class LaneTable:
         found = self._pieces.get((vector, width))
         if found is None:
             shared, found = self.after(vector), []
-            builder, count = shared or self.builder, vector.type.lanes
+            builder, count = shared or self._here(), vector.type.lanes
             in_lanes = vector in self.gone or (isinstance(vector, Constant) and vector.members())
             for start in range(0, count, width):
                 span, name = range(start, min(start + width, count)), f"{vector.stem}.i{start // width}"
@@ -182,6 +192,12 @@ class LaneTable:
             builder.out, builder.attached = self.tops.setdefault(value.block, []), value.location
         else:
             builder.out, builder.attached = self.code.setdefault(value, []), value.location
+        return builder
+
+    def _here(self) -> Builder:
+        """A builder for the place of the instruction being replaced, without its metadata."""
+        builder = Builder(self.function.module)
+        builder.out, builder.attached = self.builder.out, next(reversed(self.gone.values())).location
         return builder
 
     def addresses(self, pointer: Value, vector: Type) -> list[Value]:
@@ -263,8 +279,16 @@ def has_place_after(value: Value) -> bool:
         if block is None or value.is_terminator:
             return False
         return value.outline.opcode != "phi" or block.terminator.opcode != "catchswitch"
-    return (
-        not isinstance(value, Constant)
-        or not ("div" in value.ref or "rem" in value.ref)
-        or value.ref[0] == "@"
-    )
+    return not isinstance(value, Constant) or not _may_trap(value)
+
+
+def _may_trap(constant: Constant) -> bool:
+    parts = [constant]
+    for part in parts:
+        if isinstance(part, Expression):
+            if part.form.opcode in DIVISIONS:
+                return True
+            parts += part.operands
+        elif "(" in part.ref:
+            parts += dict.fromkeys(part.members() or ())
+    return False

@@ -61,8 +61,6 @@ class Access:
             off = integer(I1, 0)
             defined = [off if isinstance(lane, (Undef, Poison)) else lane for lane in lanes]
             self.mask = builder.vector(self.mask.type, defined)
-        if self.plan.known:
-            return
         # Frozen before the bitcast, or one poison lane would spoil them all.
         frozen, bits = self.flow.masks.get(self.mask) or (builder.frozen(self.mask), None)
         if as_integer and 1 < self.lanes <= MOST_UNROLLED_LANES and not self.plan.by_lane:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from ...ir import I32, I64, IRError, integer, zero
+from ...ir import I1, I32, I64, IRError, integer, zero
 from .access import Access
 from .branches import branch_by_lane
 from .flow import Flow
@@ -100,7 +100,7 @@ def _with_known_mask(access: Access, known: list[bool]) -> Value:
         return access.data
     enabled = [lane for lane, is_on in enumerate(known) if is_on]
     if access.plan.strategy == "loop" and len(enabled) > MOST_UNROLLED_LANES:
-        access.fix_mask(as_integer=False)
+        access.mask = builder.vector(call.mask.type, [integer(I1, int(is_on)) for is_on in known])
         return loop_over_lanes(access)
     result = builder.dialect.unused(access.data.type) if all(known) else access.data
     for position, lane in enumerate(enabled):

@@ -76,6 +76,7 @@ class _Planner:
         "target",
         "prefers_branches",
         "has_stack",
+        "is_coroutine",
         "_loops",
     )
 
@@ -87,6 +88,8 @@ class _Planner:
         self.target = target_of(function)
         attributes = function.attributes
         self.has_stack = "naked" not in attributes
+        # LLVM cannot move the slot, whose offset it does not know, into a coroutine's frame.
+        self.is_coroutine = any(i.outline.callee.startswith("llvm.coro.id") for i in function.instructions)
         # A sanitizer would report the slot's undefined bytes, or lose sight of the real address.
         sanitized = any(attribute.startswith("sanitize_") for attribute in attributes)
         self.prefers_branches = sanitized or self.target.divergent or not self.target.conditional_move
@@ -125,6 +128,7 @@ class _Planner:
         if not self.has_stack:
             return
         redirectable = call.address_space == layout.alloca_address_space not in layout.non_integral_spaces
+        redirectable = redirectable and not self.is_coroutine
         if strategy == "loop" or (strategy == "auto" and lanes > MOST_UNROLLED_LANES):
             plan.strategy = "loop"
         elif redirectable and (strategy == "select" or (strategy == "auto" and not self.prefers_branches)):

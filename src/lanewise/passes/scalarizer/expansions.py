@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from ...intrinsics import Site, row_of
-from ...ir import I8, Int, StructType, align_at, int_type, zero
+from ...ir import I8, Int, Poison, StructType, Undef, align_at, int_type, zero
 from ...ir.opcodes import ACCESS_METADATA
 from ..lanes.regrouping import can_regroup, regroup
 from .bitcasts import recast_lanes
@@ -73,13 +73,15 @@ def expand_packed_store(splitter: Splitter, table: LaneTable, store: Instruction
     if layout is None or not _is_packed(type):
         return
     builder = table.replace(store)
+    lanes = table.lanes(vector)
     # Frozen, or one poison lane would spoil its neighbours.
     frozen = {
-        lane: builder.frozen(lane) if lane.ref[0] == "%" or isinstance(lane, Int) else zero(lane.type)
-        for lane in table.lanes(vector)
+        lane: zero(lane.type) if isinstance(lane, (Undef, Poison)) else builder.frozen(lane)
+        for lane in dict.fromkeys(lanes)
     }
-    lanes = [frozen[lane] for lane in table.lanes(vector)]
-    (word,) = regroup(builder, lanes, int_type(type.bits), layout.big_endian, "packed")
+    (word,) = regroup(
+        builder, [frozen[lane] for lane in lanes], int_type(type.bits), layout.big_endian, "packed"
+    )
     align = store.form.align or layout.align(type)
     table.effects.append(
         builder.store(word, table.scalar(pointer), align, store.metadata_among(ACCESS_METADATA))

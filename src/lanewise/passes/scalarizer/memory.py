@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from ...ir import Instruction, align_at
 from ...ir.opcodes import ACCESS_METADATA
+from .bulk import MOST_STORED_PIECES, store_as_bytes
 from .splitter import piece_type
 
 TYPE_CHECKING = False
@@ -28,7 +29,7 @@ def split_load(splitter: Splitter, table: LaneTable, load: Instruction, width: i
 def split_store(splitter: Splitter, table: LaneTable, store: Instruction, width: int) -> None:
     vector, pointer = store.operands
     forms = _forms(splitter, store, vector.type, width)
-    if forms:
+    if forms and not (len(forms) > MOST_STORED_PIECES and store_as_bytes(table, store)):
         builder, pieces = table.replace(store), table.pieces(vector, width)
         addresses, attached = _addresses(table, pointer, vector.type, width), store.metadata_among(_KEPT)
         made = [Instruction(form, [pieces[i], addresses[i]], "", attached) for i, form in enumerate(forms)]

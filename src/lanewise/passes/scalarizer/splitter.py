@@ -60,6 +60,9 @@ class Splitter:
 
     def _width(self, form: Form) -> int | str:
         """How many lanes a piece has; or why the form is not split, which is "" if that is no news."""
+        if form.opcode == "extractvalue":
+            # A member has the pieces that its struct was given.
+            return 1
         types = (form.type, *form.operand_types, *(form.type.parts if form.call else ()))
         vectors = [type for type in types if isinstance(type, VectorType)]
         if form.opcode == "shufflevector":
