@@ -18,6 +18,7 @@ def aliases(count, around):
         (lambda n: f"@g = external global <2 x i{n}>", MAX_LANE_BITS),
         (lambda n: f"@g = external global <{n} x i1024>", MAX_VECTOR_BITS // 1024),
         (lambda n: f"@g = global i8 {'9' * n}", MAX_DIGITS),
+        (lambda n: f"define void @f() {{ unreachable, !a {'!{' * n}{'}' * n} }}", MAX_NESTING),
         (lambda n: aliases(n, "[1 x @]"), MAX_NESTING - 1),
         (lambda n: aliases(n, "[1 x { @, @ }]"), 6),
     ],

@@ -176,8 +176,9 @@ def integer(type: Type, value: int) -> Int:
         return found
     if not isinstance(type, IntType):
         raise IRError(f"{type} is not an integer type")
-    wrapped = value & type.mask
-    made = type.constants[value] = Int(type, value) if wrapped == value else integer(type, wrapped)
+    made = type.constants[value] = (
+        integer(type, value & type.mask) if value >> type.bits else Int(type, value)
+    )
     return made
 
 

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 MAX_LANES = 1 << 16
 MAX_LANE_BITS = 1 << 12
-# LLVM's widest integer, which is what a vector of odd lanes is in memory.
-MAX_VECTOR_BITS = 1 << 23
+# A vector of odd lanes takes several instructions for each of its bytes.
+MAX_VECTOR_BITS = 1 << 20
 MAX_DIGITS = 20_000
 MAX_NESTING = 128
 _SHOWN_COLUMNS = 160

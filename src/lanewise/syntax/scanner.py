@@ -4,8 +4,9 @@ from __future__ import annotations
 
 import re
 
+from ..ir.errors import MAX_NESTING
 from ..ir.names import canonical
-from .tokens import NAME, TRIVIA, tokenize
+from .tokens import NAME, TOO_DEEP, TRIVIA, tokenize
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -113,6 +114,8 @@ def _find_body(source: Source, function: Entity, end: int) -> None:
             at, depth = opening + 1, depth + 1
             if depth == 1:
                 function.body_start = at
+            elif depth > MAX_NESTING + 1:
+                raise source.error(opening, TOO_DEEP)
         at, depth = closing + 1, depth - 1
         if depth <= 0:
             following = source.skip(_TRIVIA, at, end)

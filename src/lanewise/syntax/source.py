@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 
 from ..ir.errors import InputError
-from .tokens import TRIVIA, continues_name, token_spans
+from .tokens import TRIVIA, continues_name, token_offset
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -124,6 +124,4 @@ class Source:
 
     def fault_error(self, fault: Fault, start: int, end: int) -> InputError:
         """The error for a fault in the tokens of `text[start:end]`."""
-        spans = token_spans(self.text[start:end])
-        offset = spans[fault.index][0] if fault.index < len(spans) else spans[-1][1] if spans else 0
-        return self.error(start + offset, fault.message)
+        return self.error(start + token_offset(self.text[start:end], fault.index), fault.message)

@@ -20,6 +20,7 @@ _TOKEN = re.compile(
     r"|\$[-\w$.\\]++|[a-zA-Z_]\w*+|[0-9]++(?=x\b)|[-+]?\w[\w.]*+(?:[-+][0-9]++)?|\.\.\.|;[^\r\n]*+|\S)",
     re.ASCII,
 )
+TOO_DEEP = f"nested more than {MAX_NESTING} levels deep, which is the limit"
 CLOSERS = {"(": ")", "[": "]", "{": "}", "<": ">"}
 _NO_SPACE_BEFORE = frozenset((",", ")", "]", ">", "*", "="))
 _NO_SPACE_AFTER = frozenset(("(", "[", "<", "!", "="))
@@ -46,6 +47,17 @@ def token_spans(text: str) -> list[tuple[int, int]]:
 
 def continues_name(character: str) -> bool:
     return character.isalnum() or character in "-$._\\"
+
+
+def token_offset(text: str, index: int) -> int:
+    """Where a token starts, or else where the last one ends. What follows it is not read."""
+    end = 0
+    for match in _TOKEN.finditer(text.rstrip()):
+        if text[match.start(1)] != ";":
+            if not index:
+                return match.start(1)
+            index, end = index - 1, match.end()
+    return end
 
 
 def spell(tokens: list[str]) -> str:
@@ -124,7 +136,7 @@ class Cursor:
         """Enter a nested type or constant; leave by decrementing `depth`."""
         self.depth += levels
         if self.depth > MAX_NESTING:
-            raise Fault(f"nested more than {MAX_NESTING} levels deep, which is the limit", self.at)
+            raise Fault(TOO_DEEP, self.at)
 
     def skip_brackets(self) -> None:
         """Skip from an opening bracket past the one that closes it."""

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from math import gcd
 
-from ...ir import FloatType, IntType, Undef, int_type, zero
+from ...ir import FloatType, Int, IntType, Undef, int_type, integer, zero
 from ...ir.types import PPC_FP128
 
 TYPE_CHECKING = False
@@ -38,7 +38,12 @@ def regroup(builder: Builder, lanes: list[Value], result: Type, big_endian: bool
         parts = []
         for index in range(start // old_bits, (start + new_bits - 1) // old_bits + 1):
             shift = index * old_bits - start
-            part = builder.binary("lshr", words[index], max(0, -shift), f"{stem}.part")
+            part = words[index]
+            if isinstance(part, Int):
+                # Folding would keep a constant of the whole width for each part.
+                part = integer(new, part.value >> max(0, -shift) & new.mask)
+            else:
+                part = builder.binary("lshr", part, max(0, -shift), f"{stem}.part")
             parts.append(
                 builder.binary(
                     "shl", builder.resize(part, new, f"{stem}.part"), max(0, shift), f"{stem}.part"
