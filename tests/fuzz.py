@@ -220,7 +220,10 @@ def layouts(chance, pool):
 def stress(chance, _pool):
     version = chance.choice((14, 22, 22))
     options = [f"-seed={chance.randrange(1 << 31)}", f"-size={chance.choice((10, 30, 100, 300))}"]
-    return tools.llvm("llvm-stress", *options, version=version), version
+    text = tools.llvm("llvm-stress", *options, version=version)
+    # It knows few types of lane.
+    old, new = chance.choice([("i8", "i8")] * 3 + [("i8", "i7"), ("i16", "i13"), ("i64", "i128")])
+    return re.sub(rf"\b{old}\b", new, text), version
 
 
 class Findings:

@@ -67,6 +67,12 @@ def test_a_vector_in_a_comment_or_name_is_no_vector():
     assert lowered(text) == text
 
 
+@pytest.mark.parametrize("dead", ["add i8 1, 2", "zext i8 1 to i16", "fneg double 0x400000000000000A"])
+def test_an_instruction_that_touches_a_number_is_not_lost_with_it(dead):
+    with pytest.raises(lanewise.InputError, match="store"):
+        lanewise.run(lanewise.parse(function(f"%dead = {dead}store i8 0, ptr %p")), "dce")
+
+
 def test_inline_asm_names_no_callee():
     module = lanewise.parse(function('%x = call i8 asm "@llvm.ctpop.i8(", "=r"()'))
     assert module.functions[0].instructions[0].outline.callee == ""

@@ -10,7 +10,10 @@ from ..ir.opcodes import CALLS, OPCODES, TAIL_FLAGS, TERMINATORS
 from .statements import STARTERS
 from .tokens import HOLE, NAME
 
-_BRACKETS_TO_SPACES = str.maketrans("()[]{}<>*," + HOLE, " " * 11)
+# What may stand right before an opcode. The end of a float cannot in a call, whose names are full of those.
+_ENDINGS = "()[]{}<>*,0123456789" + HOLE
+_CALL_TO_WORDS = str.maketrans(dict.fromkeys(_ENDINGS, " "))
+_TO_WORDS = str.maketrans(dict.fromkeys(_ENDINGS + ".ABCDEF", " "))
 _CALLEE = re.compile(rf"(@{NAME})\(", re.ASCII)
 _ATTACHMENT = re.compile(r",\s*+!")
 _NEVER_NAMED = (TERMINATORS - {"invoke", "callbr", "catchswitch"}) | {"store", "fence"}
@@ -58,11 +61,8 @@ def shape_of(skeleton: str) -> Shape | None:
     opcode, _, rest = code.partition(" ")
     if opcode in TAIL_FLAGS:
         opcode, _, rest = rest.partition(" ")
-    if (
-        opcode not in OPCODES
-        or not STARTERS.isdisjoint(rest.translate(_BRACKETS_TO_SPACES).split())
-        or not _is_balanced(rest)
-    ):
+    words = rest.translate(_CALL_TO_WORDS if opcode in CALLS else _TO_WORDS).split()
+    if opcode not in OPCODES or not STARTERS.isdisjoint(words) or not _is_balanced(rest):
         return None
     callee = ""
     if opcode in CALLS:
