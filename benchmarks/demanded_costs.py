@@ -127,6 +127,7 @@ def main():
         paths = readable_by_opt(real_modules(folder))
         if not paths:
             sys.exit("the corpus's real modules are missing")
+        costs([ours(paths[0])], 1)
         for name in options.parts or PARTS:
             met &= PARTS[name](paths, options.repeats)
             print()

@@ -92,3 +92,14 @@ def test_like_opt(name):
         assert request(new) == request(peer)
         assert channels(new) == channels(old)
         assert len(new.instructions) <= len(peer.instructions)
+
+
+def test_like_opt_on_its_own_regression_file():
+    folder = tools.corpus() / "tests" / "llvm-21" / "Transforms" / "InstCombine" / "AMDGPU"
+    text = TARGET + (folder / "amdgcn-demanded-vector-elts.ll").read_text()
+    # Both outputs go through opt, which spells names and folds offsets in one way.
+    outputs = [tools.llvm("opt", "-S", "-passes=early-cse", text=simplified(text))]
+    outputs.append(tools.llvm("opt", "-S", "-passes=instcombine", text=text))
+    ours, theirs = ({f.name: request(f) for f in lanewise.parse(each).functions} for each in outputs)
+    assert len(ours) > 400
+    assert {name: (ours[name], theirs[name]) for name in ours if ours[name] != theirs[name]} == {}

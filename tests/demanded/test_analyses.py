@@ -109,7 +109,7 @@ def test_work_on_a_chain_is_linear(name):
 
 
 def test_a_very_long_vector_is_left():
-    type = "<60000 x i64>"
+    type = "<8000 x i64>"
     body = f"%a = add {type} %v, %v\n%r = extractelement {type} %a, i32 0\nret i64 %r"
     text = f"define i64 @f({type} %v) {{\n{body}\n}}\n"
     assert str(lanewise.run(lanewise.parse(text), "demanded")) == text

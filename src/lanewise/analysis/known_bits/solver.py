@@ -108,7 +108,7 @@ class KnownBitsAnalysis:
     its value can be named. Given a `part` of the function, it looks into no other instruction.
     """
 
-    __slots__ = ("function", "tables", "part", "order", "operations", "values")
+    __slots__ = ("function", "tables", "part", "order", "operations", "values", "operands")
 
     def __init__(
         self, function: Function, tables: Tables | None = None, part: set[Value] | None = None
@@ -122,6 +122,8 @@ class KnownBitsAnalysis:
         """Of each reachable instruction that is not OPAQUE."""
         self.values: dict[Value, KnownBits] = {}
         """Packed, for each of those and for every other value that has been asked about."""
+        self.operands: dict[Value, list[KnownBits]] = {}
+        """What `of_operands` last gave while solving, where that still holds."""
         if not function.is_declaration:
             for block in reverse_post_order(function):
                 self.order += block.instructions
@@ -207,6 +209,7 @@ class KnownBitsAnalysis:
                 old, operation = known[instruction], operations[instruction]
                 visits[at] += 1
                 if visits[at] > _MAX_VISITS:
+                    self.operands.pop(instruction, None)
                     new = operation.shape.unknown if weakening else old
                 elif not weakening:
                     new = self._evaluate(instruction, operation).both(old)
@@ -237,7 +240,7 @@ class KnownBitsAnalysis:
     def _evaluate(self, instruction: Instruction, operation: Operation) -> KnownBits:
         name, tables = operation.name, self.tables
         if operation.is_arithmetic or name in _FROM_OPERANDS:
-            operands = self.of_operands(instruction, operation)
+            operands = self.operands[instruction] = self.of_operands(instruction, operation)
             key = (operation, *operands)
             known = tables.results.get(key)
             if known is None:

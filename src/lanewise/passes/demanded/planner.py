@@ -100,7 +100,7 @@ class Plan(DemandAnalysis):
             self.swaps.pop(instruction, None)
         if operation.name == "phi":
             return self._reads_of_phi(instruction, operation, demand)
-        known = self.known.of_operands(instruction, operation)
+        known = self.known.operands.get(instruction) or self.known.of_operands(instruction, operation)
         case = self._cases.get((operation, demand, *known)) or self._case(
             instruction, operation, demand, known
         )
@@ -171,6 +171,12 @@ class Plan(DemandAnalysis):
     ) -> tuple[list[Value], list[int]]:
         """Record a rewrite, and pass the demand through its new instructions."""
         self.rewrites[instruction] = rewrite
+        if instruction.outline.opcode == "shufflevector":
+            # A lane that was poison may become anything, so dropping the shuffle must not make it needed.
+            shape, own = self.known.operations[instruction].shape, self.known.values[instruction]
+            demand = (
+                demand & whole_lanes(shape, shape.all_lanes ^ shape.touched(own.zeros & own.ones)) or demand
+            )
         needs = {rewrite.value: demand}
         for draft in reversed(rewrite.drafts):
             operation = self.drafts[draft] = self.known.tables.operation(draft)

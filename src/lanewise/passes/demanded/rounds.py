@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from ...analysis.known_bits import KnownBitsAnalysis
+from ...ir import Instruction
 from .choice import is_worth_a_round
 from .edits import carry_out
 from .planner import Memory, Plan
@@ -10,7 +11,7 @@ from .promises import flag_holds, set_flags
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from ...ir import Function, Instruction, Value
+    from ...ir import Function, Value
     from .edits import Dropped
     from .rules import Rule
 
@@ -86,8 +87,8 @@ def _restore_flags(known: KnownBitsAnalysis, dropped: Dropped) -> bool:
 
 def _mark_disjoint(known: KnownBitsAnalysis) -> None:
     """No rule and no known bit depends on this flag, so it needs no further round."""
-    for instruction in known.order:
-        if instruction.outline.opcode == "or" and (operation := known.operations.get(instruction)):
+    for instruction, operation in known.operations.items():
+        if operation.name == "or" and isinstance(instruction, Instruction):
             a, b = known.of_operands(instruction, operation)
             if not (operation.flags or a.maximum & b.maximum) and known.function.module.dialect.has_disjoint:
                 set_flags(instruction, ("disjoint",))
