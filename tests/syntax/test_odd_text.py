@@ -28,6 +28,9 @@ def lowered(text):
         function(f'call void @f(ptr %p, ptr %q) "a\n  br label %b\nb:\n  fence seq_cst ;"\n  {COPY}'),
         function('%v = load <2 x i8>, ptr %"p"store <2 x i8> %v, ptr %q'),
         function(COPY).replace("<2", "<" + "0" * 18 + "2"),
+        function(COPY.replace("2 x", "u0x2 x") + ", align u0x1"),
+        function(COPY.replace("%v =", '%"" =').replace("%v", "%1")),
+        function(f'br label %"1a"\n1a:\n  {COPY}'),
         function(COPY) + '@g = constant [1 x i8] c "a"\n',
         "%T = type <2 x i8> ; %T = type {\n" + function(COPY.replace("<2 x i8>", "%T")),
     ],
@@ -71,6 +74,13 @@ def test_a_vector_in_a_comment_or_name_is_no_vector():
 def test_an_instruction_that_touches_a_number_is_not_lost_with_it(dead):
     with pytest.raises(lanewise.InputError, match="store"):
         lanewise.run(lanewise.parse(function(f"%dead = {dead}store i8 0, ptr %p")), "dce")
+
+
+def test_a_function_with_an_empty_name_is_called_by_its_number():
+    same = 'define internal <2 x i8> @""(<2 x i8> %a) {\n  ret <2 x i8> %a\n}\n'
+    output = lowered("@0 = global i8 0\n" + same * 2 + function("call <2 x i8> @2(<2 x i8> <i8 3, i8 4>)"))
+    assert "@2(i8 3, i8 4)" in output
+    assert tools.rejection(output) == ""
 
 
 def test_inline_asm_names_no_callee():

@@ -11,7 +11,7 @@ import re
 from ..ir.forms import Outline
 from ..ir.function import Block
 from ..ir.instructions import Instruction
-from ..ir.names import canonical, is_numbered, number_of
+from ..ir.names import canonical, is_numbered, number_of, reference
 from ..ir.types import VOID
 from ..ir.values import Argument
 from .instruction_parser import InstructionParser
@@ -140,6 +140,8 @@ class _Reader:
         names = parts[1::2]
         if _UNUSUAL_NAME.search(self.body):
             spelled = {name: canonical(name) for name in set(names)}
+            if '%""' in spelled:
+                raise _Irregular
             names = [spelled[name] for name in names]
         types = self.function.module.types
         if types.keys().isdisjoint(names):
@@ -223,7 +225,7 @@ class _Reader:
         if self.open:
             raise Fault(f"the block {self.open.ref} before this one has no terminator", 0)
         unnamed = label in ("", '""')
-        ref = self._next_number() if unnamed else canonical("%" + label)
+        ref = self._next_number() if unnamed else _block_ref(label)
         block = Block(self.function, ref, self._with_lead(text))
         block.implicit = not label
         self.function.implicit_numbers |= unnamed and bool(self.blocks)
@@ -266,6 +268,11 @@ class _Reader:
     def _undefined(self, instruction: Instruction, ref: str) -> Error:
         function = self.function
         return function.module.decoder.error(function, instruction, f"{ref} is not defined", ref)
+
+
+def _block_ref(label: str) -> str:
+    """A label may start with a digit and go on with letters, which a reference may only do in quotes."""
+    return reference("%", label) if label[0].isdigit() and not label.isdigit() else canonical("%" + label)
 
 
 def _end_of_line(text: str, start: int, limit: int) -> int:

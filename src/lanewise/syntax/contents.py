@@ -29,6 +29,7 @@ class Contents:
         self.undeclared_intrinsics = False
         self._runs = [entity for entity in self.entities if entity.kind == "lines"]
         self._block_addresses: bool | None = None
+        _number_unnamed(self.entities)
         self._index(self.entities)
 
     @property
@@ -41,8 +42,8 @@ class Contents:
         for entity in entities:
             if entity.kind in _NAMESPACES:
                 earlier = self.named.setdefault(entity.ref, entity)
-                # Named metadata may be given in several parts, and `@""` is no name.
-                repeatable = (entity.kind == "!" and not is_numbered(entity.ref)) or entity.ref == '@""'
+                # Named metadata may be given in several parts.
+                repeatable = entity.kind == "!" and not is_numbered(entity.ref)
                 if earlier.start != entity.start and not repeatable:
                     raise self.source.error(
                         max(entity.start, earlier.start), f"{entity.ref} is defined twice"
@@ -100,7 +101,7 @@ class Contents:
         return None
 
     def _is_defined(self, ref: str) -> bool:
-        if ref in self.named or canonical(ref) in self.named or (is_numbered(ref) and '@""' in self.named):
+        if ref in self.named or canonical(ref) in self.named or ref == '@""':
             return True
         is_intrinsic = canonical(ref).startswith("@llvm.")
         self.undeclared_intrinsics |= is_intrinsic
@@ -119,3 +120,13 @@ class Contents:
         for match in re.finditer(r'(![0-9]++)|"[^"]*+"|;[^\r\n]*+', self.source.text):
             if match[1] and canonical(match[1]) not in self.named:
                 raise self.source.error(match.start(), f"{match[1]} is not defined")
+
+
+def _number_unnamed(entities: list[Entity]) -> None:
+    """`@""` is no name: the rest of the text knows such a global by the next free number."""
+    last = ""
+    for entity in entities:
+        if entity.ref == '@""':
+            entity.ref = f"@{number_of(last) + 1 if last else 0}"
+        if entity.ref[:1] == "@" and is_numbered(entity.ref):
+            last = entity.ref

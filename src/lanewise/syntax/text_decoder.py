@@ -39,7 +39,7 @@ if TYPE_CHECKING:
 
     Result = TypeVar("Result")
 
-_VECTOR = re.compile(r"<\s*+[0-9;v]")
+_VECTOR = re.compile(r"<\s*+[0-9;uv]")
 # Stricter, because the names of C++ templates are full of `<3`.
 _VECTOR_IN_NODE = re.compile(r"<\s*+(?:[0-9]++|vscale)\s*+x\s")
 _SETTINGS = ("target", "source_filename", "module")

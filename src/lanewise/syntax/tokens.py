@@ -113,6 +113,8 @@ class Cursor:
     def number(self) -> int:
         token = self.tokens[self.at]
         if not (token.isascii() and token.isdigit() and len(token) <= 20):
+            if re.fullmatch(r"u0x[0-9a-fA-F]{1,16}", token):
+                return int(self.take()[3:], 16)
             raise self.expected("a number")
         self.at += 1
         return int(token)
