@@ -27,6 +27,7 @@ from support import programs, tools
 
 SECONDS_PER_INPUT = 10
 LARGEST_SEED = 6000
+COUNTS = Counter()
 # Not the product's own tokenizer, whose mistakes would then go unseen.
 TOKEN = re.compile(r';[^\r\n]*|(?s:/\*.*?\*/)|[%@!$c]?"[^"]*":?|[%@!#$^]?[-+\w$.\\]+:?|\S', re.ASCII)
 ODD_TOKENS = """
@@ -57,18 +58,18 @@ def meaning(text):
     ]
 
 
-def seeds(with_corpus):
+def seeds(with_files):
     """Small valid modules, each with an installed LLVM that should accept it. Any `llvm-as-N` is used."""
     installed = [version for version in range(7, tools.NEWEST) if shutil.which(f"llvm-as-{version}")]
     installed.append(tools.NEWEST)
     found = [
         (programs.generate(seed, version=version, steps=2).text, min(v for v in installed if v >= version))
-        for seed in range(12 if with_corpus else 2)
+        for seed in range(12 if with_files else 4)
         for version in programs.VERSIONS
     ]
-    found += [(path.read_text(), 22) for path in sorted((tools.ROOT / "tests" / "cases").rglob("*.ll"))]
-    if with_corpus:
-        for path, versions in tools.corpus_index():
+    if with_files:
+        found += [(path.read_text(), 22) for path in sorted((tools.ROOT / "tests" / "cases").rglob("*.ll"))]
+        for path, versions in tools.corpus_index() if tools.CORPUS.is_dir() else ():
             text = path.read_bytes().decode("utf-8", "surrogateescape")
             oldest = [7] if "llvm-7" in path.parts else [12] if "llvm-12" in path.parts else []
             judges = [version for version in oldest + versions if version in installed]
@@ -200,9 +201,6 @@ def finding(text, version=None, original=None):
     return ""
 
 
-COUNTS = Counter()
-
-
 def _time_out(*_):
     raise Hang
 
@@ -277,7 +275,7 @@ def main():
     parser.add_argument("--out", type=Path, default=tools.ROOT / "build" / "findings")
     arguments = parser.parse_args()
     findings = Findings(arguments.out)
-    pool = [] if arguments.mode == "stress" else seeds(tools.CORPUS.is_dir())
+    pool = [] if arguments.mode == "stress" else seeds(with_files=True)
     # Most of the corpus has no vector, and so would not reach a pass.
     pool += [seed for seed in pool if re.search(r"<\d+ x ", seed[0])] * 2
     if arguments.mode == "atheris":

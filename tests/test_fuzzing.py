@@ -11,7 +11,7 @@ from support import programs
 
 @pytest.mark.parametrize(("make", "count"), [(fuzz.mutations, 150), (fuzz.layouts, 30), (fuzz.stress, 4)])
 def test_nothing_is_found(make, count):
-    chance, pool = random.Random(0), fuzz.seeds(with_corpus=False)
+    chance, pool = random.Random(0), fuzz.seeds(with_files=False)
     inputs = [make(chance, pool) for _ in range(count)]
     assert [(found, each[0]) for each in inputs if (found := fuzz.finding(*each))] == []
 

@@ -121,7 +121,9 @@ def test_reading_changes_nothing(layout):
 @pytest.mark.parametrize("layout", ["crlf", "tabs", "comments", "comment lines", "quoted names"])
 def test_unchanged_lines_of_a_changed_function_are_kept(layout):
     text = LAYOUTS[layout]
-    untouched = [line for line in text.splitlines(keepends=True) if not re.search("<2 x i32>.*%|lane|label|]", line)]
+    untouched = [
+        line for line in text.splitlines(keepends=True) if not re.search("<2 x i32>.*%|lane|label|]", line)
+    ]
     assert set(untouched) <= set(scalarized(text).splitlines(keepends=True))
 
 

@@ -83,6 +83,13 @@ def test_a_function_with_an_empty_name_is_called_by_its_number():
     assert tools.rejection(output) == ""
 
 
+def test_a_line_of_metadata_hides_no_other_entity():
+    module = lanewise.parse('target triple = ""\n!0 = !{} target datalayout = "E"\n!1 = !{}\n')
+    assert module.layout.big_endian
+    named = 'define internal void @h(<2 x i8> %a) {\n  ret void\n}\n!0 = !{} module asm "call h"\n!1 = !{}\n'
+    assert lowered(named) == named
+
+
 def test_inline_asm_names_no_callee():
     module = lanewise.parse(function('%x = call i8 asm "@llvm.ctpop.i8(", "=r"()'))
     assert module.functions[0].instructions[0].outline.callee == ""

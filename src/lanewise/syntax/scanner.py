@@ -48,12 +48,13 @@ def scan(source: Source, start: int, end: int, skim: bool = True) -> list[Entity
     """With `skim`, runs of metadata, which can be most of a file, are not split into their nodes."""
     text, entities = source.text, []
     at = source.skip(_TRIVIA, start, end)
-    careful_until, has_target = at if skim else end, False
+    careful_until, targets = at if skim else end, 0
     while at < end:
-        if at >= careful_until and text[at] == "!" and (lines := _METADATA_LINES.match(text, at)):
-            careful_until = lines.end()
-            # LLVM 16 and later take a target only before all else, so one is looked for until one is seen.
-            if _holds_only_nodes(text, at, careful_until) and (has_target or "target" not in lines[0]):
+        if at >= careful_until and text[at] == "!":
+            lines = _METADATA_LINES.match(text, at)
+            careful_until = lines.end() if lines else text.find("\n", at) + 1 or end
+            # An old LLVM takes a target anywhere, so one is looked for until both kinds are seen.
+            if lines and _holds_only_nodes(lines[0]) and (targets > 1 or "target" not in lines[0]):
                 entities.append(Entity("lines", text[at : text.index(" ", at)], at))
                 at = entities[-1].end = careful_until
                 continue
@@ -62,7 +63,7 @@ def scan(source: Source, start: int, end: int, skim: bool = True) -> list[Entity
             raise source.error(at, _not_an_entity(text, at, first=not entities))
         entity = Entity(head[2], "", at) if head[2] else Entity(text[at], _ref(head[1]), at)
         entities.append(entity)
-        has_target = has_target or entity.kind == "target"
+        targets += entity.kind == "target"
         if entity.kind == "define":
             _find_body(source, entity, end)
         else:
@@ -81,11 +82,11 @@ def _ref(written: str) -> str:
     return canonical("".join(tokenize(written)) if written[1] in " \t\r\n;" else written)
 
 
-def _holds_only_nodes(text: str, start: int, end: int) -> bool:
+def _holds_only_nodes(lines: str) -> bool:
     """Whether lines that each start a node cannot hide another entity or end inside a string."""
-    if any(text.find(mark, start, end) >= 0 for mark in "@%;") or text.count('"', start, end) % 2:
+    if any(mark in lines for mark in ("@", "%", ";", "module")) or lines.count('"') % 2:
         return False
-    return text.find("#", start, end) < 0 or text.find("attributes", start, end) < 0
+    return "#" not in lines or "attributes" not in lines
 
 
 def _not_an_entity(text: str, at: int, first: bool) -> str:
