@@ -330,6 +330,8 @@ def eq(x: Term, y: Term) -> Term:
             return eq(x.args[0], narrow) if sext(narrow, x.width) is y else FALSE
         if x.op == "not":
             return eq(x.args[0], not_(y))
+        if x.op == "xor" and (fixed := [arg for arg in x.args if arg.value >= 0]):
+            return eq(xor(x, *fixed), xor(y, *fixed))
         if x.op == "ite" and x.args[1].value >= 0 and x.args[2].value >= 0:
             return ite(x.args[0], eq(x.args[1], y), eq(x.args[2], y))
     if x.op == "sum" or y.op == "sum":

@@ -5,7 +5,7 @@ Any guess is sound, since the source may choose anything: a bad one only makes a
 
 from __future__ import annotations
 
-from collections import deque
+from collections import Counter, deque
 from collections.abc import Iterable
 
 from .bits import extract, not_, sub, xor
@@ -24,7 +24,13 @@ def may_become(choice: Term, value: Term) -> bool:
 
 def match_choices(pairs: Iterable[tuple[Term, Term]], source: Run, target: Run) -> dict[Term, Term]:
     """Walk each pair of terms in step, and give each choice of the source what stands opposite."""
-    found: dict[Term, Term] = {}
+    # A freeze that each side makes just once of the same value needs no guessing.
+    counts = Counter(choice.detail[:-1] for choice in [*source.choices, *target.choices])
+    found = {
+        choice: choice
+        for choice in source.choices
+        if choice.detail[0] == "freeze" and counts[choice.detail[:-1]] == 2 and choice in target.choices
+    }
     seen: set[tuple[Term, Term]] = set()
     alike = list(pairs)[::-1]
     unlike: deque[tuple[Term, Term]] = deque()
