@@ -3,6 +3,7 @@
 import pytest
 
 import lanewise
+from lanewise.ir import Builder, zero
 from support import tools
 
 BODY = "{ ret <2 x i32> %v }"
@@ -31,11 +32,28 @@ STAYS = {
     "metadata": (INTERNAL + '!nvvm.annotations = !{!0}\n!0 = !{ptr @f, !"kernel", i32 1}', "metadata"),
     "personality": (INTERNAL + "define void @g() personality ptr @f { ret void }", "header"),
     "module asm": ('module asm "\\09jmp\\09f"\n' + INTERNAL, "module asm"),
+    "private name in asm": ('module asm "jmp .Lf"\n' + INTERNAL.replace("internal", "private"), "module asm"),
+    "inline asm": (
+        INTERNAL + 'define void @g() { call void asm sideeffect "call f", ""() ret void }',
+        "inline",
+    ),
     "variadic": (f"define internal <2 x i32> @f(<2 x i32> %v, ...) {BODY}", "variadic"),
     "naked": (f"define internal {HEADER} #0 {{ unreachable }}\nattributes #0 = {{ naked }}", "naked"),
     "kernel": ("define spir_kernel void @f(<2 x i32> %v) { ret void }", "GPU kernel"),
     "shader": (f"define amdgpu_ps {HEADER} {BODY}", "GPU kernel"),
     "few registers": (f"define internal ghccc {HEADER} {BODY}", "ghccc"),
+    **{
+        convention: (f"define internal {convention} {HEADER} {BODY}", convention)
+        for convention in ("coldcc", "preserve_mostcc", "preserve_allcc", "tailcc")
+    },
+    "late sret": ("define internal void @f(<2 x i32> %v, ptr sret(i32) %p) { ret void }", "sret"),
+    "deoptimize": (
+        "declare <2 x i32> @llvm.experimental.deoptimize.v2i32(...)\n"
+        f"define internal {HEADER} {{\n"
+        '  %r = call <2 x i32> (...) @llvm.experimental.deoptimize.v2i32() [ "deopt"() ]\n'
+        "  ret <2 x i32> %r\n}",
+        "deoptimize",
+    ),
     "defined elsewhere": (f"define available_externally {HEADER} {BODY}", "another module"),
     "inalloca": (
         f"define internal <2 x i32> @f(<2 x i32> %v, ptr inalloca(i32) %p) {BODY}",
@@ -88,6 +106,24 @@ def test_exported_function_changes_only_in_a_whole_program(linkage):
 def test_a_name_in_a_string_or_a_comment_is_no_use():
     text = INTERNAL + '@text = constant [2 x i8] c"@f" ; @f\n@f.other = global i8 0\n'
     assert lanewise.lower(lanewise.parse(text)).split_signatures == {"f": [2]}
+
+
+def test_a_call_or_an_address_that_an_earlier_pass_wrote_counts():
+    def lowered_after(edit):
+        module = lanewise.parse(INTERNAL + "define void @g(ptr %p) { ret void }")
+        function = module.function("g")
+        edit(Builder.before(function.instructions[-1]), module.function("f").type, function.arguments[0])
+        result = lanewise.lower(module)
+        return result.split_signatures, str(result)
+
+    split, text = lowered_after(lambda at, type, _: at.call("f", type.result, [zero(type.result)]))
+    assert (split, "@f(i32 0, i32 0)" in text) == ({"f": [2]}, True)
+    assert lowered_after(lambda at, type, p: at.store(at.module.declare("f", type), p, 8))[0] == {}
+
+
+def test_pointers_that_go_into_an_array_are_no_longer_argument_memory():
+    text = "define internal void @f(<65 x ptr> %v) memory(argmem: read) { ret void }"
+    assert "@f([65 x ptr] %v.1) {" in str(lanewise.lower(lanewise.parse(text)))
 
 
 def test_the_pass_alone_edits_no_optnone_caller():

@@ -68,6 +68,47 @@ def test_a_built_in_variable_keeps_its_type():
     assert [reason for _, _, reason in left] == ["the variable's type is part of an interface"]
 
 
+def test_an_appending_variable_keeps_its_type():
+    text = "@g = appending global [1 x <2 x i8>] zeroinitializer\n"
+    assert lowered(text) == (text, [(1, "g", "the variable's type is part of an interface")])
+
+
+def test_a_vector_in_a_target_type_is_listed():
+    text = '%S = type { <4 x float> }\n@g = external global target("a", %S, 1)\n'
+    text += 'declare void @f(target("b", <2 x i8>))\n'
+    output, left = lowered(text)
+    assert (output, [line for line, _, _ in left]) == (text, [2, 3, 1])
+
+
+def test_a_second_run_that_keeps_other_vectors_has_its_own_stand_ins():
+    module = lanewise.parse(
+        "%S = type { i8, <4 x i32>, <5 x i32> }\n@g = global %S zeroinitializer\n"
+        "define i64 @f() noinline optnone {\n  %p = getelementptr %S, ptr null, i32 0, i32 2\n"
+        "  %n = ptrtoint ptr %p to i64\n  ret i64 %n\n}\n"
+    )
+    lanewise.run(module, "lower-storage")
+    lanewise.lower(module, keep="spirv")
+    assert "ret i64 32" in tools.llvm("opt", "-S", "-O1", text=str(module).replace("optnone", ""))
+
+
+def test_a_swifterror_pointer_is_never_cast():
+    text = """%E = type { <2 x i8> }
+define internal void @g(%E** swifterror %e) {
+  store %E* null, %E** %e
+  ret void
+}
+define %E* @f() {
+  %e = alloca swifterror %E*
+  call void @g(%E** swifterror %e)
+  %v = load %E*, %E** %e
+  ret %E* %v
+}
+"""
+    output, left = lowered(text, whole_program=True)
+    assert tools.rejection(output, 14) == ""
+    assert (2, "g", "a swifterror argument cannot be cast") in left
+
+
 def test_kept_vectors_stay_in_a_type_that_changes():
     output, left = lowered("@g = global { i8, <4 x i16>, <5 x i16> } zeroinitializer\n", keep="spirv")
     assert (output, left) == ("@g = global { i8, <4 x i16>, [8 x i16] } zeroinitializer, align 16\n", [])

@@ -107,8 +107,8 @@ class Module:
         self.added_types: list[StructType] = []
         self.retired_types: set[str] = set()
         """Named types whose definitions are written only if the output still names them."""
-        self.stand_ins: dict[Type, StructType] = {}
-        """For a named struct, the one that was added to take its place."""
+        self.stand_ins: dict[tuple[Type, object], StructType] = {}
+        """For a named struct and a rule for the vectors that stay, the struct added to take its place."""
         self.removed: list[Function] = []
         """Declarations of the input that are no longer in the module."""
         self.triple = ""

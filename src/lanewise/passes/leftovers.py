@@ -11,7 +11,7 @@ from .sightings import Reach, Sightings, spelled_in
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Iterable
+    from collections.abc import Iterable, Sequence
 
     from ..ir import Type
     from ..ir.function import Global
@@ -44,7 +44,7 @@ class _Ledger:
         self.module = result.module
         self.keep = keep
         self.sightings = Sightings(result.module)
-        self.reach = Reach(lambda vector: not keep.keeps_type(vector), lambda _: True)
+        self.reach = Reach(lambda vector: not keep.keeps_type(vector), lambda _: True, self._inside)
         self.reasons: dict[Instruction | Global, str] = {
             remark.subject: remark.reason for remark in result.remarks if remark.pass_name != "split-structs"
         }
@@ -52,6 +52,12 @@ class _Ledger:
         self.types: dict[Type, None] = {}
         """Each type that was seen to lead to a vector that is left."""
         self.intrinsics: list[Function] = []
+
+    def _inside(self, type: Type) -> Sequence[Type]:
+        """A `target(...)` type is only text to the passes, but may have types among its parameters."""
+        if type.text.startswith("target") and not spelled_in(type):
+            return self.module.decoder.read_types(type.text.removeprefix("target"))
+        return spelled_in(type)
 
     def add(self, subject: Instruction | Global, reason: str) -> None:
         self.left.append(Remark("lower", subject, self.reasons.get(subject, reason)))
@@ -125,7 +131,7 @@ class _Ledger:
         if vectors:
             return f"this {instruction.opcode} has no scalar form"
         if self.reach.any_leads(types):
-            return "it uses a typed pointer that leads to a type which stays"
+            return "it uses a typed pointer or a target type that leads to a type which stays"
         return "a constant expression or an attribute in it spells a vector type"
 
     def finish(self) -> list[Remark]:
@@ -135,7 +141,7 @@ class _Ledger:
                 self.add(function, _signature_reason(function))
         types = list(self.types)
         for type in types:
-            for inner in spelled_in(type):
+            for inner in self._inside(type):
                 if inner not in self.types and self.reach.leads(inner):
                     self.types[inner] = None
                     types.append(inner)
@@ -150,7 +156,7 @@ class _Ledger:
         for type in waiting:
             if isinstance(type, VectorType) and self.reach.leads(type):
                 return True
-            waiting += [] if isinstance(type, StructType) and type.named else spelled_in(type)
+            waiting += [] if isinstance(type, StructType) and type.named else self._inside(type)
         return False
 
 

@@ -93,9 +93,15 @@ def spelled_in(type: Type) -> Sequence[Type]:
 class Reach:
     """Which types lead to a vector that `is_target` accepts, by way of types that `is_open` accepts."""
 
-    __slots__ = ("_is_target", "_is_open", "_answers")
+    __slots__ = ("_is_target", "_is_open", "_inside", "_answers")
 
-    def __init__(self, is_target: Callable[[VectorType], bool], is_open: Callable[[Type], bool]) -> None:
+    def __init__(
+        self,
+        is_target: Callable[[VectorType], bool],
+        is_open: Callable[[Type], bool],
+        inside: Callable[[Type], Sequence[Type]] = spelled_in,
+    ) -> None:
+        self._inside = inside
         self._is_target = is_target
         self._is_open = is_open
         self._answers: dict[Type, bool] = {}
@@ -117,7 +123,7 @@ class Reach:
             if answers.get(type) or (isinstance(type, VectorType) and self._is_target(type)):
                 leading.append(type)
             elif type not in answers and self._is_open(type):
-                for inner in spelled_in(type):
+                for inner in self._inside(type):
                     if inner not in holders:
                         found.append(inner)
                     holders.setdefault(inner, []).append(type)

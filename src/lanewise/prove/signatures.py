@@ -71,7 +71,9 @@ def have_same_scalars(before: Function, after: Function, counts: Sequence[int]) 
     shapes, remaining = Shapes(before.module.layout), iter(after.type.parameters)
 
     def scalars(types: Iterable[Type]) -> list[object]:
-        return [getattr(each, "address_space", each) for type in types for each in shapes.scalars(type)]
+        """A float may travel as the integer that has its bits."""
+        found = [each for type in types for each in shapes.scalars(type)]
+        return [(each.bits, getattr(each, "address_space", None)) for each in found]
 
     return scalars([before.type.result]) == scalars([after.type.result]) and all(
         scalars([old]) == scalars(islice(remaining, count))

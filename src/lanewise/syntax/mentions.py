@@ -17,6 +17,7 @@ if TYPE_CHECKING:
 
 _PREFIX = 4
 _MAX_PREFIXES = 32
+_INLINE_ASM = r'\basm(?:\s++(?:sideeffect|alignstack|inteldialect|unwind))*+\s*+"([^"]*+)"'
 
 
 class NameSearch:
@@ -51,14 +52,12 @@ def symbol_mentions(
 ) -> dict[str, dict[Global | None, int]]:
     found: dict[str, dict[Global | None, int]] = {ref: {} for ref in refs}
     search, text = NameSearch("@", found), contents.source.text
-    names = {name_of(ref): ref for ref in found}
+    names = {name_of(ref).removeprefix("\x01"): ref for ref in found}
     for entity in contents.entities:
         owner = module.symbols.get(entity.ref)
         places: list[tuple[str, Global | None]] = []
         if entity.kind == "module":
-            words = re.findall(r"[\w$.]+", re.sub(r"\\\w\w", " ", text[entity.start : entity.end]))
-            # Some object formats put an underscore before each name.
-            places = [(names[n], None) for word in words for n in (word, word[1:]) if n in names]
+            places = [(names[n], None) for n in _names_in_asm(text[entity.start : entity.end]) if n in names]
         elif entity.kind != "lines":
             split = entity.body_start if entity.kind == "define" else entity.end
             head = search.find(text, entity.start, split)
@@ -66,9 +65,19 @@ def symbol_mentions(
                 head.remove(entity.ref)
             places = [(ref, owner if entity.kind == "@" else None) for ref in head]
             places += [(ref, owner) for ref in search.find(text, split, entity.end)]
+            if text.find("asm", split, entity.end) >= 0:
+                code = " ".join(re.findall(_INLINE_ASM, text[split : entity.end]))
+                places += [(names[n], None) for n in _names_in_asm(code) if n in names]
         for ref, place in places:
             found[ref][place] = found[ref].get(place, 0) + 1
     return found
+
+
+def _names_in_asm(code: str) -> list[str]:
+    """Each word, also without what an assembler or an object format may put before a name."""
+    code = re.sub(r"\\\w\w", " ", code)
+    words = re.findall(r"[\w$.]+", code) + re.findall(r"\?[\w$.?@]+", code)
+    return words + [re.sub(r"^\$*(?:\.L|[Ll]?_)?", "", word) for word in words]
 
 
 def type_definitions(module: Module, contents: Contents) -> dict[str, str]:

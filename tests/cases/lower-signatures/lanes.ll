@@ -2,7 +2,7 @@
 ; PASSES: lower
 
 ; CHECK-NOT: <{{[0-9]+}} x
-; CHECK: define internal fastcc noundef [2 x float] @scale(float noundef nofpclass(nan) %v.i0, float noundef nofpclass(nan) %v.i1, i8 signext %by, ptr readnone %p)
+; CHECK: define internal fastcc noundef [2 x i32] @scale(float noundef nofpclass(nan) %v.i0, float noundef nofpclass(nan) %v.i1, i8 signext %by, ptr readnone %p)
 define internal fastcc noundef nofpclass(inf) <2 x float> @scale(<2 x float> noundef nofpclass(nan) %v, i8 signext %by, ptr readnone %p) {
   %r = fneg <2 x float> %v
   ret <2 x float> %r
@@ -43,7 +43,7 @@ define internal <2 x i8> @countdown(<2 x i8> %0, i1 noundef %1) {
 }
 
 ; CHECK-LABEL: define void @caller(
-; CHECK: call fastcc [2 x float] @scale(float %{{.*}}, float %{{.*}}, i8 signext 1, ptr %p) [ "deopt"(i32 1) ]{{$}}
+; CHECK: call fastcc [2 x i32] @scale(float %{{.*}}, float %{{.*}}, i8 signext 1, ptr %p) [ "deopt"(i32 1) ]{{$}}
 ; CHECK: call i8 @same(i8 3){{$}}
 ; CHECK: @swap(i32 5, i8 6, i8 7)
 ; CHECK-NOT: <{{[0-9]+}} x

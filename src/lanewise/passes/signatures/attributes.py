@@ -27,7 +27,7 @@ def of_lane(attributes: tuple[str, ...]) -> tuple[str, ...]:
 
 
 def of_part(attributes: tuple[str, ...]) -> tuple[str, ...]:
-    """For a member of an aggregate, or an array of lanes."""
+    """For a member of an aggregate, an array of lanes, or the bits of a lane."""
     return ("noundef",) if "noundef" in attributes else ()
 
 
@@ -36,12 +36,12 @@ def without_result(words: tuple[str, ...]) -> tuple[str, ...]:
     return tuple([word for word in words if word == "noundef" or not is_about_result(word)])
 
 
-def of_function(module: Module, attributes: tuple[str, ...], exposes_pointers: bool) -> tuple[str, ...]:
-    """`allocsize` counts arguments. What a pointer leads to becomes argument memory once it is an argument
-    of its own, so with `exposes_pointers` claims about that go too."""
+def of_function(module: Module, attributes: tuple[str, ...], moves_pointers: bool) -> tuple[str, ...]:
+    """`allocsize` counts arguments. What a pointer leads to is argument memory only while it is outside any
+    aggregate, so with `moves_pointers` claims about that go too."""
 
     def is_stale(attribute: str) -> bool:
-        return name_of(attribute) == "allocsize" or (exposes_pointers and _is_about_arguments(attribute))
+        return name_of(attribute) == "allocsize" or (moves_pointers and _is_about_arguments(attribute))
 
     kept: list[str] = []
     for attribute in attributes:

@@ -13,6 +13,7 @@ if TYPE_CHECKING:
     from ...ir import Function, Value
     from ..keep import Keep
     from ..storage.leaves import Leaves
+    from .x87 import X87
 
 # What a call may say of itself, as opposed to its result.
 _CALL_METADATA = (
@@ -31,10 +32,10 @@ _FLAGS_OF_ANY_CALL = ("tail", "notail")
 class Change:
     __slots__ = ("function", "result", "parameters", "type", "_forms")
 
-    def __init__(self, function: Function, leaves: Leaves, keep: Keep) -> None:
+    def __init__(self, function: Function, leaves: Leaves, keep: Keep, x87: X87) -> None:
         self.function = function
-        self.result = Passing(function.type.result, True, leaves, keep)
-        self.parameters = [Passing(type, False, leaves, keep) for type in function.type.parameters]
+        self.result = Passing(function.type.result, True, leaves, keep, x87)
+        self.parameters = [Passing(type, False, leaves, keep, x87) for type in function.type.parameters]
         self.type = function_type(self.result.types[0], [t for each in self.parameters for t in each.types])
         self._forms: dict[Form, Form] = {}
 
@@ -54,8 +55,8 @@ class Change:
     def _function_attributes(self, old: tuple[str, ...]) -> tuple[str, ...]:
         if not any(each.is_split for each in self.parameters):
             return old
-        exposes = any(each.exposes_pointers for each in self.parameters)
-        return attributes.of_function(self.function.module, old, exposes)
+        moves_pointers = any(each.moves_pointers for each in self.parameters)
+        return attributes.of_function(self.function.module, old, moves_pointers)
 
     def _before_result(self, words: tuple[str, ...]) -> tuple[str, ...]:
         return attributes.without_result(words) if self.result.is_split else words

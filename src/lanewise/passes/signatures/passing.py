@@ -13,6 +13,7 @@ if TYPE_CHECKING:
     from ...ir import Builder, Module, Type, Value
     from ..keep import Keep
     from ..storage.leaves import Leaves
+    from .x87 import X87
 
 MAX_LANE_ARGUMENTS = 64
 _WITH_TYPE = ("byval", "sret", "byref")
@@ -24,18 +25,20 @@ class Passing:
 
     __slots__ = ("old", "types", "is_split", "_leaves", "_is_result", "_groups")
 
-    def __init__(self, old: Type, is_result: bool, leaves: Leaves, keep: Keep) -> None:
+    def __init__(self, old: Type, is_result: bool, leaves: Leaves, keep: Keep, x87: X87) -> None:
         self.old = old
-        self._leaves = leaves
         self._is_result = is_result
         self.is_split = leaves.splits(old) or (old.lanes > 0 and not keep.keeps_type(old))
+        finer = x87.leaves_of_result(old) if is_result and self.is_split else None
+        self._leaves = leaves = finer or leaves
         self._groups: list[tuple[Type, bool, list[Type]]] = []
         """Each leaf's type, whether it is taken apart, and the types that it is passed as."""
         for leaf in [type for _, type in leaves.of(old)] if self.is_split else [old]:
             if not leaf.lanes or keep.keeps_type(leaf):
-                self._groups.append((leaf, False, [leaves.stand_ins.of_value(leaf)]))
+                whole = x87.safe_lane(leaf, is_result) if finer else leaf
+                self._groups.append((leaf, False, [leaves.stand_ins.of_value(whole)]))
                 continue
-            lane = leaves.stand_ins.of_value(leaf.scalar)
+            lane = x87.safe_lane(leaves.stand_ins.of_value(leaf.scalar), is_result)
             is_array = leaf.lanes > (1 if is_result else MAX_LANE_ARGUMENTS)
             self._groups.append(
                 (leaf, True, [array_type(lane, leaf.lanes)] if is_array else [lane] * leaf.lanes)
@@ -48,8 +51,9 @@ class Passing:
         return self.types != [self.old]
 
     @property
-    def exposes_pointers(self) -> bool:
-        return self.is_split and any(isinstance(type.scalar, PointerType) for type in self.types)
+    def moves_pointers(self) -> bool:
+        """Whether a pointer may become an argument of its own, or cease to be one."""
+        return self.is_split and any(isinstance(leaf.scalar, PointerType) for leaf, _, _ in self._groups)
 
     def names(self, stem: str) -> list[str]:
         if not self.is_split or (len(self.types) == 1 and self.types[0].parts):
@@ -59,11 +63,8 @@ class Passing:
     def attributes(self, module: Module, old: tuple[str, ...]) -> tuple[str, ...]:
         """Those of each new argument."""
         if self.is_split:
-            return (
-                attributes.of_lane(old)
-                if 0 < self.old.lanes <= MAX_LANE_ARGUMENTS
-                else attributes.of_part(old)
-            )
+            is_lanes = self.old.lanes > 0 and self.types[0] is self.old.scalar
+            return attributes.of_lane(old) if is_lanes else attributes.of_part(old)
         stand_ins, new = self._leaves.stand_ins, []
         for attribute in old:
             name, pointee = attributes.name_of(attribute), pointee_in(module, attribute, self.old)
@@ -120,11 +121,7 @@ def pointee_in(module: Module, attribute: str, pointer: Type) -> Type | None:
 
 
 def _cast(builder: Builder, value: Value, type: Type) -> Value:
-    return (
-        builder.cast("bitcast", value, type, f"{value.stem}.cast")
-        if isinstance(type.scalar, PointerType)
-        else value
-    )
+    return builder.cast("bitcast", value, type, f"{value.stem}.cast")
 
 
 def _pack(builder: Builder, type: Type, members: list[Value], stem: str) -> Value:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from ...ir import Block, Builder, Constant, Instruction, PointerType
+from ...ir import Argument, Block, Builder, Constant, Instruction, PointerType
 from ..dead_code import sweep
 from .forms import moved_fields
 from .notes import retype_notes
@@ -52,7 +52,8 @@ def retype_body(context: Context, constants: Constants, function: Function, foun
 
 
 def _without_room_for_casts(function: Function, code: list[Instruction]) -> set[Instruction]:
-    """Nothing may stand before a pad, between an invoke and its PHI, or after a `musttail` call's cast."""
+    """Nothing may stand before a pad, between an invoke and its PHI, or after a `musttail` call's cast.
+    A `swifterror` pointer may not be cast at all."""
     fixed: set[Instruction] = set()
     for block in function.blocks:
         instructions = block.instructions
@@ -66,10 +67,21 @@ def _without_room_for_casts(function: Function, code: list[Instruction]) -> set[
             calls = [each for each in instructions if each.opcode == "call"]
             if calls and "musttail" in calls[-1].form.flags:
                 fixed.add(instructions[-2])
+    accesses = {
+        each for each in code if each.opcode in ("load", "store") and _is_swift_error(each.inputs[-1])
+    }
     for phi in code:
         if phi.opcode == "phi" and any(isinstance(v, Instruction) and v.is_terminator for v in phi.inputs):
             fixed.add(phi)
-    return fixed
+    return fixed | accesses
+
+
+def _is_swift_error(pointer: Value) -> bool:
+    if isinstance(pointer, Argument):
+        return "swifterror" in pointer.attributes
+    return (
+        isinstance(pointer, Instruction) and pointer.opcode == "alloca" and "swifterror" in pointer.form.flags
+    )
 
 
 def _cast_operands(function: Function, code: list[Instruction]) -> None:

@@ -65,7 +65,9 @@ def _choose_variables(
 def _obstacle(variable: GlobalVariable, constants: Constants) -> str:
     definition, triple = variable.definition, variable.module.triple
     value = definition.initializer
-    if variable.name.startswith(("llvm.", "__spirv_")) or (not value and triple.startswith(_SHADER_TRIPLES)):
+    # The linker joins `appending` arrays only if their elements have one type.
+    is_special = variable.name.startswith(("llvm.", "__spirv_")) or "appending" in definition.prefix
+    if is_special or (not value and triple.startswith(_SHADER_TRIPLES)):
         return "the variable's type is part of an interface"
     if value is not None and not constants.has_stand_in(value):
         return "only the linker knows the lanes of its initializer"

@@ -61,7 +61,7 @@ class StandIns:
         found = self._of(type)
         while self._undefined:
             old = self._undefined.pop()
-            self._module.stand_ins[old].define(self._body(old))
+            self._module.stand_ins[old, self._keep.predicate].define(self._body(old))
         return found
 
     def of_value(self, type: Type) -> Type:
@@ -120,12 +120,12 @@ class StandIns:
         assert isinstance(type, StructType)
         if not type.named:
             return struct_type(self._body(type).fields, type.packed)
-        module = self._module
-        if type not in module.stand_ins:
+        module, key = self._module, (type, self._keep.predicate)
+        if key not in module.stand_ins:
             # Its body waits, since named structs nest to any depth and may point to themselves.
-            module.stand_ins[type] = module.add_opaque_struct(f"{name_of(type.text)}.scalar")
+            module.stand_ins[key] = module.add_opaque_struct(f"{name_of(type.text)}.scalar")
             self._undefined.append(type)
-        return module.stand_ins[type]
+        return module.stand_ins[key]
 
     def _of_vector(self, vector: VectorType) -> Type:
         layout, size = self.layout, self.layout.size(vector)
