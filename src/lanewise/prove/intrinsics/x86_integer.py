@@ -26,7 +26,7 @@ from ..bits import (
     zext,
 )
 from ..lanes import Lane, Lanes, any_poison, pick, recut
-from ..terms import Term, const
+from ..terms import UNDEF, Term, const
 from .table import Call, Meaning, means
 
 _CASTAGNOLI = 0x82F63B78
@@ -195,7 +195,7 @@ def _carryless_products(call: Call) -> Lanes:
 
 @x86("sse4a.{extrq,insertq}{,i}")
 def _bit_field(call: Call) -> Lanes:
-    """The upper half, and a field that runs past bit 63, are left unspecified: any bits, but not poison."""
+    """The upper half, and a field that runs past bit 63, are undef, as LLVM folds them, but not poison."""
     arguments, is_insert = call.arguments, "insert" in call.name
     if call.name.endswith("i"):
         length, start = arguments[-2][0], arguments[-1][0]
@@ -209,5 +209,9 @@ def _bit_field(call: Call) -> Lanes:
         low = _of(or_(and_(x.bits, not_(shift("shl", mask, place))), field), x, arguments[1][0])
     else:
         low = _of(and_(shift("lshr", x.bits, place), mask), x)
-    bits = ite(ult(const(64, 64), add(size, place)), call.machine.choose("bit field", 64, low.bits), low.bits)
-    return [_of(bits, low, length, start), Lane(call.machine.choose("upper half", 64))]
+    bits = ite(
+        ult(const(64, 64), add(size, place)),
+        call.machine.choose("bit field", 64, low.bits, taint=UNDEF),
+        low.bits,
+    )
+    return [_of(bits, low, length, start), Lane(call.machine.choose("upper half", 64, taint=UNDEF))]
