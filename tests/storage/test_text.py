@@ -109,6 +109,13 @@ define %E* @f() {
     assert (2, "g", "a swifterror argument cannot be cast") in left
 
 
+def test_padding_that_depends_on_the_target_needs_one():
+    text = "@g = global { i8, i64, <4 x i32> } zeroinitializer\n"
+    output, left = lowered(text)
+    assert (output, ["names none" in reason for _, _, reason in left]) == (text, [True])
+    assert "{ i8, i64, [4 x i32] }" in lowered('target triple = "x86_64"\n' + text)[0]
+
+
 def test_kept_vectors_stay_in_a_type_that_changes():
     output, left = lowered("@g = global { i8, <4 x i16>, <5 x i16> } zeroinitializer\n", keep="spirv")
     assert (output, left) == ("@g = global { i8, <4 x i16>, [8 x i16] } zeroinitializer, align 16\n", [])

@@ -17,10 +17,11 @@ if TYPE_CHECKING:
 class Portability:
     __slots__ = ("_layout", "_other", "_agree")
 
-    def __init__(self, module: Module, layout: DataLayout) -> None:
+    def __init__(self, module: Module, layout: DataLayout, also: str = "") -> None:
+        """`also` holds further entries that a reader may add to the layout."""
         self._layout = layout
         self._agree: dict[Type, bool] = {}
-        text, changes = module.layout_text or "", []
+        text, changes = module.layout_text or "", [also] if also else []
         if not text and module.triple:
             from ...ir.triples import layout_of_triple
 

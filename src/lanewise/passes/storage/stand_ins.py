@@ -27,6 +27,8 @@ if TYPE_CHECKING:
 
 # The alignment of wider integers depends on the LLVM that reads the module.
 _PORTABLE_BITS = 64
+# A module that names no target is compiled with the host's layout, which differs from the default in this.
+_USUAL_LAYOUT = "i64:64"
 
 
 class StandIns:
@@ -41,7 +43,8 @@ class StandIns:
         self._module = context.module
         self._keep = context.keep
         self._layout = layout = context.layout
-        self._portability = Portability(context.module, layout) if layout else None
+        also = "" if self._names_target else _USUAL_LAYOUT
+        self._portability = Portability(context.module, layout, also) if layout else None
         self._reach = Reach(self._is_lowered, self._is_open)
         self._types: dict[Type, Type] = {}
         self._padding: dict[StructType, tuple[list[int], list[int]]] = {}
@@ -52,6 +55,10 @@ class StandIns:
         """There is one wherever a type changes."""
         assert self._layout is not None
         return self._layout
+
+    @property
+    def _names_target(self) -> bool:
+        return bool(self._module.layout_text or self._module.triple)
 
     def changes(self, type: Type) -> bool:
         return self._reach.leads(type)
@@ -94,7 +101,8 @@ class StandIns:
         if not layout.is_sized(type):
             return "its type has no fixed size"
         if not self.is_portable(type):
-            return "the layout of its type depends on the LLVM version"
+            cause = "the LLVM version" if self._names_target else "the target, and the module names none"
+            return f"the layout of its type depends on {cause}"
         return ""
 
     def _is_lowered(self, vector: VectorType) -> bool:
