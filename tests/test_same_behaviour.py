@@ -30,6 +30,7 @@ PIPELINES = {
     **{f"scalarizer<load-store;min-bits={bits}>": (UNPACKED,) for bits in (16, 32, 64)},
     "scalarizer<selective=intrinsics>": (UNPACKED,),
     "scalarizer<selective=calls>": (UNPACKED,),
+    "demanded": (UNPACKED,),
     "lower": (programs.EVERYTHING, programs.EVERYTHING, programs.MASKED),
 }
 

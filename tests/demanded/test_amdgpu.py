@@ -94,6 +94,21 @@ def test_like_opt(name):
         assert len(new.instructions) <= len(peer.instructions)
 
 
+def test_a_scalar_load_of_several_lanes_starts_at_a_word():
+    def request_for(first):
+        text = f"""define <2 x i16> @f({BUFFER}, i32 %at) {{
+  %all = call <8 x i16> @llvm.amdgcn.s.buffer.load.v8i16({BUFFER}, i32 %at, i32 0)
+  %r = shufflevector <8 x i16> %all, <8 x i16> poison, <2 x i32> <i32 {first}, i32 {first + 1}>
+  ret <2 x i16> %r
+}}
+"""
+        callee, arguments = request(lanewise.parse(simplified(text)).function("f"))
+        return callee.rpartition(".")[2], arguments[1]
+
+    expected = [("v3i16", "%at"), ("v2i16", "4"), ("v3i16", "4"), ("v2i16", "8")]
+    assert [request_for(first) for first in (1, 2, 3, 4)] == expected
+
+
 def test_like_opt_on_its_own_regression_file():
     folder = tools.corpus() / "tests" / "llvm-21" / "Transforms" / "InstCombine" / "AMDGPU"
     text = TARGET + (folder / "amdgcn-demanded-vector-elts.ll").read_text()

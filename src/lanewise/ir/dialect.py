@@ -59,6 +59,11 @@ class Dialect:
         return self._at_least(12)
 
     @property
+    def counts_of_zero_make_poison(self) -> bool:
+        """Whether `ctlz` and `cttz` of 0, with their flag set, are sure to give poison and not undef."""
+        return self._at_least(14)
+
+    @property
     def shuffles_make_poison(self) -> bool:
         """Whether an undefined shuffle-mask lane is sure to give poison. If not, it may give undef."""
         return self._at_least(17)

@@ -85,3 +85,23 @@ define void @undef_mask_lane_may_be_on(ptr %p) {
   call void @llvm.masked.store.v4i8.p0(<4 x i8> <i8 1, i8 2, i8 3, i8 4>, ptr %p, i32 1, <4 x i1> <i1 undef, i1 false, i1 true, i1 true>)
   ret void
 }
+
+; CHECK-LABEL: @data_of_a_computed_mask_lane_stays(
+; CHECK: %a = insertelement <2 x i8> %v, i8 %x, i32 1
+; CHECK-NEXT: call void @llvm.masked.store.v2i8.p0(<2 x i8> %a,
+define void @data_of_a_computed_mask_lane_stays(<2 x i1> %m, ptr %p, <2 x i8> %v, i8 %x) {
+  %may.be.poison = and <2 x i1> %m, <i1 true, i1 false>
+  %a = insertelement <2 x i8> %v, i8 %x, i32 1
+  call void @llvm.masked.store.v2i8.p0(<2 x i8> %a, ptr %p, i32 1, <2 x i1> %may.be.poison)
+  ret void
+}
+
+; CHECK-LABEL: @pointer_of_a_computed_mask_lane_stays(
+; CHECK: %a = insertelement <2 x ptr> %v, ptr %p, i32 1
+; CHECK-NEXT: %r = call <2 x i8> @llvm.masked.gather.v2i8.v2p0(<2 x ptr> %a,
+define <2 x i8> @pointer_of_a_computed_mask_lane_stays(<2 x i1> %m, <2 x ptr> %v, ptr %p) {
+  %may.be.poison = and <2 x i1> %m, <i1 true, i1 false>
+  %a = insertelement <2 x ptr> %v, ptr %p, i32 1
+  %r = call <2 x i8> @llvm.masked.gather.v2i8.v2p0(<2 x ptr> %a, i32 1, <2 x i1> %may.be.poison, <2 x i8> zeroinitializer)
+  ret <2 x i8> %r
+}

@@ -41,3 +41,38 @@ define i8 @pointers_to_vectors(<2 x <4 x i8>*> %v, i32 %n) {
   %r = extractelement <4 x i8> %l, i32 0
   ret i8 %r
 }
+
+; CHECK-LABEL: @count_of_zero_may_be_undef(
+; CHECK-NEXT: %c = call i8 @llvm.cttz.i8(i8 %x, i1 true)
+; CHECK-NEXT: %r = and i8 %c, 7
+; CHECK-NEXT: ret i8 %r
+define i8 @count_of_zero_may_be_undef(i8 %x) {
+  %c = call i8 @llvm.cttz.i8(i8 %x, i1 true)
+  %r = and i8 %c, 7
+  ret i8 %r
+}
+
+; CHECK-LABEL: @undef_count_does_not_spread(
+; CHECK-NEXT: %c = call i8 @llvm.ctlz.i8(i8 0, i1 true)
+; CHECK-NEXT: %r = and i8 %c, 1
+; CHECK-NEXT: ret i8 %r
+define i8 @undef_count_does_not_spread() {
+  %c = call i8 @llvm.ctlz.i8(i8 0, i1 true)
+  %r = and i8 %c, 1
+  ret i8 %r
+}
+
+; CHECK-LABEL: @defined_counts_are_known(
+; CHECK: %r = add i8 %a, %b
+define i8 @defined_counts_are_known(i8 %x) {
+  %set = or i8 %x, 16
+  %a = call i8 @llvm.cttz.i8(i8 %set, i1 true)
+  %b = call i8 @llvm.ctlz.i8(i8 %x, i1 false)
+  %low = and i8 %a, 7
+  %short = and i8 %b, 15
+  %r = add i8 %low, %short
+  ret i8 %r
+}
+
+declare i8 @llvm.ctlz.i8(i8, i1)
+declare i8 @llvm.cttz.i8(i8, i1)

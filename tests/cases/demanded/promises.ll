@@ -282,6 +282,34 @@ define i8 @idiom_tells_nothing_of_undef(i8 %x) {
   ret i8 %r
 }
 
+; CHECK-LABEL: @noundef_goes_if_a_range_may_fail_in_an_unread_lane(
+; CHECK-NEXT: %f = call <2 x i8> @llvm.fshl.v2i8(<2 x i8> range(i8 0, 16) %x,
+define i8 @noundef_goes_if_a_range_may_fail_in_an_unread_lane(<2 x i8> %x, <2 x i8> %y) {
+  %a = and <2 x i8> %x, <i8 -1, i8 15>
+  %f = call noundef <2 x i8> @llvm.fshl.v2i8(<2 x i8> range(i8 0, 16) %a, <2 x i8> %y, <2 x i8> <i8 4, i8 4>)
+  %r = extractelement <2 x i8> %f, i32 0
+  ret i8 %r
+}
+
+; CHECK-LABEL: @range_of_a_declaration_demands_everything(
+; CHECK-NEXT: %a = and i16 %x, 7
+define i16 @range_of_a_declaration_demands_everything(i16 %x, i16 %y) {
+  %a = and i16 %x, 7
+  %f = call i16 @llvm.fshl.i16(i16 %a, i16 %y, i16 1)
+  %r = and i16 %f, 3
+  ret i16 %r
+}
+
+; CHECK-LABEL: @count_of_zero_is_poison(
+; CHECK-NEXT: %c = call i8 @llvm.cttz.i8(i8 %x, i1 true)
+; CHECK-NEXT: ret i8 %c
+define i8 @count_of_zero_is_poison(i8 %x) {
+  %c = call i8 @llvm.cttz.i8(i8 %x, i1 true)
+  %r = and i8 %c, 7
+  ret i8 %r
+}
+
+declare range(i16 0, 16) i16 @llvm.fshl.i16(i16, i16, i16)
 declare void @use(i8)
 !0 = !{i8 1, i8 101}
 !1 = !{i8 0, i8 4}

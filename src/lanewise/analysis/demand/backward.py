@@ -149,7 +149,9 @@ def _masked(instruction: Instruction, operation: Operation, demand: int, known: 
     if call is None:
         return found
     mask, data = known[call.mask_index], shapes[call.data_index]
-    maybe_on, maybe_off = mask.maximum | mask.ones, mask.mask & ~mask.ones | mask.zeros
+    # A computed lane that is known to be off may yet be poison, and then it may touch memory.
+    maybe_on = mask.maximum | mask.ones if isinstance(call.mask, Constant) else mask.mask
+    maybe_off = mask.mask & ~mask.ones | mask.zeros
     if call.is_scattered:
         found[call.pointer_index] = whole_lanes(shapes[call.pointer_index], maybe_on)
     if call.reads:

@@ -54,6 +54,13 @@ def _lane(operation: Operation, operands: tuple[KnownBits, ...]) -> KnownBits:
     return known
 
 
+def count_or_undef(operation: Operation, operands: list[KnownBits]) -> KnownBits:
+    """A `ctlz` or `cttz` whose flag makes the count of a zero undef, which may have any bits."""
+    known, shape = arithmetic(operation, operands), operation.shape
+    counted = shape.mask if operands[1].zeros else shape.spread(shape.touched(operands[0].ones))
+    return KnownBits(shape.total, known.zeros & counted, known.ones & counted)
+
+
 def decided_lanes(operation: Operation, condition: KnownBits) -> tuple[int, int]:
     """The lanes in which a `select` surely takes its first arm, and those in which it takes its second."""
     every = operation.shape.all_lanes if condition.width == 1 else 1

@@ -158,5 +158,8 @@ def _is_plain_call(form: Form, module: Module) -> bool:
     if "strictfp" in module.resolve_attributes(call.attributes):
         return False
     callee = module.function(form.callee)
-    declared = [each for argument in callee.arguments for each in argument.attributes] if callee else []
+    if callee is None:
+        return True
+    declared = [each for argument in callee.arguments for each in argument.attributes]
+    declared += callee.signature.prefix
     return "noundef" not in declared and VALUE_ATTRIBUTES.isdisjoint(map(attribute_name, declared))

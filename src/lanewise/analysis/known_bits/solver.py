@@ -86,7 +86,12 @@ class Tables:
         return found
 
     def interned(self, known: KnownBits) -> KnownBits:
-        return self._interned.setdefault((known.width, known.zeros, known.ones), known)
+        """Never the object of a constant: what is remembered for one may not hold of a computed value."""
+        key = (known.width, known.zeros, known.ones)
+        found = self._interned.get(key)
+        if found is None:
+            found = self._interned[key] = KnownBits(known.width, known.zeros, known.ones)
+        return found
 
     def shuffle_mask(self, shuffle: Instruction) -> list[int] | None:
         """The lanes that a shuffle selects, with -1 for an undefined one; None if they cannot be read."""
@@ -261,6 +266,8 @@ class KnownBitsAnalysis:
         self, instruction: Instruction, operation: Operation, operands: list[KnownBits]
     ) -> KnownBits:
         name, first = operation.name, operands[0]
+        if name in ("ctlz", "cttz") and not self.tables.module.dialect.counts_of_zero_make_poison:
+            return forward.count_or_undef(operation, operands)
         if operation.is_arithmetic:
             return forward.arithmetic(operation, operands)
         if name == "select":

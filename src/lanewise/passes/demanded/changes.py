@@ -82,8 +82,10 @@ class Changes:
         operation = self.operation(instruction)
         shape = operation.shape
         live = whole_lanes(shape, live_lanes(shape, plan.demands[instruction]))
-        # A flag can make a lane poison by bits that the lane's value does not depend on.
-        found = outside(shape, live) if operation.flags or self._reaches(instruction, ALL, changes) else 0
+        # A flag or an argument's `range` can make a lane poison by bits that its value does not depend on.
+        call = instruction.form.call
+        promises = bool(operation.flags) or (call is not None and any(call.argument_attributes))
+        found = outside(shape, live) if promises or self._reaches(instruction, ALL, changes) else 0
         if self._reaches(instruction, live, changes):
             if operation.name not in _BITWISE:
                 return ALL
