@@ -156,7 +156,9 @@ class Writer:
         self.declarations[
             f"declare {type} @llvm.{name}.{suffix}({', '.join(str(t) for t, _ in arguments)})"
         ] = None
-        listed = ", ".join(f"{t} {'noundef ' * self.chance(0.08)}{value}" for t, value in arguments)
+        listed = ", ".join(
+            f"{t} {'noundef ' * self.chance(0.08)}{self.range(t, 0.15)}{value}" for t, value in arguments
+        )
         promises = "noundef " * self.chance(0.08) + self.range(type, 0.2)
         self.emit(type, f"call {promises}{type} @llvm.{name}.{suffix}({listed})")
 
@@ -204,6 +206,25 @@ class Writer:
         name = f"vector.reduce.{self.pick('and or xor add mul umin smax'.split())}"
         self.call(Type(type.width), name, [(type, self.value(type))], type.suffix)
 
+    def masked(self, type):
+        """A store or a load, whose mask may be computed from constants and poison."""
+        if type.width != 8:
+            return
+        lanes, pointer = Type(1, type.lanes), self.name()
+        self.arguments.append(f"ptr {pointer}")
+        data = f"{type} {'noundef ' * self.chance(0.2)}{self.operand(type, 0.3)}"
+        mask = self.constant(lanes)
+        if self.chance(0.6):
+            mask = self.emit(lanes, f"{self.pick(['and', 'or'])} {lanes} {self.value(lanes)}, {mask}")
+        where, suffix = f"ptr {pointer}, i32 1, {lanes} {mask}", f"{type.suffix}.p0"
+        if self.chance(0.5):
+            self.declarations[f"declare void @llvm.masked.store.{suffix}({type}, ptr, i32, {lanes})"] = None
+            self.lines.append(f"  call void @llvm.masked.store.{suffix}({data}, {where})")
+        else:
+            self.declarations[f"declare {type} @llvm.masked.load.{suffix}(ptr, i32, {lanes}, {type})"] = None
+            promises = "noundef " * self.chance(0.2) + self.range(type, 0.2)
+            self.emit(type, f"call {promises}{type} @llvm.masked.load.{suffix}({where}, {data})")
+
     def floats(self, type):
         if type.width == 16:
             halves, there, back = f"<{type.lanes} x half>", self.name(), self.name()
@@ -225,7 +246,7 @@ class Writer:
                 choices += [self.insert, self.shuffle] * 4 + [
                     self.extract,
                     self.bitcast,
-                    self.pick([self.reduce, self.floats]),
+                    self.pick([self.reduce, self.floats, self.masked, self.masked]),
                 ]
             self.pick(choices)(type)
 

@@ -1,6 +1,7 @@
 """Each rule fires in one of the cases, which their runner proves, and generated functions stay right."""
 
 import os
+import random
 import re
 from pathlib import Path
 
@@ -10,7 +11,7 @@ import lanewise
 from demanded.checking import simplified, verdicts
 from demanded.generator import generate
 from lanewise.passes.demanded.planner import Memory
-from lanewise.passes.demanded.rounds import Tally, simplify
+from lanewise.passes.demanded.rounds import Tally, simplify, simplify_part
 from lanewise.passes.demanded.rules import RULES
 from support import tools
 
@@ -45,6 +46,22 @@ def test_generated_functions_are_refined():
             assert verdict.status != "wrong", f"seed {seed}: {verdict}\n{before}\n{after}"
             proved += verdict.status == "proved"
     assert proved > 0.8 * SEEDS
+
+
+def test_any_part_of_a_generated_function_is_refined():
+    """`lower` simplifies only a part, whichever it chooses."""
+    proved = 0
+    for seed in range(FIRST_SEED, FIRST_SEED + SEEDS // 2):
+        before, chooser = generate(seed), random.Random(seed)
+        module = lanewise.parse(before)
+        function = module.function("f")
+        part = {each for each in function.instructions if each.opcode != "phi" and chooser.random() < 0.8}
+        simplify_part(function, part, Memory(module), Tally())
+        after = str(lanewise.run(module, "verify"))
+        for verdict in verdicts(before, after):
+            assert verdict.status != "wrong", f"seed {seed}: {verdict}\n{before}\n{after}"
+            proved += verdict.status == "proved"
+    assert proved > 0.6 * SEEDS // 2
 
 
 @pytest.mark.parametrize("folder", ["BDCE", "InstCombine"])
