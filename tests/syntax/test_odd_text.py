@@ -31,6 +31,10 @@ def lowered(text):
         function(COPY.replace("2 x", "u0x2 x") + ", align u0x1"),
         function(COPY.replace("%v =", '%"" =').replace("%v", "%1")),
         function(f'br label %"1a"\n1a:\n  {COPY}'),
+        function(COPY).replace("\n ", "\0"),
+        '%"A" = type { %"B" }\n%B = type { <2 x i8> }\n@g = external global %A\n'
+        + function(COPY)
+        + "declare void @h(ptr sret(%A))",
         function(COPY) + '@g = constant [1 x i8] c "a"\n',
         "%T = type <2 x i8> ; %T = type {\n" + function(COPY.replace("<2 x i8>", "%T")),
     ],

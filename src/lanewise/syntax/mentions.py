@@ -81,10 +81,15 @@ def _names_in_asm(code: str) -> list[str]:
 
 
 def type_definitions(module: Module, contents: Contents) -> dict[str, str]:
-    """The text after the name of each named type, new ones included."""
+    """The text that defines each named type, new ones included."""
     text = contents.source.text
-    found = {e.ref: text[e.start + len(e.ref) : e.end] for e in contents.entities if e.kind == "%"}
+    found = {e.ref: text[_after_name(text, e.start) : e.end] for e in contents.entities if e.kind == "%"}
     return found | {type.text: type.body.text for type in module.added_types if type.body}
+
+
+def _after_name(text: str, start: int) -> int:
+    """Past the quotes of a name, or else past its sigil, after which the rest names nothing."""
+    return text.index('"', start + 2) + 1 if text[start + 1] == '"' else start + 1
 
 
 def types_leading_to(definitions: Mapping[str, str], targets: list[str]) -> frozenset[str]:

@@ -60,7 +60,7 @@ def scan(source: Source, start: int, end: int, skim: bool = True) -> list[Entity
                 continue
         head = _ENTITY.match(text, at, end)
         if head is None:
-            raise source.error(at, _not_an_entity(text, at, first=not entities))
+            raise source.error(at, _not_an_entity(source.original, at, first=not entities))
         entity = Entity(head[2], "", at) if head[2] else Entity(text[at], _ref(head[1]), at)
         entities.append(entity)
         targets += entity.kind == "target"

@@ -23,11 +23,11 @@ class Source:
 
     def __init__(self, text: str, path: str) -> None:
         self.original = self.text = text
-        """`text` has blanks in place of `/* */` comments, so that nothing else need know of them."""
+        """`text` has blanks in place of `/* */` comments and null characters, as LLVM reads them."""
         self.path = path
         self._last_line = (0, 1)
-        if "/" in text and self._has_block_comment():
-            self.text = re.sub(r'(?s)"[^"]*+"|;[^\r\n]*+|(/\*(?:.*?\*/|()))', self._blank, text)
+        if "\0" in text or ("/" in text and self._has_block_comment()):
+            self.text = re.sub(r'(?s)"[^"]*+"|;[^\r\n]*+|(\0++|/\*(?:.*?\*/|()))', self._blank, text)
 
     def _has_block_comment(self) -> bool:
         """Slashes are rare, and a search for one character is many times faster than one for two."""
