@@ -1,10 +1,10 @@
 """How much the prover decides, how fast, and whether running the code ever contradicts it.
 
-    python benchmarks/prover.py [--functions 500] [--target-functions 150] [--seed 0] [--list]
+    python benchmarks/prover.py [--uniform 500] [--functions 300] [--target-functions 150] [--seed 0] [--list]
 
 Functions from the corpus's InstCombine, Scalarizer and masked tests are rewritten by opt-22, and every
-second one is then damaged. Only functions that opt changes are taken. Most of those call a target intrinsic,
-so the two kinds are sampled and reported apart.
+second one is then damaged. Only functions that opt changes are taken. One sample is drawn evenly from all
+of them. Most call a target intrinsic, so each of the two kinds also has a sample of its own.
 """
 
 import argparse
@@ -126,9 +126,10 @@ def damaged(pair, random):
     return None
 
 
-def sample(count, seed, target_intrinsics):
+def sample(count, seed, target_intrinsics=None):
+    """From the functions with target intrinsics, those without, or by default all."""
     random, chosen = Random(seed), []
-    pairs = [pair for pair in rewritten_functions() if pair.has_target_intrinsic == target_intrinsics]
+    pairs = [pair for pair in rewritten_functions() if target_intrinsics in (None, pair.has_target_intrinsic)]
     random.shuffle(pairs)
     for pair in pairs:
         if len(chosen) < count:
@@ -205,20 +206,24 @@ def report(title, rows):
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
-    parser.add_argument("--functions", type=int, default=500, help="how many without target intrinsics")
+    parser.add_argument("--uniform", type=int, default=500, help="how many from all functions")
+    parser.add_argument("--functions", type=int, default=300, help="how many without target intrinsics")
     parser.add_argument("--target-functions", type=int, default=150, help="how many with them")
     parser.add_argument("--seed", type=int, default=0)
     parser.add_argument("--timeout", type=float, default=10)
     parser.add_argument("--list", action="store_true", help="name each undecided or slow function")
     options = parser.parse_args()
-    pairs, plain = sample(options.functions, options.seed, target_intrinsics=False)
-    more, special = sample(options.target_functions, options.seed, target_intrinsics=True)
-    pairs += more
+    samples = {
+        "all functions": sample(options.uniform, options.seed)[0],
+        "no target intrinsic": sample(options.functions, options.seed, target_intrinsics=False)[0],
+        "a target intrinsic": sample(options.target_functions, options.seed, target_intrinsics=True)[0],
+    }
+    pairs = list(dict.fromkeys(pair for chosen in samples.values() for pair in chosen))
     judge(pairs[0], options.timeout)
-    rows, checks, random = [], Counter(), Random(options.seed)
+    rows, checks, random = {}, Counter(), Random(options.seed)
     for pair in pairs:
         verdict, seconds = judge(pair, options.timeout)
-        rows.append((pair, verdict, seconds))
+        rows[pair] = pair, verdict, seconds
         check = check_by_running(pair, verdict, random)
         checks[check] += 1
         is_notable = (
@@ -230,10 +235,13 @@ def main():
                 f"{flag}{pair.file} {pair.damage or 'intact'} {seconds:.1f} s {str(verdict).splitlines()[0]}",
                 flush=True,
             )
-    print(f"\nOf {plain} rewritten functions without a target intrinsic, and {special} with one:\n")
+    kinds = Counter(pair.has_target_intrinsic for pair in rewritten_functions())
+    print(
+        f"\nOf {kinds[False]} rewritten functions without a target intrinsic, and {kinds[True]} with one:\n"
+    )
     print(f"{'':28} pairs  proved  bounded  wrong  undecided  decided  median ms   p90 ms")
-    for title, is_special in (("no target intrinsic", False), ("a target intrinsic", True)):
-        own = [row for row in rows if row[0].has_target_intrinsic == is_special]
+    for title, chosen in samples.items():
+        own = [rows[pair] for pair in chosen]
         report(title, own)
         report("  as opt wrote them", [row for row in own if not row[0].damage])
         report("  damaged", [row for row in own if row[0].damage])
@@ -242,7 +250,7 @@ def main():
         print(f"{name}: {checks[name, True]} of {checks[name, True] + checks[name, False]}")
     print("\nreasons for undecided:")
     reasons = Counter(
-        re.sub(r"@\S+|<vscale.*>", "...", v.reason) for _, v, _ in rows if v.status == "undecided"
+        re.sub(r"@\S+|<vscale.*>", "...", v.reason) for _, v, _ in rows.values() if v.status == "undecided"
     )
     for reason, count in reasons.most_common(8):
         print(f"{count:6}  {reason}")

@@ -10,10 +10,10 @@ import pytest
 
 import lanewise
 from demanded.checking import simplified, verdicts
-from demanded.x86_calls import BY_LANE, CRCS, SIGN_MASKS
+from demanded.x86_calls import BY_LANE, CRCS, ONLY_PROVED, SIGN_MASKS
 from support import jit
 
-SAMPLES = [*BY_LANE, *SIGN_MASKS, *CRCS]
+SAMPLES = [*BY_LANE, *SIGN_MASKS, *CRCS, *ONLY_PROVED]
 FEATURES = set(re.search(r"flags\s*:(.*)", Path("/proc/cpuinfo").read_text())[1].split())
 TRIES = int(os.environ.get("LANEWISE_SEEDS", "4"))
 _FLOATS = (0.0, -0.0, 1.0, -2.5, 3.5, 0.75, 1e10, float("inf"), float("nan"))

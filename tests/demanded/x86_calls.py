@@ -135,3 +135,26 @@ BY_LANE = [
     Sample("sse4a.insertqi", "sse4a", _Q, (_Q, _Q, "i8=11", "i8=5")),
     Sample("pclmulqdq", "pclmulqdq", _Q, (_Q, _Q, "i8=16")),
 ]
+_PS8, _PD4, _D, _D8 = "<8 x float>", "<4 x double>", "<4 x i32>", "<8 x i32>"
+ONLY_PROVED = [
+    *[Sample("sse41.dpps", "sse4_1", PS, (PS, PS, f"i8={n}")) for n in (-1, 0x71, 0x2D, 0x47)],
+    Sample("sse41.dppd", "sse4_1", PD, (PD, PD, "i8=49")),
+    Sample("avx.dp.ps.256", "avx", _PS8, (_PS8, _PS8, "i8=-75")),
+    *[Sample("sse41.round.ps", "sse4_1", PS, (PS, f"i32={n}")) for n in (0, 1, 7, 10, 11)],
+    Sample("avx.round.pd.256", "avx", _PD4, (_PD4, "i32=9")),
+    *[Sample(f"sse2.{op}ps2dq", "sse2", _D, (PS,)) for op in ("cvt", "cvtt")],
+    *[Sample(f"sse2.{op}pd2dq", "sse2", _D, (PD,)) for op in ("cvt", "cvtt")],
+    *[Sample(f"avx.{op}.ps2dq.256", "avx", _D8, (_PS8,)) for op in ("cvt", "cvtt")],
+    Sample("avx.cvt.pd2dq.256", "avx", _D, (_PD4,)),
+    Sample("sse2.psad.bw", "sse2", _Q, ("<16 x i8>",) * 2),
+    Sample("avx2.psad.bw", "avx2", "<4 x i64>", ("<32 x i8>",) * 2),
+    *[
+        Sample("avx512.pternlog.d.128", "avx512vl", _D, (_D, _D, _D, f"i32={n}"))
+        for n in (0, 0xCA, 0x1B, 0x96)
+    ],
+    *[
+        Sample(f"avx512.{op}.pd.512", "avx512f", "<8 x double>", ("<8 x double>", "<8 x double>", "i32=4"))
+        for op in ("add", "sub", "mul", "div")
+    ],
+]
+"""The prover has a meaning for these, whatever `demanded` makes of them."""

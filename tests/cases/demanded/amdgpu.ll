@@ -1,12 +1,6 @@
 ; AMDGPU buffer loads and image samples return only the lanes that are read.
 ; PASSES: demanded
 ; LLVM: 14
-; UNDECIDED: @offset_skips_leading_lanes the prover has no meaning for the intrinsic
-; UNDECIDED: @format_load_keeps_leading_lanes the prover has no meaning for the intrinsic
-; UNDECIDED: @old_load_keeps_a_prefix the prover has no meaning for the intrinsic
-; UNDECIDED: @dmask_loses_unread_channels the prover has no meaning for the intrinsic
-; UNDECIDED: @unwritten_lane_is_not_poison the prover has no meaning for the intrinsic
-; UNDECIDED: @old_sample_keeps_its_lowest_channels the prover has no meaning for the intrinsic
 
 ; CHECK-LABEL: @offset_skips_leading_lanes(
 ; CHECK-NEXT: %l.offset = add i32 %at, 8

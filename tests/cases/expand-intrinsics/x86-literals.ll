@@ -1,6 +1,5 @@
 ; Literal controls and counts leave only the moves and the arithmetic.
 ; PASSES: lower
-; UNDECIDED: @three_way_xor the prover has no model of vpternlog
 
 ; CHECK-LABEL: @permute(
 ; CHECK-NEXT: [[HIGH:%.*]] = extractelement <16 x i8> %v, i32 15

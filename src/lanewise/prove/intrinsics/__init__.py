@@ -16,7 +16,11 @@ __all__ = ["Call", "Meaning", "lanewise", "meaning_of", "means"]
 
 _GENERIC = ("integer", "floating", "vector", "masked", "effects", "predicated", "searches")
 # By the word after `llvm.`, the modules that know the family. They are imported when needed.
-_FAMILIES: dict[str, tuple[str, ...]] = {"x86": ("x86_integer", "x86_floating")}
+_FAMILIES: dict[str, tuple[str, ...]] = {
+    "x86": ("x86_integer", "x86_floating", "x86_memory"),
+    "amdgcn": ("amdgpu",),
+    "riscv": ("riscv",),
+}
 
 
 def meaning_of(name: str) -> Meaning | None:

@@ -27,7 +27,7 @@ def enabled(call: Call, mask: Lanes) -> list[Term]:
     return [lane.bits for lane in machine.freeze(mask)]
 
 
-def _blend(call: Call, mask: Lanes, tests: list[Term], loaded: Lanes, rest: Lanes) -> Lanes:
+def blend(call: Call, mask: Lanes, tests: list[Term], loaded: Lanes, rest: Lanes) -> Lanes:
     machine, result = call.machine, []
     for lane, on, x, y in zip(mask, tests, loaded, rest, strict=True):
         if y.poison is TRUE:
@@ -114,7 +114,7 @@ def _load(call: Call) -> Lanes:
     align, (mask, rest) = _alignment(call, 0, call.type), call.arguments[-2:]
     tests = enabled(call, mask)
     loaded = (load_lanes if call.name == "masked.load" else gather_lanes)(call, 0, tests, call.type, align)
-    return _blend(call, mask, tests, loaded, rest)
+    return blend(call, mask, tests, loaded, rest)
 
 
 @means("masked.store masked.scatter")
@@ -145,7 +145,7 @@ def _expand(call: Call) -> Lanes:
     _, mask, rest = call.arguments
     tests, scalar, space = enabled(call, mask), call.type.scalar, space_of(call.types[0])
     places = zip(_consecutive(call, 0, tests, scalar), tests, strict=True)
-    return _blend(
+    return blend(
         call, mask, tests, [call.memory.load(place, space, scalar, 1, on)[0] for place, on in places], rest
     )
 

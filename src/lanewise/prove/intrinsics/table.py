@@ -63,6 +63,20 @@ def means(names: str) -> Callable[[Meaning], Meaning]:
     return register
 
 
+def family(target: str) -> Callable[[str], Callable[[Meaning], Meaning]]:
+    """A `means` for names without their `llvm.<target>.`, in which `a{b,c}` stands for `ab` and `ac`."""
+
+    def register(names: str) -> Callable[[Meaning], Meaning]:
+        listed = names.split()
+        for name in listed:
+            head, brace, rest = name.partition("{")
+            choices, _, tail = rest.partition("}")
+            listed += [head + choice + tail for choice in choices.split(",") if brace]
+        return means(" ".join(f"{target}.{name}" for name in listed if "{" not in name))
+
+    return register
+
+
 def lanewise(names: str) -> Callable[[LaneMeaning], LaneMeaning]:
     """Register a function of the call and one lane of each argument. Scalars are shared by all lanes.
 

@@ -43,10 +43,20 @@ def _fraction(call: Call) -> Lanes:
     return [low] + [Lane(const(low.bits.width, 0))] * (call.type.lanes - 1)
 
 
+def _estimate(call: Call, x: Lane) -> Lane:
+    """A processor has one table for each, whatever the number of lanes."""
+    return Lane(unknown(f"x86's estimate {call.name.split('.')[2]}", _scalar(call).bits, x.bits), x.poison)
+
+
 @x86("sse.{rcp,rsqrt,sqrt}.ss sse2.sqrt.sd")
 def _root_or_estimate(call: Call) -> Lanes:
     low, *others = call.arguments[0]
-    return [_exact(call, "sqrt", low) if ".sqrt" in call.name else _not_modelled(call, 0, low), *others]
+    return [_exact(call, "sqrt", low) if ".sqrt" in call.name else _estimate(call, low), *others]
+
+
+@x86("sse.{rcp,rsqrt}.ps avx.{rcp,rsqrt}.ps.256")
+def _estimates(call: Call) -> Lanes:
+    return [_estimate(call, x) for x in call.arguments[0]]
 
 
 def _extreme(call: Call, x: Lane, y: Lane) -> Lane:
@@ -101,20 +111,38 @@ def _compare_by_predicate(call: Call) -> Lanes:
     return [Lane(zext(holds.bits, 32), holds.poison)]
 
 
+def _rounding(control: int) -> str:
+    return _ROUNDINGS[0 if control & _CURRENT_ROUNDING else control & 3]
+
+
 @x86("sse41.round.{ss,sd}")
 def _scalar_round(call: Call) -> Lanes:
-    mode = 0 if call.immediate(2) & _CURRENT_ROUNDING else call.immediate(2) & 3
-    return [_exact(call, _ROUNDINGS[mode], call.arguments[1][0]), *call.arguments[0][1:]]
+    return [_exact(call, _rounding(call.immediate(2)), call.arguments[1][0]), *call.arguments[0][1:]]
+
+
+@x86("sse41.round.{ps,pd} avx.round.{ps,pd}.256")
+def _packed_round(call: Call) -> Lanes:
+    return [_exact(call, _rounding(call.immediate(1)), x) for x in call.arguments[0]]
+
+
+def _converted(call: Call, x: Lane, control: int, is_signed: bool) -> Lane:
+    """What does not fit gives the least signed number, or the greatest unsigned one."""
+    type, width = _scalar(call), call.type.scalar.bits
+    whole = exactly("trunc" if "cvtt" in call.name else _rounding(control), type)(x.bits)
+    value, fits = to_integer(whole, type, width, is_signed)
+    return Lane(ite(fits, value, const(width, 1 << width - 1 if is_signed else -1)), x.poison)
+
+
+@x86("sse2.cvt{,t}{ps,pd}2dq avx.cvt{,t}.{ps,pd}2dq.256")
+def _to_integers(call: Call) -> Lanes:
+    found = [_converted(call, x, _CURRENT_ROUNDING, True) for x in call.arguments[0]]
+    return found + [Lane(const(32, 0))] * (call.type.lanes - len(found))
 
 
 @x86("sse.cvt{,t}ss2si{,64} sse2.cvt{,t}sd2si{,64} avx512.{vcvt,cvtt}s{s,d}2{,u}si{,32,64}")
 def _to_integer(call: Call) -> Lanes:
-    """What does not fit gives the least signed number, or the greatest unsigned one."""
-    x, type, width, is_signed = call.arguments[0][0], _scalar(call), call.type.bits, "2si" in call.name
-    rounding = call.immediate(1) if len(call.arguments) > 1 else _CURRENT_ROUNDING
-    mode = 3 if "cvtt" in call.name else 0 if rounding & _CURRENT_ROUNDING else rounding & 3
-    value, fits = to_integer(exactly(_ROUNDINGS[mode], type)(x.bits), type, width, is_signed)
-    return [Lane(ite(fits, value, const(width, 1 << width - 1 if is_signed else -1)), x.poison)]
+    control = call.immediate(1) if len(call.arguments) > 1 else _CURRENT_ROUNDING
+    return [_converted(call, call.arguments[0][0], control, "2si" in call.name)]
 
 
 @x86("sse2.cvt{sd2ss,ss2sd}")
@@ -135,15 +163,16 @@ def _under(mask: Lane, enabled: Lane, disabled: Lane) -> Lane:
     return pick(off, disabled, enabled).poisoned(mask.poison)
 
 
+def _arithmetic(call: Call, opcode: str, rounding: int, x: Lane, y: Lane) -> Lane:
+    if rounding == _CURRENT_ROUNDING:
+        return binary(call.machine, opcode, (), x, y, _scalar(call))
+    return _not_modelled(call, rounding, x, y)
+
+
 @x86("avx512.mask.{add,sub,mul,div,min,max}.{ss,sd}.round")
 def _masked_arithmetic(call: Call) -> Lanes:
     (x, y, through, mask), rounding, name = _lowest(call, 4), call.immediate(4), call.name.split(".")[3]
-    if name in ("min", "max"):
-        low = _extreme(call, x, y)
-    elif rounding == _CURRENT_ROUNDING:
-        low = binary(call.machine, f"f{name}", (), x, y, _scalar(call))
-    else:
-        low = _not_modelled(call, rounding, x, y)
+    low = _extreme(call, x, y) if name in ("min", "max") else _arithmetic(call, f"f{name}", rounding, x, y)
     return [_under(mask, low, through), *call.arguments[0][1:]]
 
 
@@ -177,3 +206,32 @@ def _add_and_subtract(call: Call) -> Lanes:
     return [
         binary(call.machine, "fadd" if at % 2 else "fsub", (), x, y, _scalar(call)) for at, (x, y) in pairs
     ]
+
+
+@x86("avx512.{add,sub,mul,div}.{ps,pd}.512")
+def _packed_arithmetic(call: Call) -> Lanes:
+    rounding, opcode = call.immediate(2), "f" + call.name.split(".")[2]
+    return [_arithmetic(call, opcode, rounding, x, y) for x, y in zip(*call.arguments[:2], strict=True)]
+
+
+@x86("sse41.dp{ps,pd} avx.dp.ps.256")
+def _dot_product(call: Call) -> Lanes:
+    """In each 128 bits, the chosen products are added in pairs. The others count as +0."""
+    (a, b, _), control, type, found = call.arguments, call.immediate(2), _scalar(call), []
+    count, zero = 128 // type.bits, Lane(const(type.bits, 0))
+    for start in range(0, len(a), count):
+        parts = [
+            binary(call.machine, "fmul", (), a[start + at], b[start + at], type)
+            if control & 16 << at
+            else zero
+            for at in range(count)
+        ]
+        while len(parts) > 1:
+            pairs = zip(parts[::2], parts[1::2], strict=True)
+            parts = [binary(call.machine, "fadd", (), x, y, type) for x, y in pairs]
+        # Each lane has a sum of its own, so they may hold different NaNs.
+        found += [
+            evaluate(call.machine, "dp", (), parts, type, lambda bits: bits) if control & 1 << at else zero
+            for at in range(count)
+        ]
+    return found

@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
-
 from ..bits import (
     add,
     and_,
@@ -11,6 +9,7 @@ from ..bits import (
     extract,
     is_zero,
     ite,
+    linear,
     mul,
     not_,
     ones,
@@ -27,19 +26,11 @@ from ..bits import (
 )
 from ..lanes import Lane, Lanes, any_poison, pick, recut
 from ..terms import UNDEF, Term, const
-from .table import Call, Meaning, means
+from .table import Call, family
+
+x86 = family("x86")
 
 _CASTAGNOLI = 0x82F63B78
-
-
-def x86(names: str) -> Callable[[Meaning], Meaning]:
-    """Register names without their `llvm.x86.`. `a{b,c}` stands for `ab` and `ac`."""
-    listed = names.split()
-    for name in listed:
-        head, brace, rest = name.partition("{")
-        choices, _, tail = rest.partition("}")
-        listed += [head + choice + tail for choice in choices.split(",") if brace]
-    return means(" ".join(f"x86.{name}" for name in listed if "{" not in name))
 
 
 def _of(bits: Term, *sources: Lane) -> Lane:
@@ -99,6 +90,32 @@ def _sums_of_products(call: Call) -> Lanes:
     for at in range(0, len(a), 2):
         total = add(products[at], products[at + 1])
         found.append(_of(_saturated(total, True) if of_bytes else total, *a[at : at + 2], *b[at : at + 2]))
+    return found
+
+
+@x86("{sse2,avx2}.psad.bw avx512.psad.bw.512")
+def _sums_of_distances(call: Call) -> Lanes:
+    (a, b), found = call.arguments, []
+    distances = [
+        zext(ite(ult(x.bits, y.bits), sub(y.bits, x.bits), sub(x.bits, y.bits)), 16)
+        for x, y in zip(a, b, strict=True)
+    ]
+    for at in range(0, len(a), 8):
+        total = linear(16, [(each, 1) for each in distances[at : at + 8]])
+        found.append(_of(zext(total, 64), *a[at : at + 8], *b[at : at + 8]))
+    return found
+
+
+@x86("avx512.pternlog.{d,q}.{128,256,512}")
+def _truth_table(call: Call) -> Lanes:
+    table, found = call.immediate(3), []
+    for lanes in zip(*call.arguments[:3], strict=True):
+        rows = [
+            and_(*[x.bits if row & bit else not_(x.bits) for x, bit in zip(lanes, (4, 2, 1), strict=True)])
+            for row in range(8)
+            if table >> row & 1
+        ]
+        found.append(_of(or_(const(lanes[0].bits.width, 0), *rows), *lanes))
     return found
 
 
