@@ -165,3 +165,15 @@ def test_x86_masked_memory_agrees_with_this_processor(call, feature):
     function, random = module(signature, f"{call} ;; ret <4 x i32> %r").function("f"), Random(0)
     inputs = [execution.random_input(function, random) for _ in range(8)]
     assert execution.mean(function, inputs) == execution.run(function, inputs, "host")
+
+
+@pytest.mark.parametrize(
+    ("result", "name"), [("<4 x i32>", "d.d"), ("<2 x i64>", "d.q"), ("<4 x i64>", "d.q.256")]
+)
+@pytest.mark.skipif("avx2" not in FEATURES, reason="this processor lacks avx2")
+def test_x86_gathers_agree_with_this_processor(result, name):
+    operands = f"{result} %v, ptr %p, <4 x i32> %i, {result} %m, i8 4"
+    body = f"%i = ashr <4 x i32> %x, splat (i32 26) ;; %r = call {result} @llvm.x86.avx2.gather.{name}({operands}) ;; ret {result} %r"
+    function = module(f"{result} ({result} %v, ptr %p, <4 x i32> %x, {result} %m)", body).function("f")
+    inputs = [execution.random_input(function, Random(seed)) for seed in range(8)]
+    assert execution.mean(function, inputs) == execution.run(function, inputs, "host")

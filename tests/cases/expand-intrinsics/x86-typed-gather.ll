@@ -1,7 +1,6 @@
 ; Two indices fill half of the result, and the rest is zero.
 ; PASSES: expand-intrinsics<no-compute>
 ; LLVM: 14 22
-; UNDECIDED: @half the prover has no model of x86 gathers
 
 ; CHECK: inttoptr <2 x i64> {{.*}} to <2 x float*>
 ; CHECK: [[FOUND:%.*]] = call <2 x float> @llvm.masked.gather.v2f32.v2p0f32({{.*}}, i32 1,
