@@ -7,17 +7,30 @@ it comes back. That is sound because the proof shows both sides to make the same
 from __future__ import annotations
 
 import re
+from collections.abc import Sequence
 
-from ..ir import DOUBLE, FLOAT, Constant, Expression, Function, Instruction, Symbol, function_type
+from ..ir import (
+    DOUBLE,
+    FLOAT,
+    Constant,
+    Expression,
+    Function,
+    Instruction,
+    Module,
+    Symbol,
+    Type,
+    function_type,
+)
 from ..ir.types import METADATA
 from . import contents, markings, operations, signatures
-from .bits import and_, not_, or_
+from .bits import and_, is_zero, not_, or_
 from .escapes import is_volatile_transfer
 from .intrinsics import Call, meaning_of
 from .lanes import Lanes
-from .machine import RUNNING
+from .machine import EVENTS, RUNNING
 from .memory import PUBLIC, Memory, space_of
-from .terms import FALSE, INEXACT, Term, Undecided, apply, unknown
+from .run import Touch
+from .terms import FALSE, INEXACT, TRUE, Term, Undecided, apply, const, unknown
 
 _CONVENTION = r"\w*cc|cc ?\d+|(spir|ptx|amdgpu|aarch64|intel_ocl|riscv)_.*"
 _BEFORE_RESULT = re.compile(
@@ -29,6 +42,8 @@ _NEVER_TRAP = ("llvm.x86.", "llvm.aarch64.neon.", "llvm.arm.neon.")
 _LIMITS_EFFECTS = frozenset(
     "memory readnone readonly writeonly argmemonly inaccessiblememonly inaccessiblemem_or_argmemonly".split()
 )
+# Passes put these on calls of intrinsics, for which they hold anyway.
+_ROUTINE = frozenset(("nounwind", "nofree", "nocallback", "norecurse", "mustprogress"))
 # Functions of the C and C++ libraries, which an optimiser may know better than their declarations say.
 _LIBRARY = re.compile(
     r"_*(mem|str|stp|wcs|bcmp|bcopy|bzero|f?put|f?write|v?[fs]?n?printf|[mc]alloc|realloc|aligned_alloc|free$|"
@@ -78,17 +93,18 @@ def call(memory: Memory, instruction: Instruction, operands: list[Lanes]) -> tup
                 memory, operands[at], types[at - 1], attributes, f"argument {at}"
             )
     if meaning is not None:
+        promised, labels = _site_promises(instruction), memory.labels
+        memory.labels = [*labels, *promised]
         try:
             details = Call(memory, instruction, operands[1:])
             details.name = builtin or details.name
             result = meaning(details)
         except NotImplementedError:
-            meaning = None
+            meaning, memory.labels = None, labels
         except (LookupError, TypeError, ValueError):
             raise Undecided(f"@{name} does not have the signature of that intrinsic") from None
         else:
-            for attribute in markings.promises(each for own in lists for each in own):
-                machine.run.promises.add(f"{attribute} on an argument of an intrinsic")
+            machine.run.promises.update(f"{each} on a call of an intrinsic" for each in promised)
     unwinds = FALSE
     if meaning is None:
         result, unwinds = _unknown_call(memory, instruction, operands, declared, [of_result, *lists])
@@ -102,6 +118,27 @@ def call(memory: Memory, instruction: Instruction, operands: list[Lanes]) -> tup
     if form.opcode == "invoke":
         machine.set_state(RUNNING, outer)
     return result, unwinds
+
+
+def _site_promises(call: Instruction) -> list[str]:
+    """Those that the call makes and its callee's declaration does not."""
+    module, site = call.function.module, call.form.call
+    assert site is not None
+    declared = module.function(call.callee) if call.callee else None
+    known = _ROUTINE.union(declared.attributes if declared else ())
+    found = [
+        each for each in markings.promises(module.resolve_attributes(site.attributes)) if each not in known
+    ]
+    lists = enumerate([site.result_attributes, *site.argument_attributes])
+    return found + [f"{each} at {at}" for at, own in lists for each in markings.promises(own)]
+
+
+def passing(module: Module, type: Type, attributes: Sequence[str]) -> object:
+    """How a value gets from a caller to its callee, or back."""
+    distinct = sorted(set(attributes))
+    is_copied = any(each.startswith("byval") for each in distinct)
+    aligns = [each for each in distinct if is_copied and markings.name_of(each) == "align"]
+    return signatures.flat(type), markings.abi(distinct), signatures.pointees(module, type, distinct), *aligns
 
 
 def _builtin(call: Instruction) -> str:
@@ -148,31 +185,46 @@ def _unknown_call(
         site.bundles,
     ]
     label += [_spell_metadata(instruction, at) for at in range(len(operands)) if is_wrapped(instruction, at)]
+    types = (form.type, *form.operand_types[1 : len(lists)])
+    hidden = _hides_memory(memory, operands[1:], lists[1:], attributes)
     if name and signatures.is_regrouped(name, machine.world.modules):
-        types = (form.type, *form.operand_types[1 : len(lists)])
         lists = signatures.attributes_by_lane(machine.module, machine.shapes, types, lists)
-    label += [markings.abi(set(each)) for each in lists]
+        label += [markings.abi(set(each)) for each in lists]
+    else:
+        label += [passing(machine.module, *each) for each in zip(types, lists, strict=True)]
+        label.append(len(site.type.parameters) if site.type.variadic else None)
     label += [tuple(map(machine.shapes.width, machine.shapes.scalars(form.type))), "musttail" in form.flags]
     if operands[0]:
         operands[0] = [machine.defined(operands[0][0], "the callee")]
+        if not (name or machine.null_is_valid or space_of(form.operand_types[0])):
+            machine.undefined_if(is_zero(operands[0][0].bits), "the callee is null")
     arguments = [lane for each in operands for lane in each]
     promised = {f"{each} at {at}" for at, own in enumerate(lists) for each in markings.promises(own)}
     # LLVM gives an intrinsic its attributes, whatever the text says.
     is_intrinsic = name.startswith("llvm.")
     promised.update(() if is_intrinsic else markings.promises(attributes))
-    if "tail" in form.flags and any(
-        each.is_on_stack and not each.is_private for each in machine.world.objects.values()
-    ):
+    if "tail" in form.flags and _shares_stack(memory):
         promised.add("tail")
+    if _LIBRARY.match(name) and "nobuiltin" not in attributes:
+        promised.add("the meaning of a library function")
+    if declared and not _fits(instruction, declared):
+        promised.add("a callee of another type or calling convention")
+        machine.doubt(f"a call that does not fit the declaration of @{name} is not modelled")
+    own_promises = [*_site_promises(instruction), *memory.labels]
     if is_intrinsic:
-        promised, attributes = set(), machine.world.intrinsic_attributes(name) + attributes
+        promised, attributes = set(own_promises), machine.world.intrinsic_attributes(name) + attributes
+    promised.update(memory.labels)
     what = f"@{name}" if name else "inline assembly" if names_callee(instruction) else "an indirect call"
-    reads = _only_reads(attributes, is_intrinsic)
+    reads = None if callee.ref.startswith("asm sideeffect") else _only_reads(attributes, is_intrinsic)
     if reads is not None and form.opcode == "call" and not site.bundles:
         machine.run.promises.update(f"{each} on a call of {what}" for each in promised)
         terms = [term for lane in arguments for term in lane if term is not None]
-        terms += [contents.digest(memory.regions[PUBLIC])] * reads
+        terms += [contents.digest(memory.regions[PUBLIC]), machine.state[EVENTS][0].bits] * reads
         identity = f"{what} ({label})"
+        for promise in own_promises:
+            # Such a call is no event, so its operands tell which one made the promise.
+            which = apply(f"call of {identity}", 64, *terms)
+            machine.run.touches.append(Touch(promise, machine.guard, which, const(64, 1), instruction))
         if "speculatable" not in attributes and (reads or not name.startswith(_NEVER_TRAP)):
             machine.undefined_if(unknown(f"{identity} (traps)", 1, *terms), f"{what} may trap")
         return machine.world.outside_value(f"?{identity}", form.type, *terms, taint=INEXACT), FALSE
@@ -183,6 +235,7 @@ def _unknown_call(
         or any(markings.name_of(a) in _LIMITS_EFFECTS for a in attributes)
     ):
         machine.doubt(f"what {what} does is not modelled")
+    machine.doubt(f"which memory {what} can reach is not modelled", hidden)
     for each in (attributes, *lists):
         markings.doubt_promises(memory, each)
     if "noalias" in lists[0]:
@@ -198,6 +251,42 @@ def _unknown_call(
     machine.doubt("willreturn, noreturn and nounwind are not modelled", or_(*broken))
     machine.set_state(RUNNING, and_(machine.state[RUNNING][0].bits, not_(stops)))
     return machine.world.outside_value("result of event", form.type, index), unwinds
+
+
+def _fits(call: Instruction, declared: Function) -> bool:
+    site = call.form.call
+    assert site is not None
+    return declared.type is site.type and "".join(convention(declared)) == site.convention.removeprefix("ccc")
+
+
+def _shares_stack(memory: Memory) -> bool:
+    """Whether a callee could get at the function's own frame."""
+    machine = memory.machine
+    copies = (
+        each.startswith("byval") for argument in machine.function.arguments for each in argument.attributes
+    )
+    return any(copies) or bool(machine.world.shared_allocas)
+
+
+def _hides_memory(
+    memory: Memory, arguments: list[Lanes], lists: list[list[str]], attributes: tuple[str, ...]
+) -> Term:
+    """Whether an optimiser may know some memory to be out of a callee's reach, which the model does not."""
+    machine = memory.machine
+    for lanes, own in zip(arguments, lists, strict=False):
+        for lane in () if markings.promises(own) else lanes:
+            if lane.origin and lane.origin.value >= 0:
+                machine.set_state(("passed", lane.origin), TRUE)
+    names = set(map(markings.name_of, machine.function.attributes))
+    if (
+        machine.world.unaliased
+        or not names.isdisjoint(_LIMITS_EFFECTS)
+        or "nocallback" in attributes
+        or any(each.startswith("initializes") for own in lists for each in own)
+    ):
+        return TRUE
+    kept = [each for each in machine.world.shared_allocas if ("passed", each.origin) not in machine.state]
+    return or_(*map(memory.alive, kept))
 
 
 def _spell_metadata(instruction: Instruction, at: int) -> str:
@@ -222,20 +311,24 @@ def special_access(memory: Memory, instruction: Instruction, operands: list[Lane
     """A volatile or atomic access, or a fence."""
     machine, form = memory.machine, instruction.form
     opcode, is_atomic = form.opcode, form.opcode not in ("load", "store") or form.flags != ("volatile",)
-    align = form.align
+    align, manner = form.align, ""
     if opcode != "fence":
         at = int(opcode == "store")
         type = form.type if opcode == "load" else form.operand_types[1 - at]
         space, layout = space_of(form.operand_types[at]), machine.shapes.layout
         size = layout.store_size(type)
+        is_aggregate = bool(type.parts and not type.lanes)
+        manner = type.text if opcode == "atomicrmw" and type.scalar.bits else "by members" * is_aggregate
         align = align or (layout.align(type) if opcode in ("load", "store") else size)
         operands[at] = [machine.defined(operands[at][0], "the address")]
         (pointer,) = operands[at]
         private = [place.region != PUBLIC for place in memory.places(pointer, space)]
+        memory.is_volatile = "volatile" in form.flags
         if opcode == "store":
             memory.store(pointer, space, type, operands[0], align)
         elif not any(private):
             memory.access(pointer, space, size, align, opcode != "load")
+        memory.is_volatile = False
         if any(private):
             if not all(private):
                 raise Undecided("a volatile access that may be to an alloca or not is not modelled")
@@ -243,9 +336,15 @@ def special_access(memory: Memory, instruction: Instruction, operands: list[Lane
             machine.event((opcode, size, "alloca"), operands[0] if at else [], None)
             return [] if at else memory.load(pointer, space, type, align)
     widths = tuple(map(machine.shapes.width, machine.shapes.scalars(form.type)))
-    label = (opcode, form.flags, form.predicate, widths)
+    label = (opcode, form.flags, form.predicate, widths, manner)
     arguments = [lane for each in operands for lane in each]
     index = machine.event(label, arguments, memory.regions[PUBLIC] if is_atomic else None)
+    if opcode == "store" and "volatile" in form.flags:
+        # The LangRef lets a volatile store, alone among accesses, end the execution.
+        stops = apply("never returns", 1, index)
+        if "willreturn" in machine.function.attributes:
+            machine.doubt("willreturn is not modelled", stops)
+        machine.set_state(RUNNING, and_(machine.state[RUNNING][0].bits, not_(stops)))
     if is_atomic:
         machine.doubt("the ordering of atomic accesses is not modelled")
         memory.forget(PUBLIC, "memory after event", index)

@@ -22,10 +22,12 @@ from . import contents, operations
 from .contents import Byte
 from .lanes import ORIGIN_BITS, Lane, Lanes, no_origin
 from .memory import Memory, origin_of_number, space_of
+from .run import Doubt
 from .terms import FALSE, INEXACT, TRUE, UNDEF, OutOfTime, Term, Undecided, const
 from .world import Object
 
 REPLACEABLE = frozenset(("weak", "linkonce", "common", "extern_weak", "appending", "externally_initialized"))
+_LOCAL = frozenset(("internal", "private"))
 _MAX_TABLE = 1 << 16
 
 
@@ -92,6 +94,14 @@ class Constants:
             home = machine.place_object(symbol.ref, symbol.ref, 0, size, align, space)
             home.is_open = definition.initializer is None or not REPLACEABLE.isdisjoint(definition.prefix)
             home.is_constant = definition.kind == "constant"
+            home.is_unnamed = "unnamed_addr" in definition.prefix
+            home.is_local = not _LOCAL.isdisjoint(definition.prefix)
+            later = machine.world.modules[1].symbols.get(symbol.ref)
+            if home.is_local and not (
+                isinstance(later, GlobalVariable) and later.definition.kind == definition.kind
+            ):
+                reason = f"what the rest of the module does with {symbol.ref} is not modelled"
+                machine.run.doubts.append(Doubt(TRUE, reason))
             return home.pointer
         (lane,) = machine.world.outside_value(f"?the address of {symbol.ref}", symbol.type, taint=INEXACT)
         return lane._replace(poison=FALSE)

@@ -128,9 +128,8 @@ class _Explanation:
         roots = [failure.goal.failure]
         for run in (failure.source, failure.target):
             roots += [lane.bits for way in run.exits.values() for lane in way.result]
-        reads = [
-            t for t in walk([model.expand(root) for root in roots]) if t.op == "apply" and t.detail == PUBLIC
-        ]
+        planes = PUBLIC, f"{PUBLIC} (poison)"
+        reads = [t for t in walk(map(model.expand, roots)) if t.op == "apply" and t.detail in planes]
         regions: list[Region] = []
         for address in sorted({model[term.args[0]] for term in reads})[:_MAX_BYTES]:
             if not regions or regions[-1].address + len(regions[-1].data) != address:

@@ -36,9 +36,15 @@ class Escapes:
         self.escaping: set[Instruction] = set()
         self.marked: set[Instruction] = set()
         """Those that are dead until a `llvm.lifetime.start`."""
+        saves = [each for each in function.instructions if each.callee.startswith("llvm.stacksave")]
+        is_saved = False
         for instruction in function.instructions:
+            is_saved = is_saved or (bool(saves) and (instruction is saves[0] or instruction.is_terminator))
             if instruction.opcode == "alloca":
                 self._follow(function, instruction)
+                if is_saved:
+                    # `llvm.stackrestore` may free it without being given its address.
+                    self.escaping.add(instruction)
 
     def _follow(self, function: Function, alloca: Instruction) -> None:
         reached, pending = {alloca}, [alloca]

@@ -206,8 +206,10 @@ class Executor:
 
     def _note_metadata(self, instruction: Instruction) -> None:
         promised = markings.metadata_promises(instruction, self._spelled)
-        if instruction.opcode in ("load", "store", "call"):
+        if instruction.opcode in ("load", "store", "call", "invoke", "atomicrmw", "cmpxchg"):
             self.memory.labels = promised
+        elif self.cuts and instruction.is_terminator:
+            self.machine.run.promises.update(f"{each} in loop {self.machine.region}" for each in promised)
         self.machine.run.promises.update(promised)
         for each in promised:
             kind = each[1:].partition(" ")[0]

@@ -301,11 +301,8 @@ class Goals:
                 subject = Subject(
                     "touch", "the original does not write", touch.instruction, address, doubt=doubt
                 )
-                self.add(
-                    and_(guard, not_(allowed), not_(self.world.on_stack(address))),
-                    subject,
-                    loose=not self.exact,
-                )
+                is_own = self.world.on_stack(address) if label in ("write", "noalias") else FALSE
+                self.add(and_(guard, not_(allowed), not_(is_own)), subject, loose=not self.exact)
 
 
 def _strictness(goal: Goal) -> tuple[int, bool, bool]:

@@ -19,20 +19,20 @@ from .terms import TRUE, Term, const
 _MODELLED = frozenset("noundef nonnull align range nofpclass dereferenceable dereferenceable_or_null".split())
 _ABI = frozenset(
     "zeroext signext noext inreg byval byref sret inalloca preallocated nest swiftself swiftasync swifterror "
-    "elementtype alignstack addrspace metadata naked".split()
+    "elementtype alignstack addrspace metadata naked prefix prologue".split()
 )
 _HINTS = frozenset(
     "immarg alwaysinline noinline inlinehint optnone optsize minsize optdebug cold hot uwtable ssp sspreq "
     "sspstrong safestack shadowcallstack noredzone noimplicitfloat nonlazybind nomerge noduplicate "
     "convergent nobuiltin nocf_check noprofile skipprofile nooutline strictfp unnamed_addr "
-    "local_unnamed_addr section partition comdat align gc vscale_range nosanitize_coverage "
+    "local_unnamed_addr section partition comdat align gc nosanitize_coverage "
     "nosanitize_bounds null_pointer_is_valid denormal_fpenv".split()
 )
 # Promises that a source which is right anyway gains nothing from, in this model.
 _IDLE = frozenset(
     "nocapture captures readonly readnone writeonly noalias nofree nosync norecurse nocallback mustprogress "
     "nounwind willreturn noreturn memory argmemonly inaccessiblememonly inaccessiblemem_or_argmemonly "
-    "personality speculatable initializes nocreateundeforpoison".split()
+    "personality speculatable initializes nocreateundeforpoison vscale_range".split()
 )
 _SPELLINGS = {"nocapture": "captures(none)"}
 _IGNORED_METADATA = frozenset(

@@ -87,6 +87,8 @@ class Memory:
         self.read_constant: Callable[[Object, Term], Byte | None] = lambda home, offset: None
         self.labels: Sequence[str] = ()
         """The annotations of the access being made."""
+        self.is_volatile = False
+        """Whether the access being made is volatile, so that its address need not be that of memory."""
         self.unwanted: Set[tuple[int, int]] = frozenset()
         """Loads sent to an alloca that may give poison instead, as the source's masked lanes do.
 
@@ -108,7 +110,7 @@ class Memory:
         home.has_lifetime |= marked
         if marked:
             machine.set_state(home.origin, FALSE)
-        self._clear(Place(TRUE, home.origin, home.base, home, space), "fresh")
+        self._clear(Place(TRUE, home.origin, home.base, home, space), "dead" if marked else "fresh")
         return home.pointer
 
     def mark_lifetime(self, pointer: Lane, space: int, starts: bool) -> None:
@@ -201,16 +203,24 @@ class Memory:
         places = self.places(pointer, space, when)
         for place in places:
             condition, home = place.condition, place.home
-            machine.undefined_if(and_(condition, not_(self.holds(place, extent))), f"it {verb} out of bounds")
+            if home or not self.is_volatile:
+                outside = not_(self.holds(place, extent))
+                machine.undefined_if(and_(condition, outside), f"it {verb} out of bounds")
+                machine.undefined_if(
+                    and_(condition, self.is_freed(place)), f"it {verb} an object that was freed"
+                )
             self.require_alignment(place.address, align, condition)
-            machine.undefined_if(and_(condition, self.is_freed(place)), f"it {verb} an object that was freed")
             if home and writes and home.is_constant:
                 machine.undefined_if(condition, "it writes to a constant")
-            if home and writes and home.is_on_stack:
-                machine.undefined_if(and_(condition, not_(self.alive(home))), "it writes to a dead alloca")
+            if writes:
+                machine.undefined_if(and_(condition, self._is_dead(place)), "it writes to a dead alloca")
             if place.region == PUBLIC:
                 self._note_touch(place, extent, writes)
         return places
+
+    def _is_dead(self, place: Place) -> Term:
+        homes = [place.home] if place.home else self.machine.world.shared_allocas
+        return or_(*[and_(eq(place.origin, each.origin), not_(self.alive(each))) for each in homes])
 
     def is_freed(self, place: Place) -> Term:
         events = self.machine.state[EVENTS][0].bits

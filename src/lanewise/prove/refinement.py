@@ -251,7 +251,7 @@ class Refinement:
             fails = self._unexcused(goal.failure, source)
             model = self._believable(fails, fails, source)
             self._rule_out_the_unmodelled(fails, model, {})
-            return Failure(goal, model, source, self.target)
+            return self._failure(model, goal)
         goals = self._goals(source, exact=True)
         firm = [each for each in goals.all if not each.subject.doubt]
         fails = self._unexcused(or_(*[each.failure for each in firm]), source)
@@ -286,6 +286,9 @@ class Refinement:
 
     def _failure(self, model: Model, first: Goal) -> Failure:
         goals = [first, *self._goals(self.source, exact=True).all]
+        if first.subject.kind != "undefined":
+            # A call that only one side makes also changes memory and results, and is what to show.
+            goals = [each for each in goals[1:] if each.subject.kind == "event"] + goals
         goal = next((each for each in goals if not each.subject.doubt and model[each.failure]), first)
         return Failure(goal, model, self.source, self.target)
 

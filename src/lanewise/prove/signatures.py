@@ -12,7 +12,7 @@ from bisect import bisect_right
 from collections.abc import Iterable, Sequence
 from itertools import accumulate, islice
 
-from ..ir import Function, Module, PointerType, Type
+from ..ir import Function, Module, PointerType, StructType, Type
 from .lanes import Lanes, Shapes
 
 _WITH_TYPE = ("byval", "sret", "byref")
@@ -49,6 +49,25 @@ def _by_size(module: Module, shapes: Shapes, pointer: Type, attribute: str) -> s
         return attribute
     types = [*module.decoder.read_types(attribute), pointer.pointee]
     return f"{name}({shapes.size(types[0])} bytes)" if types[0] else attribute
+
+
+def flat(type: Type) -> object:
+    """A type as a caller sees it: without names and pointees."""
+    if isinstance(type, StructType):
+        return (type.packed, *map(flat, type.fields))
+    if type.parts:
+        return (type.text.partition(" x ")[0], flat(type.parts[0]))
+    return getattr(type, "address_space", type.text)
+
+
+def pointees(module: Module, pointer: Type, attributes: Iterable[str]) -> tuple[object, ...]:
+    """What `byval` and its kin point to, since a type's name may stand for another body in each module."""
+    found = []
+    for attribute in attributes:
+        if attribute.startswith(_WITH_TYPE) and isinstance(pointer, PointerType):
+            type = [*module.decoder.read_types(attribute), pointer.pointee][0]
+            found.append(type and flat(type))
+    return tuple(found)
 
 
 def is_regrouped(name: str, modules: tuple[Module, Module]) -> bool:

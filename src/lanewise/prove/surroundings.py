@@ -5,11 +5,11 @@ from __future__ import annotations
 import re
 from collections.abc import Mapping, Sequence
 
-from ..ir import Error, Function, GlobalVariable, IRError, Module, StructType, Type
+from ..ir import Error, Function, GlobalVariable, IRError, Module, StructType
 from ..ir.names import canonical
 from ..ir.triples import layout_of_triple
 from . import calls, markings, signatures
-from .constants import REPLACEABLE, Constants
+from .constants import Constants
 from .lanes import Shapes
 from .machine import Machine
 from .memory import Memory
@@ -17,6 +17,13 @@ from .terms import UNDEF, Undecided, start_afresh
 from .world import World
 
 _REFERENCE = re.compile(r'[%@](?:[-\w$.]+|"[^"]*")|#\d+|(?<!!dbg )!\d+')
+# By the start of an entry of the data layout, the types that it governs.
+_SIZED_BY = {
+    "i128": r"(?<![-\w])i(6[5-9]|[7-9]\d|\d{3,})\b",
+    "p27": r"addrspace\(27\d\)",
+    "ni:": r"addrspace\(",
+}
+_HARMLESS_LINKAGE = frozenset(("dso_local", "dso_preemptable", "local_unnamed_addr", "unnamed_addr"))
 
 
 class Surroundings:
@@ -87,23 +94,18 @@ def _same_layout(before: Module, after: Module) -> bool:
         {each for each in (text or "?").split("-") if not re.match(r"[mnSGF]|p27\d|i128", each)}
         for text in texts
     ]
+    entries = [set((text or "").split("-")) for text in texts]
+    differing = " ".join(entries[0] ^ entries[1])
+    affected = [pattern for entry, pattern in _SIZED_BY.items() if entry in differing]
     return kept[0] == kept[1] and not any(
-        "i128" in str(module).replace("-i128:", "") for module in (before, after)
+        re.search(pattern, str(module)) for pattern in affected for module in (before, after)
     )
 
 
-def _flat(type: Type) -> object:
-    """A type as a caller sees it: without names and pointees."""
-    if isinstance(type, StructType):
-        return (type.packed, *map(_flat, type.fields))
-    if type.parts:
-        return (type.text.partition(" x ")[0], _flat(type.parts[0]))
-    return getattr(type, "address_space", type.text)
-
-
 def _interface(function: Function) -> object:
-    arguments = [(_flat(each.type), markings.abi(each.attributes)) for each in function.arguments]
-    result = _flat(function.type.result), markings.abi(calls.result_attributes(function))
+    module = function.module
+    arguments = [calls.passing(module, each.type, each.attributes) for each in function.arguments]
+    result = calls.passing(module, function.type.result, calls.result_attributes(function))
     return (
         arguments,
         result,
@@ -177,11 +179,9 @@ def _same_bytes(before: Function, after: Function, ref: str) -> bool:
     if not (isinstance(one, GlobalVariable) and isinstance(other, GlobalVariable)):
         return False
     old, new = one.definition, other.definition
-    kinds = [
-        (each.kind, REPLACEABLE & set(each.prefix), "thread_local" in " ".join(each.prefix))
-        for each in (old, new)
-    ]
-    if kinds[0] != kinds[1] or old.kind not in ("global", "constant"):
+    kinds = [(each.kind, set(each.prefix) - _HARMLESS_LINKAGE) for each in (old, new)]
+    may_merge = "unnamed_addr" in new.prefix and "unnamed_addr" not in old.prefix
+    if kinds[0] != kinds[1] or may_merge or old.kind not in ("global", "constant"):
         return False
     try:
         world = World(before, after)

@@ -29,6 +29,10 @@ class Object:
     is_open: bool = False
     """Whether it may be larger, as a global defined elsewhere may."""
     is_constant: bool = False
+    is_unnamed: bool = False
+    """Whether its address means nothing, so that a constant may be merged with another."""
+    is_local: bool = False
+    """Whether it is a global that only its module can name, so that an optimiser sees all its uses."""
     has_lifetime: bool = False
     """Whether markers limit its life, so that another alloca may have its place."""
     sides: int = 0
@@ -156,6 +160,8 @@ class World:
                 apart = _apart(_extent(one), _extent(other))
                 if one.has_lifetime and other.has_lifetime:
                     doubts.append(Doubt(not_(apart), "allocas with lifetime markers may share an address"))
+                elif one.is_constant and other.is_constant and (one.is_unnamed or other.is_unnamed):
+                    doubts.append(Doubt(not_(apart), "unnamed_addr constants may share an address"))
                 else:
                     facts.append(apart)
         for origin, width, space in places:
@@ -176,7 +182,7 @@ class World:
             unreal = [ule(const(ORIGIN_BITS, SHARED_STACK), origin)]
             for each in known:
                 same = eq(origin, each.origin)
-                if each.is_constant or origin in self.unaliased or self.has_alias_metadata:
+                if each.is_constant or each.is_local or origin in self.unaliased or self.has_alias_metadata:
                     unreal.append(same if origin.value < 0 else FALSE)
                 if each.is_open and each.space == space:
                     unreal.append(and_(same, or_(ne(start, each.base), ne(end, add(each.base, each.size)))))
@@ -192,9 +198,14 @@ class World:
                 doubts.append(Doubt(and_(ne(one[0], other[0]), overlap), "freed objects are not modelled"))
         return doubts
 
+    @property
+    def shared_allocas(self) -> list[Object]:
+        """Those whose address escapes."""
+        return [each for each in self.objects.values() if each.is_on_stack and not each.is_private]
+
     def on_stack(self, address: Term) -> Term:
         """Whether an address in the memory that the world sees belongs to an alloca."""
-        shared = [each for each in self.objects.values() if each.is_on_stack and not each.is_private]
+        shared = self.shared_allocas
         return or_(*[ult(sub(address, flat_address(e.base, e.space)), zext(e.size, 64)) for e in shared])
 
 
