@@ -1,6 +1,6 @@
 """The speed of expanded masked operations, relative to LLVM 22's expansion of the same IR.
 
-    python benchmarks/masked.py
+    python benchmarks/masked.py [--chart]    --chart redraws the one in the docs
 
 Every variant's memory is compared with LLVM's before it is timed.
 """
@@ -10,15 +10,18 @@ import ctypes
 import random
 import re
 import subprocess
+import sys
 from pathlib import Path
 from statistics import geometric_mean
 
+from chart import ratio_chart
 from masked_kernels import ELEMENTS, MASKS, OPERATIONS, REGION, TABLE, flags, kernels, module_text
 from measure import LLVM_PIPELINE, print_table
 from native import CPU, Library, by_lanewise, by_opt
 
 REPEATS = 5
 SOURCE = Path(__file__).parent / "kernel_sources" / "kernels.c"
+CHART = Path(__file__).parents[1] / "docs" / "images" / "masked.svg"
 _RANDOM = random.Random(0)
 _INDICES = array.array("i", _RANDOM.choices(range(TABLE), k=ELEMENTS + 64)).tobytes()
 _CONTENTS = _RANDOM.randbytes(3 * REGION)
@@ -139,7 +142,10 @@ def main():
     )[1]
     print_table(["", "speed", "code size"], [[tails[0], *tails[2:]]])
     print_table(["Lanes on", *heading], whole_kernels())
-    return dict(zip(MASKS, rows[-1][1:], strict=False))
+    if "--chart" in sys.argv:
+        labels = [f"{kind} of lanes on" if kind != "runs" else "runs of about 50" for kind in MASKS]
+        ratios = dict(zip([*labels, "geometric mean"], rows[-1][1:], strict=False))
+        CHART.write_text(ratio_chart("Speed of masked loads and stores, on a logarithmic scale", ratios))
 
 
 if __name__ == "__main__":

@@ -102,7 +102,6 @@ def main():
         (tiny := Path(folder) / "tiny.ll").write_text(TEN_LINES)
         times = 1 / compare("lower", tiny, output, 20)[0]
         print(f"`lower` on a 10-line file takes {times:.2f} times opt-22's time.\n")
-    return {job: geometric_mean(speeds(job, groups["all"])) for job in JOBS}
 
 
 if __name__ == "__main__":

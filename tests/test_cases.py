@@ -6,7 +6,7 @@ A case is IR with comment lines that direct the runner:
     ; LLVM: 14 22                            the versions that must accept the output (default: 22)
     ; REMARK: volatile                       part of a reason that a pass must give for leaving something
     ; UNDECIDED: @f the reason               a function that cannot be proved; it must not be found wrong
-    ; ASSUMES: @f the assumption             a function that is right only as an option tells the pass to assume
+    ; ASSUMES: @f the assumption             a function that is right only under what an option assumes
     ; CHECK: add i32                         FileCheck lines for the output
 """
 
@@ -58,7 +58,8 @@ def test_llvm_accepts_the_output(case):
 
 @each_case
 def test_output_is_proved(case):
-    output = str(rewrite(case))
+    result = rewrite(case)
+    output, split = str(result), result.split_signatures
     undecided, assumed = (
         [line.split()[0].removeprefix("@") for line in directives(case, name)]
         for name in ("UNDECIDED", "ASSUMES")
@@ -71,7 +72,7 @@ def test_output_is_proved(case):
             lanewise.parse(output, llvm_version=version),
         )
         names = [each.name for each in before.functions if each.name not in undecided + assumed]
-        for verdict in lanewise.verify(before, after, timeout=120, functions=names):
+        for verdict in lanewise.verify(before, after, timeout=120, functions=names, split_signatures=split):
             assert verdict.status in ("proved", "bounded"), f"{verdict}\n{output}"
-        for verdict in lanewise.verify(before, after, timeout=2, functions=undecided):
+        for verdict in lanewise.verify(before, after, timeout=2, functions=undecided, split_signatures=split):
             assert verdict.status != "wrong", f"{verdict}\n{output}"

@@ -6,6 +6,7 @@ from .files import load, parse, save
 from .ir import Error, InputError, IRError, Module
 from .passes import Context, Remark, Result, lower, run
 from .prove import verify
+from .version import __version__
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -13,7 +14,6 @@ if TYPE_CHECKING:
     from .passes.plugins import register_pass
     from .report import Report
 
-__version__ = "0.1.0"
 __all__ = [
     "parse",
     "load",
@@ -34,6 +34,7 @@ __all__ = [
     "Error",
     "InputError",
     "IRError",
+    "__version__",
 ]
 
 # The module of each name that would slow the command's start, and is imported on first use.

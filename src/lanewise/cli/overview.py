@@ -4,8 +4,8 @@ from __future__ import annotations
 
 import sys
 
-from .. import __version__
 from ..ir import Error, builder
+from ..version import __version__
 
 
 def answer(word: str, commands: dict[str, str]) -> int:

@@ -14,10 +14,10 @@ from importlib.resources import files
 
 from jinja2 import Environment, StrictUndefined
 
-from .. import __version__
 from ..ir import Instruction
 from ..passes import Remark, Result
 from ..prove.verdicts import BOUNDED, PROVED, UNDECIDED, WRONG, Verdict
+from ..version import __version__
 from .history import History
 from .listing import visible
 from .mangling import qualified_name
