@@ -36,7 +36,6 @@ class DataLayout:
     __slots__ = (
         "big_endian",
         "alloca_address_space",
-        "program_address_space",
         "non_integral_spaces",
         "_alignments",
         "_pointers",
@@ -46,7 +45,6 @@ class DataLayout:
     def __init__(self, text: str = "") -> None:
         self.big_endian = False
         self.alloca_address_space = 0
-        self.program_address_space = 0
         self.non_integral_spaces: list[int] = []
         self._alignments: dict[str, dict[int, tuple[int, int]]] = {"i": {}, "f": {}, "v": {}, "a": {}}
         self._pointers: dict[int, tuple[_Shape, int]] = {}
@@ -66,8 +64,6 @@ class DataLayout:
             self.non_integral_spaces += [int(space) for space in rest]
         elif kind == "A":
             self.alloca_address_space = int(head[1:])
-        elif kind == "P":
-            self.program_address_space = int(head[1:])
         elif kind == "p":
             bits = [int(number) for number in rest]
             if not all(0 < each < 1 << 24 for each in bits):
