@@ -1,6 +1,7 @@
 """Narrowed AMDGPU loads ask for what opt-22's ask for, and each lane that is read keeps its place."""
 
 import itertools
+import re
 
 import pytest
 
@@ -94,7 +95,7 @@ def test_like_opt(name):
         assert len(new.instructions) <= len(peer.instructions)
 
 
-def test_a_scalar_load_of_several_lanes_starts_at_a_word():
+def test_a_scalar_load_keeps_to_whole_words():
     def request_for(first):
         text = f"""define <2 x i16> @f({BUFFER}, i32 %at) {{
   %all = call <8 x i16> @llvm.amdgcn.s.buffer.load.v8i16({BUFFER}, i32 %at, i32 0)
@@ -105,7 +106,7 @@ def test_a_scalar_load_of_several_lanes_starts_at_a_word():
         callee, arguments = request(lanewise.parse(simplified(text)).function("f"))
         return callee.rpartition(".")[2], arguments[1]
 
-    expected = [("v3i16", "%at"), ("v2i16", "4"), ("v3i16", "4"), ("v2i16", "8")]
+    expected = [("v4i16", "%at"), ("v2i16", "4"), ("v4i16", "4"), ("v2i16", "8")]
     assert [request_for(first) for first in (1, 2, 3, 4)] == expected
 
 
@@ -117,4 +118,7 @@ def test_like_opt_on_its_own_regression_file():
     outputs.append(tools.llvm("opt", "-S", "-passes=instcombine", text=text))
     ours, theirs = ({f.name: request(f) for f in lanewise.parse(each).functions} for each in outputs)
     assert len(ours) > 400
-    assert {name: (ours[name], theirs[name]) for name in ours if ours[name] != theirs[name]} == {}
+    differing = {name: (ours[name][0], theirs[name][0]) for name in ours if ours[name] != theirs[name]}
+    # Only opt makes a scalar load of a part of a word, which would heed the low bits of the offset.
+    part_of_a_word = r"llvm\.amdgcn\.s\.buffer\.load\.(v[23]i8|i8|(v3)?[if]16)"
+    assert {name: pair for name, pair in differing.items() if not re.fullmatch(part_of_a_word, pair[1])} == {}

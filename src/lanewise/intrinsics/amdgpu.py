@@ -78,10 +78,10 @@ def _buffer(call: Instruction, live: list[int], any_width: bool, kind: str) -> N
     # The back end would widen a scalar load of three lanes to four again.
     if kind == "s" and (start, live[-1]) == (1, 3):
         start = 0
-    # A scalar load of a word or more ignores the two lowest bits of its offset.
-    step = max(32 // call.type.scalar.bits, 1) if kind == "s" and len(live) > 1 else 1
+    # A scalar load of a word or more ignores the two lowest bits of its offset, and a shorter one does not.
+    step = max(32 // call.type.scalar.bits, 1) if kind == "s" else 1
     start -= start % step
-    width = _width(live[-1] + 1 - start, any_width)
+    width = _width(-(-(live[-1] + 1 - start) // step) * step, any_width)
     start = min(start, count - width)
     if width >= count or start % step:
         return None
