@@ -22,7 +22,7 @@ MOST_UNROLLED_LANES = 64
 # A random mask of few lanes is all-on or all-off just often enough to make the tests mispredict. So in a
 # loop, a mask that looks random turns them off until about HISTORY_LANES lanes have not.
 HISTORY_LANES = 96
-_FEW_LANES = range(3, 17)
+_FEW_LANES = range(3, 13)
 
 
 class Plan:
