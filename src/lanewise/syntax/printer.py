@@ -139,13 +139,20 @@ def _settle_names(function: Function) -> None:
                 taken.add(ref)
             else:
                 new.append(instruction)
-    repeats: dict[str, int] = {}
+    repeated = []
     for value in new:
-        wish = ref = value.ref
-        while ref in taken:
-            repeats[wish] = count = repeats.get(wish, 0) + 1
-            value.ref = ref = f"%{stem_of(wish)}.{count}" if wish[1] == '"' else f"{wish}.{count}"
-        taken.add(ref)
+        if value.ref in taken:
+            repeated.append(value)
+        else:
+            taken.add(value.ref)
+    # Names made from different stems or counts differ, so these need not be added to `taken`.
+    counts: dict[str, int] = {}
+    for value in repeated:
+        stem = "%" + stem_of(value.ref) if value.ref[1] == '"' else value.ref
+        count = counts.get(stem, 0) + 1
+        while (ref := f"{stem}.{count}") in taken:
+            count += 1
+        value.ref, counts[stem] = ref, count
     _renumber(function, numbered)
 
 
