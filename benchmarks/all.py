@@ -1,4 +1,4 @@
-"""Print every figure that the docs give, and redraw the chart. It takes about an hour.
+"""Print every figure that the docs give, and redraw the chart. It takes about half an hour.
 
     pip install '.[test]' z3-solver && python benchmarks/all.py
 
