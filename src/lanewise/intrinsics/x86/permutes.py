@@ -32,12 +32,17 @@ def pick(table: Sequence[Term], controls: Sequence[Term], skipped_bits: int = 0)
         else:
             word = Term(I64, _look_up, control.steady() >> per_word.bit_length() - 1, *words)
             start = (control.steady().resize(I64) << type.bits.bit_length() - 1) & 63
-            picked.append((word >> start).resize(type))
+            picked.append(Term(type, _shifted_out_if_safe, (word >> start).resize(type), control, *table))
     return picked
 
 
 def _look_up(builder: Builder, index: Value, *table: Value) -> Value:
     return scalar_code.look_up(builder, table, index)
+
+
+def _shifted_out_if_safe(builder: Builder, shifted: Value, index: Value, *table: Value) -> Value:
+    """With no `freeze`, only selects keep a poison entry from the others."""
+    return shifted if builder.dialect.has_freeze else scalar_code.look_up(builder, table, index)
 
 
 def _within_blocks(skipped_bits: int, source: list[Term], controls: list[Term]) -> list[Term]:

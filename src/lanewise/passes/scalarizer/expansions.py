@@ -79,13 +79,14 @@ def expand_packed_store(splitter: Splitter, table: LaneTable, store: Instruction
         lane: zero(lane.type) if isinstance(lane, (Undef, Poison)) else builder.frozen(lane)
         for lane in dict.fromkeys(lanes)
     }
-    (word,) = regroup(
-        builder, [frozen[lane] for lane in lanes], int_type(type.bits), layout.big_endian, "packed"
-    )
-    align = store.form.align or layout.align(type)
-    table.effects.append(
-        builder.store(word, table.scalar(pointer), align, store.metadata_among(ACCESS_METADATA))
-    )
+    # Byte by byte where that is allowed, which confines poison even in a dialect with no `freeze`.
+    unit = int_type(type.bits) if type.bits % 8 else I8
+    words = regroup(builder, [frozen[lane] for lane in lanes], unit, layout.big_endian, "packed")
+    pointer = table.scalar(pointer)
+    places = [pointer] if type.bits % 8 else builder.lane_pointers(I8, pointer, len(words))
+    align, metadata = store.form.align or layout.align(type), store.metadata_among(ACCESS_METADATA)
+    for at, word in enumerate(words):
+        table.effects.append(builder.store(word, places[at], align_at(align, at), metadata))
 
 
 def _is_packed(type: Type) -> bool:
