@@ -4,11 +4,11 @@ from __future__ import annotations
 
 from heapq import heapify, heappop, heappush
 
-from ...ir import Instruction, IntType
+from ...ir import Instruction
 from ...ir.opcodes import COMPUTATIONS
 from ..known_bits import KnownBitsAnalysis
 from ..known_bits.bits import low_bits
-from ..known_bits.shapes import shape_of
+from ..known_bits.shapes import check_integer_lane, shape_of
 from .backward import operand_demands, phi_demand
 from .masks import ALL, lane_numbers, live_lanes, whole_lanes
 
@@ -68,10 +68,7 @@ class DemandAnalysis:
     def bits(self, value: Value, lane: int | None = None) -> int:
         """A mask: of an integer, of one lane of an integer vector, or else the union over its lanes."""
         type, demand = value.type, self.demands.get(value, 0)
-        if not isinstance(type.scalar, IntType):
-            raise ValueError(f"{type} {value.ref} is neither an integer nor a vector of integers")
-        if lane is not None and not 0 <= lane < (type.lanes or 1):
-            raise ValueError(f"{type} has no lane {lane}")
+        check_integer_lane(value, lane)
         shape = shape_of(type)
         if shape is None:
             return low_bits(type.scalar.bits) if demand else 0

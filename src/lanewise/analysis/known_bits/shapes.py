@@ -7,7 +7,7 @@ from .bits import KnownBits
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from ...ir import Type
+    from ...ir import Type, Value
 
 # Work on a packed mask grows with the square of its lanes, so longer vectors are not looked into.
 MAX_LANES = 1024
@@ -104,6 +104,15 @@ def shape_of(type: Type) -> Shape | None:
     if found is None:
         found = _SHAPES[key] = Shape(*key)
     return found
+
+
+def check_integer_lane(value: Value, lane: int | None) -> None:
+    """Raise ValueError unless a user may ask about the bits of this value, or of this lane of it."""
+    type = value.type
+    if not isinstance(type.scalar, IntType):
+        raise ValueError(f"{type} {value.ref} is neither an integer nor a vector of integers")
+    if lane is not None and not 0 <= lane < (type.lanes or 1):
+        raise ValueError(f"{type} has no lane {lane}")
 
 
 def recast(packed: int, source: Shape, result: Shape, big_endian: bool) -> int:

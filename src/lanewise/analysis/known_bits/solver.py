@@ -5,12 +5,12 @@ from __future__ import annotations
 from heapq import heappop, heappush
 
 from ...intrinsics.x86_demand import result_width
-from ...ir import Argument, Constant, Instruction, Int, IntType, Poison, Undef
+from ...ir import Argument, Constant, Instruction, Int, Poison, Undef
 from ..control_flow import reverse_post_order
 from . import forward, sources
 from .bits import KnownBits, low_bits, lowest_bit
 from .operations import OPAQUE, classify, may_be_followed
-from .shapes import shape_of
+from .shapes import check_integer_lane, shape_of
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -139,10 +139,7 @@ class KnownBitsAnalysis:
     def of(self, value: Value, lane: int | None = None) -> KnownBits:
         """Of an integer, of one lane of an integer vector, or else what holds of all its lanes."""
         type = value.type
-        if not isinstance(type.scalar, IntType):
-            raise ValueError(f"{type} {value.ref} is neither an integer nor a vector of integers")
-        if lane is not None and not 0 <= lane < (type.lanes or 1):
-            raise ValueError(f"{type} has no lane {lane}")
+        check_integer_lane(value, lane)
         shape = shape_of(type)
         if shape is None:
             return KnownBits(type.scalar.bits)
