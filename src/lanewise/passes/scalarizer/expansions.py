@@ -11,7 +11,7 @@ from .lane_moves import split_extract, split_insert
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from ...ir import Instruction, Type
+    from ...ir import Builder, Instruction, Type, Value
     from ..lanes import LaneTable
     from .splitter import Rule, Splitter
 
@@ -52,19 +52,17 @@ def expand_variable_index(splitter: Splitter, table: LaneTable, move: Instructio
 
 
 def expand_packed_load(splitter: Splitter, table: LaneTable, load: Instruction, width: int) -> None:
-    """Byte by byte, so that a poison byte spoils only the lanes in it."""
     layout, type = splitter.context.layout, load.type
     if layout is None or not _is_packed(type):
         return
     builder, pointer = table.replace(load), table.scalar(load.operands[0])
     align, metadata = load.form.align or layout.align(type), load.metadata_among(ACCESS_METADATA)
-    if type.bits % 8:
-        # Memory that was written with a type that has spare bits may only be read with one as wide.
-        words = [builder.load(int_type(type.bits), pointer, align, load.stem, metadata)]
-    else:
-        places = enumerate(builder.lane_pointers(I8, pointer, type.bits // 8))
-        words = [builder.load(I8, place, align_at(align, at), load.stem, metadata) for at, place in places]
-    table.define(load, regroup(builder, list(words), type.scalar, layout.big_endian, load.stem))
+    unit = _unit_of(type)
+    words: list[Value] = [
+        builder.load(unit, place, align_at(align, at), load.stem, metadata)
+        for at, place in enumerate(_unit_places(builder, pointer, type))
+    ]
+    table.define(load, regroup(builder, words, type.scalar, layout.big_endian, load.stem))
 
 
 def expand_packed_store(splitter: Splitter, table: LaneTable, store: Instruction, width: int) -> None:
@@ -79,14 +77,23 @@ def expand_packed_store(splitter: Splitter, table: LaneTable, store: Instruction
         lane: zero(lane.type) if isinstance(lane, (Undef, Poison)) else builder.frozen(lane)
         for lane in dict.fromkeys(lanes)
     }
-    # Byte by byte where that is allowed, which confines poison even in a dialect with no `freeze`.
-    unit = int_type(type.bits) if type.bits % 8 else I8
-    words = regroup(builder, [frozen[lane] for lane in lanes], unit, layout.big_endian, "packed")
-    pointer = table.scalar(pointer)
-    places = [pointer] if type.bits % 8 else builder.lane_pointers(I8, pointer, len(words))
+    words = regroup(builder, [frozen[lane] for lane in lanes], _unit_of(type), layout.big_endian, "packed")
+    places = _unit_places(builder, table.scalar(pointer), type)
     align, metadata = store.form.align or layout.align(type), store.metadata_among(ACCESS_METADATA)
     for at, word in enumerate(words):
         table.effects.append(builder.store(word, places[at], align_at(align, at), metadata))
+
+
+def _unit_of(packed: Type) -> Type:
+    """A packed vector is accessed by bytes, so that poison stays in its own even with no `freeze`.
+
+    But memory that was written with a type that has spare bits may only be read with one as wide.
+    """
+    return int_type(packed.bits) if packed.bits % 8 else I8
+
+
+def _unit_places(builder: Builder, pointer: Value, packed: Type) -> list[Value]:
+    return builder.lane_pointers(I8, pointer, packed.bits // 8) if _unit_of(packed) is I8 else [pointer]
 
 
 def _is_packed(type: Type) -> bool:
