@@ -3,8 +3,11 @@
 Editable installs stay interpreted, and so does any install with LANEWISE_INTERPRETED=1.
 """
 
+import copy
 import os
+import subprocess
 import sys
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 from setuptools import setup
@@ -12,31 +15,61 @@ from setuptools.command.build_ext import build_ext
 from setuptools.errors import BaseError, CCompilerError
 
 PACKAGE = Path("src/lanewise")
-HOT = (
-    "ir/*.py",
-    "syntax/*.py",
-    "analysis/control_flow.py",
-    # It subclasses a compiled class, which interpreted code cannot.
-    "analysis/slots.py",
-    "analysis/known_bits/*.py",
-    "analysis/demand/*.py",
-    "intrinsics/generic.py",
-    "intrinsics/masked.py",
-    "passes/lanes/*.py",
-    "passes/scalarizer/*.py",
-    "passes/masked/*.py",
-    "passes/demanded/*.py",
-    "passes/dead_code.py",
-    "passes/expand_intrinsics.py",
-    "passes/sightings.py",
-    "passes/keep.py",
-    "passes/leftovers.py",
-    "passes/verifier.py",
-)
+# Each library is loaded whole, so what only `lower` and `demanded` need is kept apart.
+LIBRARIES = {
+    "lanewise_core": (
+        "ir/*.py",
+        "syntax/*.py",
+        "analysis/control_flow.py",
+        "intrinsics/__init__.py",
+        "intrinsics/rows.py",
+        "intrinsics/generic.py",
+        "intrinsics/masked.py",
+        "passes/lanes/*.py",
+        "passes/scalarizer/*.py",
+        "passes/masked/*.py",
+        "passes/keep.py",
+    ),
+    "lanewise_lowering": (
+        "analysis/accesses.py",
+        "analysis/addresses.py",
+        "analysis/guards.py",
+        "analysis/ranges.py",
+        "analysis/slots.py",
+        "analysis/known_bits/*.py",
+        "analysis/demand/*.py",
+        "intrinsics/scalar_code.py",
+        "intrinsics/x86/signatures.py",
+        "intrinsics/x86/table.py",
+        "intrinsics/x86/terms.py",
+        "passes/demanded/*.py",
+        "passes/signatures/*.py",
+        "passes/split_structs/*.py",
+        "passes/storage/*.py",
+        "passes/dead_code.py",
+        "passes/expand_intrinsics.py",
+        "passes/leftovers.py",
+        "passes/sightings.py",
+        "passes/verifier.py",
+    ),
+}
+# A package that only re-exports loads faster as bytecode.
+INTERPRETED = (PACKAGE / "ir/__init__.py", PACKAGE / "ir/subclassing.py")
+STORE_PATTERNS = "import sys, lanewise.patterns; lanewise.patterns.write_store(sys.argv[1])"
 
 
 class BuildAllOrNone(build_ext):
-    """The modules share one library, so a part of them is of no use."""
+    """The compiled modules call each other directly, so a part of them is of no use."""
+
+    def build_extensions(self):
+        # The libraries take nearly all of the time. They share sources, so each needs a folder of its own.
+        with ThreadPoolExecutor() as pool:
+            list(pool.map(self._build_apart, self.extensions))
+
+    def _build_apart(self, extension):
+        own = copy.copy(self)
+        own.build_temp = os.path.join(self.build_temp, extension.name)
+        own.build_extension(extension)
 
     def run(self):
         try:
@@ -46,6 +79,9 @@ class BuildAllOrNone(build_ext):
             for output in self.get_outputs():
                 Path(output).unlink(missing_ok=True)
             self.extensions = []
+        if self.extensions:
+            command = [sys.executable, "-B", "-c", STORE_PATTERNS, Path(self.build_lib, "lanewise").resolve()]
+            subprocess.run(command, cwd=PACKAGE.parent, check=False)
 
 
 def extensions():
@@ -54,14 +90,18 @@ def extensions():
         return []
     from mypyc.build import mypycify
 
-    paths = [str(path) for pattern in HOT for path in sorted(PACKAGE.glob(pattern))]
-    # A package that only re-exports loads faster as bytecode.
-    interpreted = (PACKAGE / "ir/__init__.py", PACKAGE / "ir/subclassing.py")
-    paths = [path for path in paths if Path(path) not in interpreted]
+    groups = [
+        (
+            [str(path) for each in globs for path in sorted(PACKAGE.glob(each)) if path not in INTERPRETED],
+            name,
+        )
+        for name, globs in LIBRARIES.items()
+    ]
     # Cold modules are only read for their types, and the libraries that they use need not be there.
     flags = ["--follow-imports=silent", "--ignore-missing-imports"]
-    # With the shared library inside the package, mypyc gives each compiled package a wrong `__path__`.
-    return mypycify([*flags, *paths], opt_level="2", debug_level="0", group_name="lanewise_compiled")
+    paths = [path for group, _ in groups for path in group]
+    # With a shared library inside the package, mypyc gives each compiled package a wrong `__path__`.
+    return mypycify([*flags, *paths], opt_level="2", debug_level="0", separate=groups)
 
 
 setup(ext_modules=extensions(), cmdclass={"build_ext": BuildAllOrNone})

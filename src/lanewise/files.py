@@ -11,6 +11,7 @@ from .syntax import parse as parse_text
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from collections.abc import Iterable
     from typing import Protocol
 
     FilePath = str | os.PathLike[str]
@@ -22,6 +23,7 @@ if TYPE_CHECKING:
         data_layout: str
 
 
+_BUFFER = 1 << 18
 _BITCODE_STARTS = (b"BC\xc0\xde", b"\xde\xc0\x17\x0b")
 # The mark that Windows PowerShell puts at the start of a file made with `>`.
 _UTF16_STARTS = (b"\xff\xfe", b"\xfe\xff")
@@ -84,20 +86,23 @@ def load(path: FilePath, *, llvm_version: int | None = None, llvm_tools: FilePat
 def save(module: Module, path: FilePath, *, llvm_tools: FilePath | None = None) -> None:
     """Write bitcode if `path` ends in `.bc`, and else text."""
     name = os.fspath(path)
-    write_bytes(name, encode(module, str(module), names_bitcode(name), llvm_tools)[0])
+    write_bytes(name, encode(module, module.text_in_pieces(), names_bitcode(name), llvm_tools)[0])
 
 
 def names_bitcode(path: str) -> bool:
     return path.lower().endswith(".bc")
 
 
-def encode(module: Module, text: str, as_bitcode: bool, llvm_tools: FilePath | None) -> tuple[bytes, int]:
+def encode(
+    module: Module, text: Iterable[str], as_bitcode: bool, llvm_tools: FilePath | None
+) -> tuple[Iterable[bytes], int]:
     """A module's text as a file's contents, and the release that wrote them if they are bitcode."""
     if not as_bitcode:
-        return text.encode("utf-8", "surrogateescape"), 0
+        return (piece.encode("utf-8", "surrogateescape") for piece in text), 0
     from .bitcode import assemble
 
-    return assemble(module, text, _folder(llvm_tools))
+    data, release = assemble(module, "".join(text), _folder(llvm_tools))
+    return [data], release
 
 
 def _folder(llvm_tools: FilePath | None) -> str | None:
@@ -112,12 +117,12 @@ def read_bytes(path: str) -> bytes:
         raise Error(f"cannot read {path}: {error.strerror}") from None
 
 
-def write_bytes(path: str, data: bytes) -> None:
+def write_bytes(path: str, data: Iterable[bytes]) -> None:
     try:
         if os.path.exists(path) and not os.path.isfile(path):
             # A device or a pipe cannot be replaced.
             with open(path, "wb") as file:
-                file.write(data)
+                file.writelines(data)
         else:
             _replace(os.path.realpath(path), data)
     except BrokenPipeError:
@@ -126,13 +131,13 @@ def write_bytes(path: str, data: bytes) -> None:
         raise Error(f"cannot write {path}: {error.strerror}") from None
 
 
-def _replace(path: str, data: bytes) -> None:
+def _replace(path: str, data: Iterable[bytes]) -> None:
     temporary = os.path.join(os.path.dirname(path), f".lanewise-{os.urandom(6).hex()}")
     try:
-        with open(temporary, "xb") as file:
+        with open(temporary, "xb", _BUFFER) as file:
             if os.path.exists(path):
                 os.chmod(temporary, stat.S_IMODE(os.stat(path).st_mode))
-            file.write(data)
+            file.writelines(data)
         os.replace(temporary, path)
     finally:
         if os.path.exists(temporary):

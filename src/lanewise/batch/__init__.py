@@ -116,7 +116,7 @@ def _rewrite(
     contents: list[bytes],
 ) -> Answer:
     result = rewrite(parse(contents[0], path=job.inputs[0], llvm_version=version, llvm_tools=tools))
-    data = encode(result.module, str(result), job.wants_bitcode, tools)[0] if job.output else None
+    data = b"".join(encode(result.module, [str(result)], job.wants_bitcode, tools)[0]) if job.output else None
     return outcome_of(result, job.inputs[0]), data
 
 

@@ -146,7 +146,7 @@ def _finish(job: Job, answer: Answer | Exception) -> Outcome:
     if job.output is not None and data is not None:
         try:
             os.makedirs(os.path.dirname(job.output), exist_ok=True)
-            write_bytes(job.output, data)
+            write_bytes(job.output, [data])
         except (Error, OSError) as error:
             return _failure(job, error)
         outcome.output = job.output

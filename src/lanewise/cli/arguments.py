@@ -6,8 +6,6 @@ run. So options are declared in its terms, and it only lays out the help.
 
 from __future__ import annotations
 
-from types import SimpleNamespace
-
 from ..ir import Error
 
 TYPE_CHECKING = False
@@ -16,6 +14,11 @@ if TYPE_CHECKING:
     from typing import Any
 
 _SWITCH_VALUES = {"1": True, "true": True, "0": False, "false": False}
+
+
+class Options:
+    def __init__(self, values: dict[str, Any]) -> None:
+        vars(self).update(values)
 
 
 class Parser:
@@ -64,7 +67,7 @@ class Parser:
             values[key], words = (words or settings["default"], []) if count else (words[0], words[1:])
         if words:
             raise self._mistake(f"unexpected argument '{words[0]}'")
-        return SimpleNamespace(**values)
+        return Options(values)
 
     def _read_flag(self, word: str, waiting: list[str], values: dict[str, Any]) -> None:
         flag, equals, given = word.partition("=")

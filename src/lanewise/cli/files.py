@@ -9,6 +9,8 @@ from ..ir import Error
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from collections.abc import Iterable
+
     from ..ir import Module
 
 
@@ -27,17 +29,18 @@ def read_module(path: str, llvm_version: int | None = None, llvm_tools: str | No
     return parse(read_input(path), path=shown_name(path), llvm_version=llvm_version, llvm_tools=llvm_tools)
 
 
-def write_output(path: str, data: bytes) -> None:
+def write_output(path: str, data: Iterable[bytes]) -> None:
     if path != "-":
         write_bytes(path, data)
         return
     try:
         # What a user's pass has printed comes first.
         sys.stdout.flush()
-        # One write may stop short when Python's output is unbuffered.
-        rest = memoryview(data)
-        while rest:
-            rest = rest[sys.stdout.buffer.write(rest) :]
+        for piece in data:
+            # One write may stop short when Python's output is unbuffered.
+            rest = memoryview(piece)
+            while rest:
+                rest = rest[sys.stdout.buffer.write(rest) :]
         sys.stdout.buffer.flush()
     except BrokenPipeError:
         raise

@@ -93,6 +93,22 @@ def run() -> None:
     gc.disable()
     _stand_in_for_closed_streams()
     status = main(sys.argv[1:])
-    # Python would otherwise walk the whole module once more on its way out.
+    if _nothing_awaits_exit():
+        # Python would spend a fifth of a small file's time on freeing what it holds.
+        os._exit(status)
+    # It would otherwise walk the whole module once more on its way out.
     gc.freeze()
     sys.exit(status)
+
+
+def _nothing_awaits_exit() -> bool:
+    """A user's pass may have left a file open, and a library or a profiler may have work to finish."""
+    waiting = ("lanewise.passes.plugins", "atexit", "threading")
+    if sys.getprofile() or sys.gettrace() or any(name in sys.modules for name in waiting):
+        return False
+    try:
+        sys.stdout.flush()
+        sys.stderr.flush()
+    except OSError:
+        return False
+    return True

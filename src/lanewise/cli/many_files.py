@@ -75,7 +75,7 @@ def verify_folders(options: Namespace, before: list[str], after: str) -> int:
         print(json.dumps(rows, indent=1))
     else:
         text = "".join([not_simply_proved(each.verdicts, f"{each.path}: ") for each in outcomes])
-        write_output("-", text.encode("utf-8", "surrogateescape"))
+        write_output("-", [text.encode("utf-8", "surrogateescape")])
         print(f"{_file_summary(outcomes)}; {summary(_verdicts(outcomes))}", file=sys.stderr)
     return worst_status(outcomes)
 
@@ -124,4 +124,4 @@ def _rewrite(options: Namespace, rewrite: Rewrite, strict: bool, job: Job, conte
     outcome.messages = f"{path}:\n{said.getvalue()}" if said.getvalue() else ""
     if strict and options.remarks != "json":
         outcome.messages += "".join([f"{each}\n" for each in outcome.left])
-    return outcome, data
+    return outcome, None if data is None else b"".join(data)

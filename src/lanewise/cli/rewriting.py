@@ -13,7 +13,7 @@ from .watching import Stopwatch, print_counts, print_json, print_module
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from argparse import Namespace
-    from collections.abc import Callable
+    from collections.abc import Callable, Iterable
 
     from ..ir import Module
     from ..passes import Result
@@ -81,7 +81,7 @@ def rewrite_file(options: Namespace, rewrite: Rewrite) -> tuple[Result, int]:
 
 def rewrite_contents(
     options: Namespace, rewrite: Rewrite, path: str, contents: bytes, output: str | None, stopwatch: Stopwatch
-) -> tuple[Result, list[Verdict], bytes | None]:
+) -> tuple[Result, list[Verdict], Iterable[bytes] | None]:
     """The result, any verdicts, and what is to be written to `output`, if anything is."""
     module = parse(contents, path=path, llvm_version=options.llvm_version, llvm_tools=options.llvm_tools)
     del contents
@@ -104,7 +104,7 @@ def rewrite_contents(
     if before is not None and getattr(options, "keep", "") == "spirv":
         observers.append(_keep_last_provable(provable))
     result = rewrite(module, options, _all_of(observers))
-    text = "" if output is None else str(module)
+    text = () if output is None else module.text_in_pieces()
     stopwatch.lap("printing")
     if options.remarks == "text":
         sys.stderr.writelines([f"{remark}\n" for remark in result.remarks])

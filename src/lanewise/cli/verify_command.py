@@ -51,6 +51,6 @@ def main(arguments: Sequence[str]) -> int:
         print(json.dumps([verdict.as_json() for verdict in verdicts], indent=1))
     else:
         text = "".join([f"{verdict}\n" for verdict in verdicts])
-        write_output("-", text.encode("utf-8", "surrogateescape"))
+        write_output("-", [text.encode("utf-8", "surrogateescape")])
         print(f"lanewise: {summary(verdicts)}", file=sys.stderr)
     return exit_status(verdicts)

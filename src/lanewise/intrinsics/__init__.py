@@ -17,15 +17,19 @@ _FAMILIES: dict[str, str] = {
     **dict.fromkeys(("vp", "masked"), "predicated"),
     "aarch64": "neon",
 }
+_found: dict[str, Row | None] = {}
 
 
 def row_of(call: Instruction) -> Row | None:
     """The row that describes a call, if there is one."""
     name = call.callee
-    family = _FAMILIES.get(name.split(".", 2)[1]) if name.startswith("llvm.") else None
-    if family is None or call.opcode != "call":
+    if call.opcode != "call" or not name.startswith("llvm."):
         return None
-    row: Row | None = __import__(f"{__name__}.{family}", fromlist=["find_row"]).find_row(name)
+    if name not in _found:
+        family = _FAMILIES.get(name.split(".", 2)[1])
+        module = __import__(f"{__name__}.{family}", fromlist=["find_row"]) if family else None
+        _found[name] = module.find_row(name) if module else None
+    row = _found[name]
     site = call.form.call if row else None
     if row is None or site is None or site.bundles or "musttail" in call.form.flags:
         return None

@@ -2,9 +2,8 @@
 
 from __future__ import annotations
 
-import re
-
 from ..ir import I32, Int, mangle, vector_type
+from ..patterns import pattern
 from .generic import split_name
 
 TYPE_CHECKING = False
@@ -48,16 +47,16 @@ def narrow_load(call: Instruction, live: list[int], any_width: bool) -> NarrowLo
     family, type = base.removeprefix("amdgcn."), call.type
     if type.lanes < 2 or not call.arguments or not type.scalar.bits or type.scalar.bits % 8:
         return None
-    if buffer := re.fullmatch(_BUFFER, family):
+    if buffer := pattern(_BUFFER).fullmatch(family):
         kind = buffer[1] or buffer[2] or ""
         load = _buffer(call, live, any_width and bool(kind), "" if buffer[3] or buffer[4] else kind)
     elif not suffixes:
         # An image's name must list all of its overloaded types or none.
         return None
-    elif re.fullmatch(_IMAGE, family):
+    elif pattern(_IMAGE).fullmatch(family):
         load = _image(call, live, any_width)
     else:
-        load = _old_image(call, live) if re.fullmatch(_OLD_IMAGE, family) else None
+        load = _old_image(call, live) if pattern(_OLD_IMAGE).fullmatch(family) else None
     if load is not None:
         result = type.scalar if load.width == 1 else vector_type(type.scalar, load.width)
         load.name = ".".join(["llvm", base, mangle(result), *suffixes[1:]])

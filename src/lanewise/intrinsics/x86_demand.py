@@ -2,16 +2,17 @@
 
 from __future__ import annotations
 
-import re
-
 from ..ir import I32, I64, FloatType
+from ..patterns import pattern
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from typing import Final
+
     from ..ir import Instruction
 
-_PREFIX = "llvm.x86."
-_SIGN_MASKS = {
+_PREFIX: Final = "llvm.x86."
+_SIGN_MASKS: Final = {
     "mmx.pmovmskb": (8, 8),
     "sse.movmsk.ps": (4, 32),
     "sse2.movmsk.pd": (2, 64),
@@ -20,15 +21,15 @@ _SIGN_MASKS = {
     "avx.movmsk.pd.256": (4, 64),
     "avx2.pmovmskb": (32, 8),
 }
-_ADD_SUBTRACT = ("sse3.addsub.ps", "sse3.addsub.pd", "avx.addsub.ps.256", "avx.addsub.pd.256")
-_FIRST_COPIED = (
+_ADD_SUBTRACT: Final = ("sse3.addsub.ps", "sse3.addsub.pd", "avx.addsub.ps.256", "avx.addsub.pd.256")
+_FIRST_COPIED: Final = (
     r"sse2?\.(?:rcp|rsqrt|sqrt|min|max|cmp|add|sub|mul|div)\.s[sd]|sse2\.cvt(?:sd2ss|ss2sd)"
     r"|sse41\.round\.s[sd]|fma\.vfn?m(?:add|sub)\.s[sd]"
     r"|avx512\.mask\.(?:add|sub|mul|div|min|max)\.s[sd]\.round|avx512\.maskz?\.vfmadd\.s[sd]"
 )
-_THIRD_COPIED = r"avx512\.mask3\.vf(?:madd|msub|nmsub)\.s[sd]"
-ZEROED = -1
-UNKNOWN = -2
+_THIRD_COPIED: Final = r"avx512\.mask3\.vf(?:madd|msub|nmsub)\.s[sd]"
+ZEROED: Final = -1
+UNKNOWN: Final = -2
 
 
 def _name(call: Instruction) -> str:
@@ -66,7 +67,13 @@ def upper_lanes(call: Instruction) -> int:
     name, arguments = _name(call), call.arguments
     if name in ("xop.vfrcz.ss", "xop.vfrcz.sd"):
         return ZEROED if call.type.lanes else UNKNOWN
-    source = 0 if re.fullmatch(_FIRST_COPIED, name) else 2 if re.fullmatch(_THIRD_COPIED, name) else UNKNOWN
+    source = (
+        0
+        if pattern(_FIRST_COPIED).fullmatch(name)
+        else 2
+        if pattern(_THIRD_COPIED).fullmatch(name)
+        else UNKNOWN
+    )
     return source if 0 <= source < len(arguments) and arguments[source].type is call.type else UNKNOWN
 
 
@@ -80,6 +87,6 @@ def is_add_subtract(call: Instruction) -> bool:
 def selects_lanes(call: Instruction) -> bool:
     """Whether each result lane is zero or a copy of the lane that a control vector names."""
     return (
-        re.search(r"\.(?:pshuf\.b|vpermilvar|permd|permps|permvar|vpermi2var|p?blendv)", _name(call))
+        pattern(r"\.(?:pshuf\.b|vpermilvar|permd|permps|permvar|vpermi2var|p?blendv)").search(_name(call))
         is not None
     )

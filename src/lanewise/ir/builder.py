@@ -7,7 +7,8 @@ from .errors import IRError
 from .folding import fold
 from .forms import CallSite, Form
 from .instructions import Instruction
-from .names import reference, stem_of
+from .names import lane_ref, reference, stem_of
+from .opcodes import CASTS
 from .subclassing import mypyc_attr
 from .types import (
     I8,
@@ -28,13 +29,16 @@ from .values import Argument, Value
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Sequence
-    from typing import TypeVar
+    from typing import Final, TypeVar
 
     from .function import Block
     from .module import Module
     from .types import Type
 
     AnyBuilder = TypeVar("AnyBuilder", bound="Builder")
+
+
+_TYPED_BY_CALLER: Final = CASTS | {"load", "alloca", "phi", "va_arg", "landingpad"}
 
 
 @mypyc_attr(allow_interpreted_subclasses=True)
@@ -45,7 +49,7 @@ class Builder:
     for a sweep to place. They carry the metadata in `attached`.
     """
 
-    __slots__ = ("module", "dialect", "out", "anchor", "attached")
+    __slots__ = ("module", "dialect", "out", "anchor", "attached", "_refs")
 
     def __init__(self, module: Module) -> None:
         self.module = module
@@ -53,6 +57,7 @@ class Builder:
         self.out: list[Instruction] = []
         self.anchor: Instruction | None = None
         self.attached = ""
+        self._refs: dict[str, str] = {}
 
     @classmethod
     def before(cls: type[AnyBuilder], instruction: Instruction) -> AnyBuilder:
@@ -76,7 +81,12 @@ class Builder:
 
     def emit(self, form: Form, operands: list[Value], name: str = "") -> Instruction:
         """An instruction exactly as given, with no folding."""
-        ref = "" if form.type is VOID else reference("%", name or form.opcode)
+        if form.type is VOID:
+            return self.add(form, operands, "")
+        name = name or form.opcode
+        ref = self._refs.get(name)
+        if ref is None:
+            ref = self._refs[name] = reference("%", name)
         return self.add(form, operands, ref)
 
     def add(self, form: Form, operands: list[Value], ref: str) -> Instruction:
@@ -100,15 +110,33 @@ class Builder:
         indices: tuple[int, ...] = (),
     ) -> Form:
         """The shared form of an instruction with these operands."""
-        count = len(operands)
-        if count == 2:
-            types: tuple[Type, ...] = (operands[0].type, operands[1].type)
-        else:
-            types = (operands[0].type,) if count == 1 else tuple([operand.type for operand in operands])
-        key = (opcode, types, type, flags, predicate, element, align, indices)
-        form = self.module.forms.get(key)
-        if form is None:
-            form = self.module.forms[key] = Form(*key)
+        forms = self.module.forms
+        # Lanes come in runs, so the last form of this opcode is most often the one, and needs no key.
+        form = forms.get(opcode)
+        if (
+            form is None
+            or not _takes(form, operands)
+            or (form.type is not type if type is not None else opcode in _TYPED_BY_CALLER)
+            or form.element is not element
+            or form.align != align
+            or form.predicate != predicate
+            or (form.flags is not flags and form.flags != flags)
+            or (form.indices is not indices and form.indices != indices)
+        ):
+            key = (
+                opcode,
+                tuple([each.type for each in operands]),
+                type,
+                flags,
+                predicate,
+                element,
+                align,
+                indices,
+            )
+            form = forms.get(key)
+            if form is None:
+                form = forms[key] = Form(*key)
+            forms[opcode] = form
         return form
 
     def apply(self, form: Form, operands: list[Value], name: str = "") -> Value:
@@ -142,7 +170,8 @@ class Builder:
         """`value` itself if it has the type already."""
         if value.type is type:
             return value
-        return self.apply(self.form(opcode, (value,), type, flags), [value], name)
+        operands = [value]
+        return self.apply(self.form(opcode, operands, type, flags), operands, name)
 
     def resize(self, value: Value, type: Type, name: str = "", signed: bool = False) -> Value:
         """Truncate or extend an integer."""
@@ -260,8 +289,9 @@ class Builder:
         if layout is None or layout.bits(lane_type) != 8 * layout.size(lane_type):
             return [self.lane_pointer(lane_type, base, lane, f"{stem}.i{lane}") for lane in range(count)]
         form, found = self.form("getelementptr", (base, integer(I32, 0)), element=lane_type), [base]
+        prefix = f"%{stem}"
         for lane in range(1, count):
-            found.append(self.add(form, [base, integer(I32, lane)], f"%{stem}.i{lane}"))
+            found.append(self.add(form, [base, integer(I32, lane)], lane_ref(prefix, lane)))
         return found
 
     def load(self, type: Type, pointer: Value, align: int, name: str = "", metadata: str = "") -> Instruction:
@@ -312,6 +342,12 @@ class Builder:
         """Call `llvm.<base>`, which is overloaded on its first argument's type and returns that type."""
         type = arguments[0].type
         return self.call(f"llvm.{base}.{mangle(type)}", type, arguments, name or base, flags)
+
+
+def _takes(form: Form, operands: Sequence[Value]) -> bool:
+    types = form.operand_types
+    listed = operands if isinstance(operands, list) else list(operands)
+    return len(listed) == len(types) and all(listed[at].type is types[at] for at in range(len(types)))
 
 
 def is_defined(value: Value) -> bool:

@@ -4,13 +4,15 @@ from __future__ import annotations
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from typing import Final
+
     from .decoder import Decoder
     from .instructions import Instruction
     from .module import Module
     from .values import Value
 
-_FRAGMENT = "DW_OP_LLVM_fragment"
-_MAX_TYPE_CHAIN = 64
+_FRAGMENT: Final = "DW_OP_LLVM_fragment"
+_MAX_TYPE_CHAIN: Final = 64
 
 
 class Assignment:
@@ -74,7 +76,7 @@ class DebugInfo:
 
     def __init__(self, module: Module) -> None:
         self._decoder: Decoder = module.decoder
-        self._sizes: dict[str, int] = {}
+        self._sizes = module.debug_sizes
 
     def note(self, instruction: Instruction) -> DebugNote:
         return self._decoder.read_debug(instruction)
@@ -120,15 +122,20 @@ class DebugInfo:
 
     def _size(self, variable: str) -> int:
         if variable not in self._sizes:
-            node, size = _field(self._decoder.read_metadata(variable), "type"), ""
+            self._sizes[variable] = self._type_size(_field(self._decoder.read_metadata(variable), "type"))
+        return self._sizes[variable]
+
+    def _type_size(self, type: str) -> int:
+        if type not in self._sizes:
+            node, size = type, ""
             for _ in range(_MAX_TYPE_CHAIN):
                 if size.strip("0") or not node.startswith("!"):
                     break
                 text = self._decoder.read_metadata(node)
                 size = _field(text, "size")
                 node = _field(text, "baseType") if "!DIDerivedType(" in text else ""
-            self._sizes[variable] = int(size) if size.isdigit() else 0
-        return self._sizes[variable]
+            self._sizes[type] = int(size) if size.isdigit() else 0
+        return self._sizes[type]
 
 
 def _field(node: str, name: str) -> str:

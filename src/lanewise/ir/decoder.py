@@ -4,7 +4,7 @@ from __future__ import annotations
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Iterable, Sequence
+    from collections.abc import Iterable, Iterator, Sequence
 
     from .constants import Constant
     from .debug import DebugNote
@@ -118,7 +118,7 @@ class Decoder:
     def write_instruction(self, instruction: Instruction) -> str:
         raise NotImplementedError
 
-    def write_module(self) -> str:
+    def write_module(self) -> Iterator[str]:
         raise NotImplementedError
 
     def locate(self, owner: Global, value: Value | None) -> int:

@@ -8,15 +8,16 @@ from .types import PointerType, pointer_type
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable
+    from typing import Final
 
     from .constants import Constant
     from .types import Type
 
-OLDEST_VERSION = 7
-NEWEST_VERSION = 23
+OLDEST_VERSION: Final = 7
+NEWEST_VERSION: Final = 23
 
 # The first release with each intrinsic that a pass may introduce and LLVM 7 lacks.
-_INTRINSICS = {
+_INTRINSICS: Final = {
     **dict.fromkeys(("uadd.sat", "usub.sat", "sadd.sat", "ssub.sat", "minimum", "maximum"), 8),
     **dict.fromkeys(("lrint", "llrint"), 9),
     "roundeven": 11,

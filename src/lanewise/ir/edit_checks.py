@@ -13,10 +13,12 @@ from .values import Value
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from typing import Final
+
     from .module import Module
     from .types import FunctionType
 
-_FLAGS = {
+_FLAGS: Final = {
     **dict.fromkeys(("add", "sub", "mul", "shl", "trunc"), ("nuw", "nsw")),
     **dict.fromkeys(("udiv", "sdiv", "lshr", "ashr"), ("exact",)),
     **dict.fromkeys(("zext", "uitofp"), ("nneg",)),

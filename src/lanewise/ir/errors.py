@@ -2,13 +2,17 @@
 
 from __future__ import annotations
 
-MAX_LANES = 1 << 16
-MAX_LANE_BITS = 1 << 12
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Final
+
+MAX_LANES: Final = 1 << 16
+MAX_LANE_BITS: Final = 1 << 12
 # A vector of odd lanes takes several instructions for each of its bytes.
-MAX_VECTOR_BITS = 1 << 20
-MAX_DIGITS = 20_000
-MAX_NESTING = 128
-_SHOWN_COLUMNS = 160
+MAX_VECTOR_BITS: Final = 1 << 20
+MAX_DIGITS: Final = 20_000
+MAX_NESTING: Final = 128
+_SHOWN_COLUMNS: Final = 160
 
 
 class Error(Exception):

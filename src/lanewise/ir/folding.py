@@ -12,20 +12,20 @@ from .types import I1, FloatType, IntType
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Sequence
+    from typing import Final
 
     from .forms import Form
     from .types import Type
     from .values import Value
 
-_POISON_IN_POISON_OUT = (BINARY - DIVISIONS) | CASTS | COMPARES | {"fneg"}
-_COMMUTATIVE = ("add", "mul", "and", "or", "xor")
+_POISON_IN_POISON_OUT: Final = (BINARY - DIVISIONS) | CASTS | COMPARES | {"fneg"}
+_COMMUTATIVE: Final = ("add", "mul", "and", "or", "xor")
 # The right operand that changes nothing, and the one that decides the result.
-_NEUTRAL = {"mul": 1, "udiv": 1, "and": -1} | dict.fromkeys("add sub or xor shl lshr ashr".split(), 0)
-_ABSORBING = {"mul": 0, "and": 0, "or": -1}
+_NEUTRAL: Final = {"mul": 1, "udiv": 1, "and": -1} | dict.fromkeys("add sub or xor shl lshr ashr".split(), 0)
+_ABSORBING: Final = {"mul": 0, "and": 0, "or": -1}
 
 
-def fold(form: Form, operands: Sequence[Value]) -> Value | None:
+def fold(form: Form, operands: list[Value]) -> Value | None:
     opcode = form.opcode
     if opcode == "select":
         condition, if_true, if_false = operands
@@ -36,11 +36,15 @@ def fold(form: Form, operands: Sequence[Value]) -> Value | None:
         return if_false if isinstance(if_true, Poison) else None
     if opcode == "freeze":
         return operands[0] if isinstance(operands[0], (Int, Float)) else None
-    if opcode not in _POISON_IN_POISON_OUT and opcode not in DIVISIONS:
+    if not form.computes:
         return None
     left, right = operands[0], operands[-1]
     if opcode == "bitcast" and left.type is form.type:
         return left
+    if not (isinstance(left, Constant) or isinstance(right, Constant)):
+        return None
+    if opcode not in _POISON_IN_POISON_OUT and opcode not in DIVISIONS:
+        return None
     if isinstance(left, Poison) or isinstance(right, Poison):
         return None if opcode in DIVISIONS else poison(form.type)
     if opcode in INTEGER_BINARY:
@@ -62,7 +66,7 @@ def _integer_binary(opcode: str, type: Type, left: Value, right: Value) -> Value
         return None if result is None else integer(type, result)
     if isinstance(left, Int) and opcode in _COMMUTATIVE:
         left, right = right, left
-    if isinstance(right, Int):
+    if isinstance(right, Int) and -1 <= right.signed <= 1:
         if opcode in _NEUTRAL and right is integer(type, _NEUTRAL[opcode]):
             return left
         if opcode in _ABSORBING and right is integer(type, _ABSORBING[opcode]):
@@ -83,7 +87,9 @@ def _evaluate(opcode: str, left: Int, right: Int, bits: int) -> int | None:
         if b >= bits:
             return None
         return a << b if opcode == "shl" else a >> b if opcode == "lshr" else left.signed >> b
-    return {"add": a + b, "sub": a - b, "mul": a * b, "and": a & b, "or": a | b, "xor": a ^ b}[opcode]
+    if opcode in ("add", "sub", "mul"):
+        return a + b if opcode == "add" else a - b if opcode == "sub" else a * b
+    return a & b if opcode == "and" else a | b if opcode == "or" else a ^ b
 
 
 def _compare(predicate: str, left: Int, right: Int) -> int:

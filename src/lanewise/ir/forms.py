@@ -6,11 +6,14 @@ parsed, type-checked and spelled once, however many instructions or lanes have i
 
 from __future__ import annotations
 
+from .opcodes import COMPUTATIONS, TERMINATORS
 from .typecheck import result_type
 from .values import attribute_value
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from mypy_extensions import i32
+
     from .constants import Constant
     from .types import FunctionType, Type
 
@@ -18,7 +21,18 @@ if TYPE_CHECKING:
 class Outline:
     """What is known of an instruction before it is decoded."""
 
-    __slots__ = ("opcode", "callee", "mentions_vector", "template", "skeleton", "form", "constants")
+    __slots__ = (
+        "opcode",
+        "callee",
+        "mentions_vector",
+        "computes",
+        "ends_block",
+        "mark",
+        "template",
+        "skeleton",
+        "form",
+        "constants",
+    )
 
     def __init__(self, opcode: str, callee: str, mentions_vector: bool, skeleton: str = "") -> None:
         self.opcode = opcode
@@ -26,6 +40,10 @@ class Outline:
         """The name of the function that a direct call calls, or ""."""
         self.mentions_vector = mentions_vector
         """False only if no vector type is spelled in the instruction."""
+        self.computes = opcode in COMPUTATIONS
+        self.ends_block = opcode in TERMINATORS
+        self.mark: i32 = 0
+        """As `Instruction.mark`."""
         # The rest belongs to the decoder and the printer.
         self.template: list[str] = []
         self.skeleton = skeleton
@@ -100,8 +118,8 @@ class Form(Outline):
         where it selects one from a struct, and -1 elsewhere."""
         self.call = call
         self.type = type = result_type(opcode, operand_types, type, predicate, element, indices, call)
-        spelled = (type, *operand_types) if element is None else (type, element, *operand_types)
-        super().__init__(opcode, callee, any("<" in each.text for each in spelled))
+        spells_vector = "<" in type.text or (element is not None and "<" in element.text)
+        super().__init__(opcode, callee, spells_vector or any("<" in each.text for each in operand_types))
         self.form = self
 
     def changed(

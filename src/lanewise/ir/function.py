@@ -17,9 +17,12 @@ from .values import Value, attribute_value
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Mapping
+    from collections.abc import Iterable, Mapping
+
+    from mypy_extensions import i32
 
     from .errors import Error
+    from .forms import Outline
     from .module import Module
     from .types import FunctionType, Type
     from .values import Argument
@@ -40,7 +43,7 @@ class Block(Value):
         self.edited = False
         self._instructions: list[Instruction] = []
         # Single edits are noted, and applied together when the list is next read, to keep each O(1).
-        self._inserted: dict[Instruction, list[Instruction]] = {}
+        self._inserted: dict[Instruction, list[Instruction]] | None = None
         self._stale = False
 
     @property
@@ -51,16 +54,20 @@ class Block(Value):
     def instructions(self) -> list[Instruction]:
         """Not to be changed. Edits make a new list, so it is safe to edit while looping over this one."""
         if self._stale:
-            merged = []
-            stack = self._instructions[::-1]
-            while stack:
-                before = self._inserted.pop(stack[-1], None)
-                if before:
-                    stack += before[::-1]
-                elif (instruction := stack.pop()).block is self:
-                    merged.append(instruction)
-            self._instructions, self._stale = merged, False
+            self._instructions, self._inserted, self._stale = self._merged(), None, False
         return self._instructions
+
+    def _merged(self) -> list[Instruction]:
+        merged, inserted = [], self._inserted
+        stack = self._instructions[::-1]
+        while stack:
+            instruction = stack.pop()
+            if inserted and instruction in inserted:
+                stack.append(instruction)
+                stack += inserted.pop(instruction)[::-1]
+            elif instruction.block is self:
+                merged.append(instruction)
+        return merged
 
     @property
     def terminator(self) -> Instruction:
@@ -109,6 +116,8 @@ class Block(Value):
 
     def link_before(self, anchor: Instruction, new: Instruction) -> None:
         self._adopt(new, anchor)
+        if self._inserted is None:
+            self._inserted = {}
         self._inserted.setdefault(anchor, []).append(new)
         self._stale = True
 
@@ -278,6 +287,21 @@ class Function(Global):
             found += block.instructions
         return found
 
+    def outlines(self) -> list[Outline]:
+        """Those of its instructions, each once."""
+        found, seen = [], self.module.new_mark()
+        for block in self.blocks:
+            for instruction in block.instructions:
+                if instruction.outline.mark != seen:
+                    instruction.outline.mark = seen
+                    found.append(instruction.outline)
+        return found
+
+    @property
+    def size(self) -> int:
+        """How many instructions it has."""
+        return sum(len(block.instructions) for block in self.blocks)
+
     def may_spell_vector(self) -> bool:
         """False only if no instruction spells a vector type. This does not read the body."""
         if self.start < 0:
@@ -341,10 +365,31 @@ class Function(Global):
     def substitute(self, replacements: Mapping[Value, Value]) -> None:
         """Replace many values in one sweep. A replacement may itself be replaced, but not in a cycle."""
         self.uses = None
-        replaced = replacements.keys()
-        for instruction in self.instructions:
-            while not replaced.isdisjoint(instruction.inputs):
-                instruction.set_inputs([replacements.get(value, value) for value in instruction.inputs])
+        # Any other kind of value has to be looked up.
+        are_marked = all(isinstance(value, Instruction) for value in replacements)
+        mark = self.marked(replacements)
+        for user in self.users_of_marked(mark) if are_marked else self.instructions:
+            while any(value in replacements for value in user.inputs):
+                user.set_inputs([replacements.get(value, value) for value in user.inputs])
+
+    def marked(self, values: Iterable[Value]) -> i32:
+        """Give the instructions among these a new mark, and return it."""
+        mark = self.module.new_mark()
+        for value in values:
+            if isinstance(value, Instruction):
+                value.mark = mark
+        return mark
+
+    def users_of_marked(self, mark: i32) -> list[Instruction]:
+        """In layout order, each instruction that uses one with this mark, debug instructions too."""
+        found = []
+        for block in self.blocks:
+            for instruction in block.instructions:
+                for value in instruction.inputs:
+                    if isinstance(value, Instruction) and value.mark == mark:
+                        found.append(instruction)
+                        break
+        return found
 
     def redirect_phis(self, moved: Mapping[Block, Block]) -> None:
         """Update PHIs after the terminator of each key has moved to the end of its value."""

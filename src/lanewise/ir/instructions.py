@@ -5,7 +5,6 @@ from __future__ import annotations
 from .constants import Constant
 from .errors import IRError
 from .forms import Form
-from .opcodes import TERMINATORS
 from .types import compatible
 from .values import Value
 
@@ -13,6 +12,8 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Container, Sequence
     from typing import Final
+
+    from mypy_extensions import i32
 
     from .forms import Outline
     from .function import Block, Function
@@ -25,7 +26,7 @@ class Instruction(Value):
     `opcode`, `callee`, `inputs` and the metadata cost nothing. `form`, `type` and `operands` decode it.
     """
 
-    __slots__ = ("outline", "inputs", "attached", "source", "edited", "block")
+    __slots__ = ("outline", "inputs", "attached", "source", "edited", "mark", "block")
     # Without `Final`, mypyc would make this an attribute of each instance, and `match` would fail.
     __match_args__: Final = ("opcode", "operands")
 
@@ -40,6 +41,8 @@ class Instruction(Value):
         """Its metadata, as text to hand from one instruction to another. See `metadata_among`."""
         self.source = source
         self.edited = False
+        self.mark: i32 = 0
+        """A sweep's own note, from `Module.new_mark`. It serves as a set, and is many times faster."""
         self.block: Block | None = None
         """None before it is placed and after it is erased."""
 
@@ -58,7 +61,7 @@ class Instruction(Value):
 
     @property
     def is_terminator(self) -> bool:
-        return self.outline.opcode in TERMINATORS
+        return self.outline.ends_block
 
     @property
     def function(self) -> Function:
@@ -74,22 +77,22 @@ class Instruction(Value):
         return outline if isinstance(outline, Form) else self._decode()
 
     @property
-    def operands(self) -> Sequence[Value]:
-        """In the order that `Form` describes. A debug instruction lists only the locals it names."""
+    def operands(self) -> list[Value]:
+        """Not to be changed. In the order that `Form` describes; a debug instruction has only its locals."""
         if not isinstance(self.outline, Form):
             self._decode()
         return self.inputs
 
     @property
-    def arguments(self) -> Sequence[Value]:
+    def arguments(self) -> list[Value]:
         """Those of a call."""
         call = self.form.call
-        return self.inputs[1 : 1 + len(call.argument_attributes)] if call else ()
+        return self.inputs[1 : 1 + len(call.argument_attributes)] if call else []
 
     def _decode(self) -> Form:
         outline = self.outline
         form = outline.form or self.function.module.decoder.read_form(self)
-        operands = self.inputs.copy()
+        operands = self.inputs.copy() if outline.constants else self.inputs
         for index, constant in outline.constants:
             operands.insert(index, constant)
         self.check_operands(form, operands)
@@ -97,7 +100,9 @@ class Instruction(Value):
         return form
 
     def check_operands(self, form: Form, operands: list[Value]) -> None:
-        for operand, expected in zip(operands, form.operand_types, strict=False):
+        types = form.operand_types
+        for index in range(min(len(operands), len(types))):
+            operand, expected = operands[index], types[index]
             if operand.type is not expected and not compatible(operand.type, expected):
                 raise self.function.module.decoder.type_error(self, operand, expected)
 
@@ -133,7 +138,10 @@ class Instruction(Value):
     @property
     def location(self) -> str:
         """A value for `attached` that holds only the debug location."""
-        return self.metadata_among(("dbg",)) if "!dbg" in self.attached else ""
+        attached = self.attached
+        if attached.startswith(", !dbg !") and attached[8:].isdecimal():
+            return attached
+        return self.metadata_among(("dbg",)) if "!dbg" in attached else ""
 
     def keep_metadata(self, kinds: Container[str]) -> None:
         self.attached = self.metadata_among(kinds)

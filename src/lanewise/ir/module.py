@@ -13,7 +13,9 @@ from .values import Argument
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Sequence
+    from collections.abc import Iterator, Sequence
+
+    from mypy_extensions import i32
 
     from .constants import Constant
     from .decoder import Decoder
@@ -91,7 +93,9 @@ class Module:
         "forms",
         "constants",
         "type_home",
+        "debug_sizes",
         "_layouts",
+        "_last_mark",
     )
 
     def __init__(self, decoder: Decoder, dialect: Dialect, path: str) -> None:
@@ -126,11 +130,23 @@ class Module:
         self.constants: dict[tuple[Type, str], Constant] = {}
         """Constants that name something in this module, interned by type and spelling."""
         self.type_home: dict[object, Type] = {}
+        self.debug_sizes: dict[str, int] = {}
+        """In bits, by the node of a variable or a type; 0 if it is unknown."""
         self._layouts: dict[tuple[str, str | None], DataLayout | None] = {}
+        self._last_mark: i32 = 0
 
     def __str__(self) -> str:
+        return "".join(self.text_in_pieces())
+
+    def text_in_pieces(self) -> Iterator[str]:
+        """Its text as it is now, for writing without a second copy in memory."""
         with PausedCollector():
             return self.decoder.write_module()
+
+    def new_mark(self) -> i32:
+        """A value for the `mark` of an instruction or outline, which none of this module's has yet."""
+        self._last_mark += 1
+        return self._last_mark
 
     @property
     def layout(self) -> DataLayout | None:

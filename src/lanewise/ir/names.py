@@ -2,9 +2,14 @@
 
 from __future__ import annotations
 
-_PLAIN = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789-$._"
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Final
+
+_PLAIN: Final = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789-$._"
 # LLVM cuts local names at 1,024 characters, which would cut off the suffix.
-_LONGEST_STEM = 200
+_LONGEST_STEM: Final = 200
+_LANE_SUFFIXES: Final = [f".i{lane}" for lane in range(64)]
 
 
 def reference(sigil: str, name: str) -> str:
@@ -56,8 +61,13 @@ def canonical(ref: str) -> str:
 
 def stem_of(ref: str) -> str:
     """A start for the names of values made from this one, which stays valid with any plain suffix."""
-    if ref[1:2] == '"':
+    if len(ref) > 1 and ref[1] == '"':
         ref = "%" + "".join([c if c in _PLAIN else "_" for c in name_of(ref)])
     if len(ref) < 2:
         return "v"
     return "v" + ref[1:_LONGEST_STEM] if ref[1].isdigit() else ref[1:_LONGEST_STEM]
+
+
+def lane_ref(whole: str, lane: int) -> str:
+    """`%x.i3` for `%x` and 3."""
+    return whole + _LANE_SUFFIXES[lane] if lane < 64 else f"{whole}.i{lane}"

@@ -6,6 +6,10 @@ they bear on no type's size or alignment.
 
 from __future__ import annotations
 
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Final
+
 _ARCHITECTURES = {
     "x86": "i386 i486 i586 i686 i786 i886 i986",
     "x86_64": "amd64 x86_64h",
@@ -24,17 +28,17 @@ _ARCHITECTURES = {
     "bpfel": "bpf bpf_le",
     "bpfeb": "bpf_be",
 }
-_CANONICAL = {alias: name for name, aliases in _ARCHITECTURES.items() for alias in aliases.split()}
+_CANONICAL: Final = {alias: name for name, aliases in _ARCHITECTURES.items() for alias in aliases.split()}
 # These may be followed by a version, as in spirv64v1.5. The longer name comes first.
-_VERSIONED = ("spirv32", "spirv64", "spirv", "dxil")
-_APPLE_SYSTEMS = tuple("darwin macos ios tvos watchos xros visionos bridgeos driverkit".split())
+_VERSIONED: Final = ("spirv32", "spirv64", "spirv", "dxil")
+_APPLE_SYSTEMS: Final = tuple("darwin macos ios tvos watchos xros visionos bridgeos driverkit".split())
 
-_MIXED_POINTERS = "p270:32:32-p271:32:32-p272:64:64"
-_WIDE = "i64:64-i128:128"
-_WORD_PREFERRED = "i8:8:32-i16:16:32"
+_MIXED_POINTERS: Final = "p270:32:32-p271:32:32-p272:64:64"
+_WIDE: Final = "i64:64-i128:128"
+_WORD_PREFERRED: Final = "i8:8:32-i16:16:32"
 _GPU_VECTORS = "i64:64-v16:16-v24:32-v32:32-v48:64-v96:128-v192:256-v256:256-v512:512-v1024:1024"
 
-_LAYOUTS = {
+_LAYOUTS: Final = {
     "x86_64": f"e-{_MIXED_POINTERS}-{_WIDE}-f80:128",
     "riscv32": "e-p:32:32-i64:64",
     "riscv32be": "E-p:32:32-i64:64",

@@ -28,6 +28,8 @@ from .types import (
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from typing import Final
+
     from .forms import CallSite
 
 # The kinds of the source and the result, and the sign of the change in width that the cast needs.
@@ -46,7 +48,7 @@ _CASTS: dict[str, tuple[type[Type], type[Type], int]] = {
     "inttoptr": (IntType, PointerType, 0),
     "addrspacecast": (PointerType, PointerType, 0),
 }
-_OPERAND_COUNTS = {
+_OPERAND_COUNTS: Final = {
     **dict.fromkeys(opcodes.UNARY | opcodes.CASTS | {"load", "extractvalue", "va_arg", "resume"}, 1),
     **dict.fromkeys(opcodes.BINARY | opcodes.COMPARES | {"extractelement", "insertvalue"}, 2),
     **dict.fromkeys(("store", "atomicrmw"), 2),

@@ -7,6 +7,7 @@ from .errors import Error, IRError
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable, Sequence
+    from typing import Final
 
     from .constants import Constant
 
@@ -282,13 +283,20 @@ def inner_types_first(root: Type, known: Callable[[Type], bool]) -> list[Type]:
     return list(done)
 
 
-VOID = opaque_type("void")
-LABEL = opaque_type("label")
-TOKEN = opaque_type("token")
-METADATA = opaque_type("metadata")
-I1, I8, I16, I32, I64 = int_type(1), int_type(8), int_type(16), int_type(32), int_type(64)
-HALF, BFLOAT = FloatType("half", 16), FloatType("bfloat", 16)
-FLOAT, DOUBLE = FloatType("float", 32), FloatType("double", 64)
-X86_FP80, FP128 = FloatType("x86_fp80", 80), FloatType("fp128", 128)
-PPC_FP128 = FloatType("ppc_fp128", 128)
-PTR = pointer_type()
+VOID: Final = opaque_type("void")
+LABEL: Final = opaque_type("label")
+TOKEN: Final = opaque_type("token")
+METADATA: Final = opaque_type("metadata")
+I1: Final = int_type(1)
+I8: Final = int_type(8)
+I16: Final = int_type(16)
+I32: Final = int_type(32)
+I64: Final = int_type(64)
+HALF: Final = FloatType("half", 16)
+BFLOAT: Final = FloatType("bfloat", 16)
+FLOAT: Final = FloatType("float", 32)
+DOUBLE: Final = FloatType("double", 64)
+X86_FP80: Final = FloatType("x86_fp80", 80)
+FP128: Final = FloatType("fp128", 128)
+PPC_FP128: Final = FloatType("ppc_fp128", 128)
+PTR: Final = pointer_type()

@@ -30,7 +30,7 @@ class Value:
     @property
     def stem(self) -> str:
         """A start for the names of values made from this one."""
-        return stem_of(self.ref) if self.ref[:1] in "%@" else "const"
+        return stem_of(self.ref) if not self.ref or self.ref[0] in ("%", "@") else "const"
 
     def __repr__(self) -> str:
         return self.ref

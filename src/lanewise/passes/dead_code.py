@@ -16,6 +16,8 @@ from ..ir.opcodes import COMPUTATIONS, PADS
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from mypy_extensions import i32
+
     from ..ir import Module, Value
     from .context import Context
 
@@ -31,7 +33,7 @@ def remove_dead_code(context: Context) -> None:
             _remove_unreachable_vectors(function)
             if function.changed:
                 context.count("dead instructions removed", sweep(function))
-            called.update([each.outline.callee for each in function.instructions])
+            called.update([each.callee for each in function.outlines()])
         elif not context.lowering and context.may_change(function):
             context.count("dead instructions removed", sweep(function))
     if context.lowering:
@@ -59,41 +61,66 @@ def _remove_unreachable_vectors(function: Function) -> None:
                     doomed[each] = function.module.dialect.unused(each.type)
     if doomed:
         function.substitute(doomed)
-        _remove(function, set(doomed))
+        _remove(function, function.marked(doomed))
 
 
-def _remove(function: Function, instructions: set[Value]) -> None:
+def _remove(function: Function, mark: i32) -> None:
     for block in function.blocks:
-        if not instructions.isdisjoint(block.instructions):
-            block.set_instructions([each for each in block.instructions if each not in instructions])
+        if any(each.mark == mark for each in block.instructions):
+            block.set_instructions([each for each in block.instructions if each.mark != mark])
 
 
 def sweep(function: Function) -> int:
     """Remove a function's dead instructions, and return how many."""
-    instructions = function.instructions
+    live, dead = function.module.new_mark(), function.module.new_mark()
+    unused: list[Instruction] = []
+    # Backwards, most instructions are known to be live by the time that they are reached.
+    for block in reversed(function.blocks):
+        for instruction in reversed(block.instructions):
+            if instruction.mark == live or _plainly_has_effect(instruction):
+                _revive(instruction, live, dead)
+            elif instruction.outline.opcode != "debug":
+                instruction.mark = dead
+                unused.append(instruction)
     # A load or call is only decoded if it turns out to be unused.
-    unsure = [i for i in instructions if i.ref and i.outline.opcode in ("load", "call")]
-    dead: set[Value] = {i for i in instructions if i.outline.opcode in _PURE}
-    dead.update(unsure)
-    _revive([i for i in instructions if i not in dead and i.outline.opcode != "debug"], dead)
-    for instruction in reversed(unsure):
-        if instruction in dead and not is_removable(instruction):
-            dead.remove(instruction)
-            _revive([instruction], dead)
-    if dead:
-        for note in instructions:
-            if note.outline.opcode == "debug" and not dead.isdisjoint(note.inputs):
-                note.set_inputs([undef(value.type) if value in dead else value for value in note.inputs])
+    for instruction in unused:
+        if instruction.mark == dead and not is_removable(instruction):
+            _revive(instruction, live, dead)
+    count = sum(each.mark == dead for each in unused)
+    if count:
+        for note in function.users_of_marked(dead):
+            if note.outline.opcode == "debug":
+                note.set_inputs(
+                    [
+                        undef(v.type) if isinstance(v, Instruction) and v.mark == dead else v
+                        for v in note.inputs
+                    ]
+                )
         _remove(function, dead)
-    return len(dead)
+    return count
 
 
-def _revive(live: list[Instruction], dead: set[Value]) -> None:
-    for instruction in live:
+def _plainly_has_effect(instruction: Instruction) -> bool:
+    outline = instruction.outline
+    if outline.computes or outline.opcode in ("debug", "phi", "alloca"):
+        return False
+    return not (instruction.ref and outline.opcode in ("load", "call"))
+
+
+def _revive(instruction: Instruction, live: i32, dead: i32) -> None:
+    """Mark an instruction and its inputs as live. Go on from those that have been passed as dead."""
+    instruction.mark = live
+    waiting: list[Instruction] | None = None
+    while True:
         for value in instruction.inputs:
-            if value in dead and isinstance(value, Instruction):
-                dead.remove(value)
-                live.append(value)
+            if isinstance(value, Instruction):
+                if value.mark == dead:
+                    waiting = waiting or []
+                    waiting.append(value)
+                value.mark = live
+        if not waiting:
+            return
+        instruction = waiting.pop()
 
 
 def is_removable(instruction: Instruction) -> bool:

@@ -45,16 +45,20 @@ class Sightings:
     def instructions(self, function: Function) -> list[Instruction]:
         if not self.in_global(function):
             return []
-        instructions = function.instructions
-        seen = {outline for outline in {each.outline for each in instructions} if self._in_outline(outline)}
-        if self.expressions():
-            # A decoded instruction's form says nothing of its constants.
-            return [
-                each
-                for each in instructions
-                if each.outline in seen or any(v.ref[0] != "%" and self.in_text(v.ref) for v in each.inputs)
-            ]
-        return [each for each in instructions if each.outline in seen] if seen else []
+        seen = self.module.new_mark()
+        outlines = [each for each in function.outlines() if self._in_outline(each)]
+        for outline in outlines:
+            outline.mark = seen
+        # A decoded instruction's form says nothing of its constants.
+        expressions, found = bool(self.expressions()), []
+        for block in function.blocks if outlines or expressions else []:
+            for each in block.instructions:
+                if each.outline.mark == seen or (expressions and self._in_constants(each)):
+                    found.append(each)
+        return found
+
+    def _in_constants(self, instruction: Instruction) -> bool:
+        return any(each.ref[0] != "%" and self.in_text(each.ref) for each in instruction.inputs)
 
     def expressions(self) -> list[Expression]:
         """The constant expressions among all that has been decoded so far."""

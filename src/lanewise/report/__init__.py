@@ -45,4 +45,4 @@ class Report:
         self, path: str | os.PathLike[str], result: Result, verdicts: Iterable[Verdict] | None = None
     ) -> None:
         """Write `html`, whole or not at all."""
-        write_bytes(os.fspath(path), self.html(result, verdicts).encode())
+        write_bytes(os.fspath(path), [self.html(result, verdicts).encode()])

@@ -2,13 +2,17 @@
 
 from __future__ import annotations
 
-import re
+from ..patterns import pattern
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Final
 
 # Any alloca but those that plainly hold numbers or pointers, or arrays or vectors of them.
-_STRUCT_ALLOCA = re.compile(r"alloca(?! (?:[\[<][0-9]++ x )*+(?:i[0-9]|ptr|float|double|half)|[a-z.,])")
+_STRUCT_ALLOCA: Final = pattern(r"alloca(?! (?:[\[<][0-9]++ x )*+(?:i[0-9]|ptr|float|double|half)|[a-z.,])")
 # A direct call, up to the end of its arguments. The bound keeps a long line of indirect calls linear.
-_CALL = r'call [^@\n;]{0,200}+@(?!"?llvm\.)[^(\n;]++\((?:[^()\n;]++|\([^()\n;]*+\))*+\)'
-_ARGUMENT = r"(?<= )%[-\w$.]++(?=[,)])"
+_CALL: Final = pattern(r'call [^@\n;]{0,200}+@(?!"?llvm\.)[^(\n;]++\((?:[^()\n;]++|\([^()\n;]*+\))*+\)')
+_ARGUMENT: Final = pattern(r"(?<= )%[-\w$.]++(?=[,)])")
 
 
 def may_allocate_struct(text: str, start: int, end: int) -> bool:
@@ -24,8 +28,8 @@ def calls_given_structs(text: str, start: int, end: int) -> dict[str, str] | Non
             return None
         calls[words[0]] = ""
     waiting = len(calls)
-    for match in re.compile(_CALL).finditer(text, start, end):
-        for name in re.findall(_ARGUMENT, match[0]):
+    for match in _CALL.finditer(text, start, end):
+        for name in _ARGUMENT.findall(match[0]):
             if calls.get(name) == "":
                 line = text[text.rfind("\n", 0, match.start()) + 1 : match.end()]
                 if ";" not in line:

@@ -6,35 +6,33 @@ that is left is looked up. Unusual lines, and bodies of any other layout, go thr
 
 from __future__ import annotations
 
-import re
-
 from ..ir.forms import Outline
 from ..ir.function import Block
 from ..ir.instructions import Instruction
 from ..ir.names import canonical, is_numbered, number_of, reference
 from ..ir.types import VOID
 from ..ir.values import Argument
+from ..patterns import pattern
 from .instruction_parser import InstructionParser
 from .notes import note_outline
-from .outlines import shape_of
+from .outlines import long_record_shape, shape_of
 from .statements import statement_starts
 from .tokens import HOLE, NAME, Fault, token_spans, tokenize
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from typing import Final
+
     from ..ir import Error, Function, Value
     from .outlines import Shape
     from .source import Source
 
-_LOCAL = re.compile(r'(%(?:[-\w$.]++|"[^"\n]*+"))', re.ASCII)
-_UNUSUAL_NAME = re.compile(r'%(?:"|0[0-9])')
-# LLVM prints switch, invoke and landingpad on several lines.
-_CONTINUATION = r"(?![ \t]++(?:i[0-9]|\]|to |catch |filter |cleanup(?![-\w$.:])))"
-_LINE_BREAK = re.compile("\n" + _CONTINUATION)
-_LABEL_OR_COMMENT = re.compile(rf"[ \t]*+(?:({NAME}):[ \t]*+)?(?:;[^\r\n]*+)?", re.ASCII)
-_ATTACHMENTS = re.compile(r"(?:, ![-\w.]++ ![0-9]++)++[ \t]*+")
-_RECORD_END = re.compile(r", ![0-9]++, !DIExpression\([\w, ]*+\), ![0-9]++\)")
-_UNDEFINED = Argument(VOID, "")
+_LOCAL: Final = pattern(r'%(?:[-\w$.]++|"[^"\n]*+")')
+_CONTINUATION: Final = pattern(r"[ \t]++(?:i[0-9]|\]|to |catch |filter |cleanup(?![-\w$.:]))")
+_LABEL_OR_COMMENT: Final = pattern(rf"[ \t]*+(?:({NAME}):[ \t]*+)?(?:;[^\r\n]*+)?")
+_ATTACHMENTS: Final = pattern(r"(?:, ![-\w.]++ ![0-9]++)++[ \t]*+")
+_RECORD_END: Final = pattern(r", ![0-9]++, !DIExpression\([\w, ]*+\), ![0-9]++\)")
+_UNDEFINED: Final = Argument(VOID, "")
 
 
 class _Irregular(Exception):
@@ -49,7 +47,7 @@ def read_body(source: Source, function: Function, shapes: dict[str, Shape] | Non
         if shapes is None:
             raise _Irregular
         reader.read_lines(shapes)
-    except _Irregular:
+    except (_Irregular, Fault):
         reader = _Reader(source, function, body)
         reader.read_any_layout()
     return reader.finish()
@@ -60,17 +58,28 @@ def newline_of(body: str) -> str:
 
 
 class _Reader:
-    __slots__ = ("source", "function", "body", "newline", "values", "names", "uses", "blocks", "open", "lead")
+    __slots__ = (
+        "source",
+        "function",
+        "body",
+        "newline",
+        "types",
+        "values",
+        "early",
+        "blocks",
+        "open",
+        "lead",
+    )
 
     def __init__(self, source: Source, function: Function, body: str) -> None:
         self.source = source
         self.function = function
         self.body = body
         self.newline = newline_of(body)
+        self.types = function.module.types
         self.values: dict[str, Value] = {argument.ref: argument for argument in function.arguments}
-        self.names: list[str] = []
-        self.uses: list[tuple[Instruction, int, int]] = []
-        """Each instruction, with the range of `names` that it uses."""
+        self.early: list[tuple[Instruction, int, str]] = []
+        """Each input that was named before its definition: its user, its index and its name."""
         self.blocks: list[Block] = []
         self.open: Block | None = None
         """The block that has no terminator yet."""
@@ -80,93 +89,102 @@ class _Reader:
     def read_lines(self, shapes: dict[str, Shape]) -> None:
         if HOLE in self.body:
             raise _Irregular
-        sources, skeletons = self._lines(self.body), self._lines(self._cut_out_names())
-        first = _LABEL_OR_COMMENT.fullmatch(sources[0])
-        if first is None or first[1] or len(sources) < 2 or sources[-1].strip():
+        lines = self.body.split(self.newline)
+        first = _LABEL_OR_COMMENT.fullmatch(lines[0])
+        if first is None or first[1] or len(lines) < 2 or lines[-1].strip():
             raise _Irregular
-        names, values, uses = self.names, self.values, self.uses
-        at = skeletons[0].count(HOLE)
-        block: Block | None = None
-        instructions: list[Instruction] = []
-        unresolved: list[Value] = []
-        for index in range(1, len(sources) - 1):
-            text = sources[index]
-            if block is None and not text:
-                self.lead.append("")
+        names: list[str] = []
+        checked: set[str] = set()
+        index = 1
+        while index < len(lines) - 1:
+            text = lines[index]
+            index += 1
+            if not text:
+                self.lead.append(text)
                 continue
-            key, comma, attached = skeletons[index].partition(", !")
-            shape = shapes.get(key)
-            if shape is None and (text[:1] in " \t" or ":" not in key) and (shape := shape_of(key)):
-                shapes[key] = shape
-            if shape is not None and (comma or shape.is_record):
-                attached = comma + attached
-                if not (_RECORD_END if shape.is_record else _ATTACHMENTS).fullmatch(attached):
+            if text[0] != " " and ":" in text:
+                self._read_unusual_line(text)
+                continue
+            shape, attached = self._shape(text, names, shapes)
+            if shape is None or shape.is_long:
+                start = index - 1
+                while index < len(lines) - 1 and _CONTINUATION.match(lines[index]):
+                    index += 1
+                if index > start + 1:
+                    text = self.newline.join(lines[start:index])
+                    shape, attached = self._shape(text, names, shapes)
+            if shape is not None and shape.is_record and not _RECORD_END.fullmatch(attached):
+                shape, attached = long_record_shape(self._skeleton(text, len(text), names)), ""
+            elif shape is not None and attached and not shape.is_record and attached not in checked:
+                if _is_location(attached) or _ATTACHMENTS.fullmatch(attached):
+                    checked.add(attached)
+                else:
                     shape = None
             if shape is None:
                 self._read_unusual_line(text)
-                at += skeletons[index].count(HOLE)
-                block = None
-                continue
-            if block is None:
-                block = self.open or self._start_block("", "")
-                instructions = block.instructions
-                text = self._with_lead(text)
-            end = at + shape.holes
-            if shape.named:
-                instruction = Instruction(shape.outline, unresolved, names[at], attached, text)
-                if instruction.ref in values:
-                    raise _Irregular
-                values[instruction.ref] = instruction
-                at += 1
             else:
-                instruction = Instruction(shape.outline, unresolved, "", attached, text)
-            instruction.block = block
-            instructions.append(instruction)
-            uses.append((instruction, at, end))
-            at = end
-            if shape.ends_block:
-                block = self.open = None
+                self._add(shape.outline, names, shape.named, attached, text)
         # Where a local shares a type's name, only the parser can tell which is meant.
-        if self.open or not self.function.module.types.keys().isdisjoint(values.keys()):
+        if self.open or not self.types.keys().isdisjoint(self.values.keys()):
             raise _Irregular
-        self.function.margins = (sources[0], self._with_lead(sources[-1]))
+        self.function.margins = (lines[0], self._with_lead(lines[-1]))
 
-    def _lines(self, text: str) -> list[str]:
-        return _LINE_BREAK.split(text) if self.newline == "\n" else re.split("\r?\n" + _CONTINUATION, text)
+    def _shape(self, text: str, names: list[str], shapes: dict[str, Shape]) -> tuple[Shape | None, str]:
+        """That of a line up to its metadata, and the rest of the line."""
+        end = text.find(", !")
+        key = self._skeleton(text, len(text) if end < 0 else end, names)
+        shape = shapes.get(key)
+        if shape is None and (shape := shape_of(key)) is not None:
+            shapes[key] = shape
+        return shape, "" if end < 0 else text[end:]
 
-    def _cut_out_names(self) -> str:
-        """Fill `names` with the locals in the body, and return the body with holes in their place."""
-        parts = _LOCAL.split(self.body)
-        names = parts[1::2]
-        if _UNUSUAL_NAME.search(self.body):
-            spelled = {name: canonical(name) for name in set(names)}
-            if '%""' in spelled:
-                raise _Irregular
-            names = [spelled[name] for name in names]
-        types = self.function.module.types
-        if types.keys().isdisjoint(names):
-            self.names = names
-            return HOLE.join(parts[::2])
-        parts[1::2] = [
-            spelled if name in types else HOLE for name, spelled in zip(names, parts[1::2], strict=True)
-        ]
-        self.names = [name for name in names if name not in types]
-        return "".join(parts)
+    def _skeleton(self, text: str, end: int, names: list[str]) -> str:
+        """`text[:end]` with a hole for each local. `names` is filled with those."""
+        names.clear()
+        pieces, copied, at = [], 0, text.find("%", 0, end)
+        while at >= 0:
+            after = _end_of_number(text, at + 1, end)
+            if after:
+                name = text[at:after]
+            elif match := _LOCAL.match(text, at, end):
+                after, name = match.end(), canonical(match[0])
+                if name == '%""':
+                    raise _Irregular
+            else:
+                after, name = at + 1, ""
+            if name and name not in self.types:
+                names.append(name)
+                pieces.append(text[copied:at])
+                copied = after
+            at = text.find("%", after, end)
+        pieces.append(text[copied:end])
+        return HOLE.join(pieces)
+
+    def _add(self, outline: Outline, names: list[str], named: bool, attached: str, text: str) -> None:
+        """If it is `named`, the first of `names` is its own."""
+        block, first = self.open or self._start_block("", ""), 1 if named else 0
+        inputs = [self.values.get(names[at], _UNDEFINED) for at in range(first, len(names))]
+        instruction = Instruction(outline, inputs, names[0] if named else "", attached, self._with_lead(text))
+        for at, value in enumerate(inputs):
+            if value is _UNDEFINED:
+                self.early.append((instruction, at, names[first + at]))
+        self._define(instruction.ref, instruction)
+        instruction.block = block
+        block.instructions.append(instruction)
+        if outline.ends_block:
+            self.open = None
 
     def _read_unusual_line(self, text: str) -> None:
         match = _LABEL_OR_COMMENT.fullmatch(text)
-        try:
-            if match is None:
-                tokens = tokenize(text)
-                if '"' in tokens or statement_starts(tokens) != [0]:
-                    raise _Irregular
-                self._read_statement(text)
-            elif match[1]:
-                self._start_block(match[1], text)
-            else:
-                self.lead.append(text)
-        except Fault:
-            raise _Irregular from None
+        if match is None:
+            tokens = tokenize(text)
+            if '"' in tokens or statement_starts(tokens) != [0]:
+                raise _Irregular
+            self._read_statement(text)
+        elif match[1]:
+            self._start_block(match[1], text)
+        else:
+            self.lead.append(text)
 
     def read_any_layout(self) -> None:
         body, spans = self.body, token_spans(self.body)
@@ -195,7 +213,9 @@ class _Reader:
         if first == "uselistorder":
             # It orders uses that an edit may add or remove, and means nothing to the program.
             return
-        block = self.open or self._start_block("", "")
+        if self.open is None:
+            # It takes its number before the instruction does.
+            self._start_block("", "")
         if noted := note_outline(parser.tokens):
             outline: Outline = noted[0]
             ref, attached, names = "", "", noted[1]
@@ -212,14 +232,7 @@ class _Reader:
                 self.function.implicit_numbers = True
         if ";" in text:
             attached += text[token_spans(text)[-1][1] :]
-        instruction = Instruction(outline, [], ref, attached, self._with_lead(text))
-        self._define(ref, instruction)
-        instruction.block = block
-        block.instructions.append(instruction)
-        self.uses.append((instruction, len(self.names), len(self.names) + len(names)))
-        self.names += names
-        if instruction.is_terminator:
-            self.open = None
+        self._add(outline, [ref, *names] if ref else names, bool(ref), attached, text)
 
     def _start_block(self, label: str, text: str) -> Block:
         if self.open:
@@ -252,22 +265,30 @@ class _Reader:
         if self.open or not self.blocks:
             problem = f"the block {self.open.ref} has no terminator" if self.open else "a body needs a block"
             raise self.source.error(self.function.end - 1, problem)
-        values = self.values
-        self.function.as_read = [use[0] for use in self.uses]
-        resolved = [values.get(name, _UNDEFINED) for name in self.names]
-        for instruction, start, end in self.uses:
-            instruction.inputs = resolved[start:end]
-        if _UNDEFINED in resolved:
-            for instruction, start, _ in self.uses:
-                if _UNDEFINED in instruction.inputs:
-                    raise self._undefined(
-                        instruction, self.names[start + instruction.inputs.index(_UNDEFINED)]
-                    )
+        self.function.as_read = [each for block in self.blocks for each in block.instructions]
+        for instruction, index, name in self.early:
+            value = self.values.get(name)
+            if value is None:
+                raise self._undefined(instruction, name)
+            instruction.inputs[index] = value
         return self.blocks
 
     def _undefined(self, instruction: Instruction, ref: str) -> Error:
         function = self.function
         return function.module.decoder.error(function, instruction, f"{ref} is not defined", ref)
+
+
+def _end_of_number(text: str, start: int, end: int) -> int:
+    """Where a name ends if it is a number as LLVM prints it, and else 0. Most are, and this is quick."""
+    at = start
+    while at < end and 48 <= ord(text[at]) <= 57:
+        at += 1
+    is_whole = at == end or text[at] in (",", " ", ")")
+    return at if is_whole and at > start and (at == start + 1 or text[start] != "0") else 0
+
+
+def _is_location(attached: str) -> bool:
+    return attached.startswith(", !dbg !") and _end_of_number(attached, 8, len(attached)) == len(attached)
 
 
 def _block_ref(label: str) -> str:

@@ -27,12 +27,18 @@ from .type_parser import TypeParser, is_word
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from typing import Final
+
     from ..ir import Type
 
-_WORD_CONSTANTS = {"undef": constants.undef, "poison": constants.poison, "zeroinitializer": constants.zero}
-_WRAPPERS = ("blockaddress", "ptrauth", "dso_local_equivalent", "no_cfi", "asm")
-_NAMING = (constants.Symbol, constants.Expression, constants.Bytes)
-_DIGITS_AT_ONCE = 4000
+_WORD_CONSTANTS: Final = {
+    "undef": constants.undef,
+    "poison": constants.poison,
+    "zeroinitializer": constants.zero,
+}
+_WRAPPERS: Final = ("blockaddress", "ptrauth", "dso_local_equivalent", "no_cfi", "asm")
+_NAMING: Final = (constants.Symbol, constants.Expression, constants.Bytes)
+_DIGITS_AT_ONCE: Final = 4000
 
 
 class ConstantParser(TypeParser):

@@ -2,20 +2,21 @@
 
 from __future__ import annotations
 
-import re
-
 from ..ir.names import canonical, is_numbered, number_of
+from ..patterns import pattern
 from .scanner import scan
 from .tokens import NAME, tokenize
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from typing import Final
+
     from ..ir import Error
     from .scanner import Entity
     from .source import Source
 
-_SYMBOL = re.compile(rf"@{NAME}", re.ASCII)
-_NAMESPACES = ("@", "%", "!", "define", "declare")
+_SYMBOL: Final = pattern(rf"@{NAME}")
+_NAMESPACES: Final = ("@", "%", "!", "define", "declare")
 
 
 class Contents:
@@ -35,8 +36,20 @@ class Contents:
     @property
     def has_block_addresses(self) -> bool:
         if self._block_addresses is None:
-            self._block_addresses = "blockaddress" in self.source.text
+            self._block_addresses = self.source.text.find("blockaddress", 0, self._end_of_symbols()) >= 0
         return self._block_addresses
+
+    def _end_of_symbols(self) -> int:
+        """No global is named after this."""
+        return self.source.text.rfind("@") + 1
+
+    def with_all_asm(self) -> list[Entity]:
+        """`entities`, with any `module asm` that shares a line with a node."""
+        text, found = self.source.text, []
+        for entity in self.entities:
+            hides = entity.kind == "lines" and text.find("module", entity.start, entity.end) >= 0
+            found += scan(self.source, entity.start, entity.end, skim=False) if hides else [entity]
+        return found
 
     def _index(self, entities: list[Entity]) -> None:
         for entity in entities:
@@ -117,7 +130,7 @@ class Contents:
 
     def check_nodes(self) -> None:
         self.split_runs()
-        for match in re.finditer(r'(![0-9]++)|"[^"]*+"|;[^\r\n]*+', self.source.text):
+        for match in pattern(r'(![0-9]++)|"[^"]*+"|;[^\r\n]*+').finditer(self.source.text):
             if match[1] and canonical(match[1]) not in self.named:
                 raise self.source.error(match.start(), f"{match[1]} is not defined")
 

@@ -12,11 +12,13 @@ from .tokens import CLOSERS, END, Fault
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from typing import Final
+
     from ..ir import Constant, Type
 
-_VARIABLE_KINDS = ("global", "constant", "alias", "ifunc")
-_WITH_STRING = ("section", "partition", "gc", "code_model")
-_WITH_CONSTANT = ("prefix", "prologue", "personality")
+_VARIABLE_KINDS: Final = ("global", "constant", "alias", "ifunc")
+_WITH_STRING: Final = ("section", "partition", "gc", "code_model")
+_WITH_CONSTANT: Final = ("prefix", "prologue", "personality")
 
 
 class EntityParser(ConstantParser):

@@ -15,9 +15,11 @@ from .type_parser import is_word
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from typing import Final
+
     from ..ir import Module, Type
 
-_MEMORY_OPCODES = ("load", "store", "cmpxchg", "atomicrmw")
+_MEMORY_OPCODES: Final = ("load", "store", "cmpxchg", "atomicrmw")
 
 
 class InstructionParser(ConstantParser):

@@ -2,48 +2,48 @@
 
 from __future__ import annotations
 
-import re
-
-from ..ir.names import canonical, name_of
+from ..ir.names import canonical, is_numbered, name_of
+from ..patterns import pattern
 from .tokens import NAME
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterable, Mapping
+    from typing import Final
 
     from ..ir import Module
     from ..ir.function import Global
     from .contents import Contents
 
-_PREFIX = 4
-_MAX_PREFIXES = 32
-_INLINE_ASM = r'\basm(?:\s++(?:sideeffect|alignstack|inteldialect|unwind))*+\s*+"([^"]*+)"'
+_INLINE_ASM: Final = r'\basm(?:\s++(?:sideeffect|alignstack|inteldialect|unwind))*+\s*+"([^"]*+)"'
+_LOCAL: Final = pattern(rf"%{NAME}")
+# A look ahead consumes nothing, so a sigil at the end of a string cannot hide the names after it.
+_ANYWHERE: Final = {sigil: pattern(rf"{sigil}(?=({NAME}))") for sigil in "%@"}
+_BUT_NUMBERS: Final = {sigil: pattern(rf"{sigil}(?![1-9])(?=({NAME}))") for sigil in "%@"}
+_IN_CODE: Final = {sigil: pattern(rf'({sigil}{NAME})|"[^"]*+"|;[^\r\n]*+') for sigil in "%@"}
 
 
 class NameSearch:
     """Looks for some references that share a sigil, in any of their spellings."""
 
-    __slots__ = ("_refs", "_quick", "_careful")
+    __slots__ = ("_sigil", "_refs", "_quick")
 
     def __init__(self, sigil: str, refs: Iterable[str]) -> None:
+        self._sigil = sigil
         self._refs = frozenset(refs)
-        starts = sorted({re.escape(ref[1 : 1 + _PREFIX]) for ref in self._refs} | {'"', "0[0-9]"})
-        # Each is tried at every sigil, so many of them would cost more than they save.
-        starts = starts if len(starts) <= _MAX_PREFIXES else [""]
-        # A look ahead consumes nothing, so a sigil at the end of a string cannot hide the names after it.
-        self._quick = re.compile(rf"{sigil}(?={'|'.join(starts)})(?=({NAME}))", re.ASCII)
-        self._careful = re.compile(rf'({sigil}{NAME})|"[^"]*+"|;[^\r\n]*+', re.ASCII)
+        # Most locals are numbers, and most types are not.
+        self._quick = (_ANYWHERE if any(map(is_numbered, self._refs)) else _BUT_NUMBERS)[sigil]
 
     def may_find(self, text: str, start: int, end: int) -> bool:
         """Strings and comments are searched too."""
-        sigil = self._quick.pattern[0]
-        return any(canonical(sigil + n) in self._refs for n in set(self._quick.findall(text, start, end)))
+        names: set[str] = set(self._quick.findall(text, start, end))
+        return any(canonical(self._sigil + name) in self._refs for name in names)
 
     def find(self, text: str, start: int, end: int) -> list[str]:
         """One entry for each mention in code. `start` must be in code."""
         if not self.may_find(text, start, end):
             return []
-        found = [canonical(ref) for ref in self._careful.findall(text, start, end) if ref]
+        found = [canonical(ref) for ref in _IN_CODE[self._sigil].findall(text, start, end) if ref]
         return [ref for ref in found if ref in self._refs]
 
 
@@ -53,7 +53,7 @@ def symbol_mentions(
     found: dict[str, dict[Global | None, int]] = {ref: {} for ref in refs}
     search, text = NameSearch("@", found), contents.source.text
     names = {name_of(ref).removeprefix("\x01"): ref for ref in found}
-    for entity in contents.entities:
+    for entity in contents.with_all_asm():
         owner = module.symbols.get(entity.ref)
         places: list[tuple[str, Global | None]] = []
         if entity.kind == "module":
@@ -66,7 +66,7 @@ def symbol_mentions(
             places = [(ref, owner if entity.kind == "@" else None) for ref in head]
             places += [(ref, owner) for ref in search.find(text, split, entity.end)]
             if text.find("asm", split, entity.end) >= 0:
-                code = " ".join(re.findall(_INLINE_ASM, text[split : entity.end]))
+                code = " ".join(pattern(_INLINE_ASM).findall(text, split, entity.end))
                 places += [(names[n], None) for n in _names_in_asm(code) if n in names]
         for ref, place in places:
             found[ref][place] = found[ref].get(place, 0) + 1
@@ -75,6 +75,8 @@ def symbol_mentions(
 
 def _names_in_asm(code: str) -> list[str]:
     """Each word, also without what an assembler or an object format may put before a name."""
+    import re
+
     code = re.sub(r"\\\w\w", " ", code)
     words = re.findall(r"[\w$.]+", code) + re.findall(r"\?[\w$.?@]+", code)
     return words + [re.sub(r"^\$*(?:\.L|[Ll]?_)?", "", word) for word in words]
@@ -97,7 +99,7 @@ def types_leading_to(definitions: Mapping[str, str], targets: list[str]) -> froz
     named_by: dict[str, list[str]] = {}
     if targets:
         for ref, text in definitions.items():
-            for inner in re.findall(rf"%{NAME}", text, re.ASCII):
+            for inner in _LOCAL.findall(text):
                 named_by.setdefault(canonical(inner), []).append(ref)
     reached = set(targets)
     waiting = list(targets)

@@ -2,24 +2,29 @@
 
 from __future__ import annotations
 
-import re
-
 from ..ir.function import Function
 from ..ir.module import GlobalVariable
 from ..ir.names import canonical, reference
+from ..patterns import pattern
 from .body import newline_of
 from .printer import write_body, write_header, write_variable
 from .tokens import NAME, TRIVIA, continues_name, token_spans
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from collections.abc import Iterator
+    from re import Match
+    from typing import Final
+
     from ..ir import Block, Module
     from .contents import Contents
     from .scanner import Entity
 
     Edit = tuple[int, int, str]
 
-_PREAMBLE = ("target", "source_filename", "module", "%", "$")
+# Characters. A piece this short is made in memory that the last one has freed.
+_PIECE: Final = 1 << 15
+_PREAMBLE: Final = ("target", "source_filename", "module", "%", "$")
 
 
 def write_module(
@@ -27,7 +32,8 @@ def write_module(
     contents: Contents,
     settings: dict[str, tuple[Entity, str]],
     block_numbers: dict[tuple[str, str], Block],
-) -> str:
+) -> Iterator[str]:
+    """The text in pieces. All that can fail is done before this returns."""
     text = contents.source.original
     newline = newline_of(text[:4096])
     edits = _setting_edits(module, contents, settings, newline)
@@ -43,17 +49,22 @@ def write_module(
         code += [_type_removal(contents.source.text, e) for e in contents.entities if e.ref in unused]
     edits += _additions(module, contents, newline, unused) + code
     edits += [_removal(contents.source.text, function) for function in module.removed]
-    pieces: list[str] = []
+    pieces = _spliced(text, sorted(edits, key=lambda edit: edit[:2]))
+    moved = {key: block.ref for key, block in block_numbers.items() if block.ref != key[1]}
+    return iter([_follow_blocks("".join(pieces), moved)]) if moved else pieces
+
+
+def _spliced(text: str, edits: list[Edit]) -> Iterator[str]:
     at = 0
-    for start, end, replacement in sorted(edits, key=lambda edit: edit[:2]):
-        pieces += (text[at:start], replacement)
+    for start, end, replacement in [*edits, (len(text), len(text), "")]:
+        for copied in range(at, start, _PIECE):
+            yield text[copied : min(copied + _PIECE, start)]
+        for copied in range(0, len(replacement), _PIECE):
+            yield replacement[copied : copied + _PIECE]
         # An insertion may fall inside a span that is removed.
         at = max(at, end)
         if replacement and continues_name(replacement[-1]) and continues_name(text[at : at + 1] or " "):
-            pieces.append(" ")
-    output = "".join([*pieces, text[at:]])
-    moved = {key: block.ref for key, block in block_numbers.items() if block.ref != key[1]}
-    return _follow_blocks(output, moved) if moved else output
+            yield " "
 
 
 def _function_edits(module: Module, contents: Contents) -> list[Edit]:
@@ -119,12 +130,12 @@ def _processor_edits(module: Module, contents: Contents, written_triple: str) ->
 
     old, new = [Triple(each).architecture.removesuffix("_64") for each in (written_triple, module.triple)]
     groups = [each for each in contents.entities if each.kind == "attributes" and old != new]
-    pattern = re.compile(r' ?"(?:target-cpu|target-features|tune-cpu)"="[^"]*"')
+    processor = pattern(r' ?"(?:target-cpu|target-features|tune-cpu)"="[^"]*"')
     edits = []
     for group in groups:
         text = contents.source.original[group.start : group.end]
         # LLVM rejects an empty group.
-        kept = re.sub(r"\{\s*\}", '{ "target-features"="" }', pattern.sub("", text), count=1)
+        kept = pattern(r"\{\s*\}").sub('{ "target-features"="" }', processor.sub("", text), count=1)
         edits.append((group.start, group.end, kept))
     return edits
 
@@ -147,9 +158,9 @@ def _additions(module: Module, contents: Contents, newline: str, unused: set[str
 def _follow_blocks(text: str, moved: dict[tuple[str, str], str]) -> str:
     """Update each `blockaddress` of a block that has a new number."""
 
-    def follow(match: re.Match[str]) -> str:
+    def follow(match: Match[str]) -> str:
         key = (canonical(match[2] or ""), canonical(match[3] or ""))
         return match[1] + moved[key] if key in moved else match[0]
 
     address = rf"(blockaddress{TRIVIA}\({TRIVIA}(@{NAME}){TRIVIA},{TRIVIA})(%[0-9]++)"
-    return re.sub(rf'{address}|"[^"]*+"|;[^\r\n]*+', follow, text, flags=re.ASCII)
+    return pattern(rf'{address}|"[^"]*+"|;[^\r\n]*+').sub(follow, text)

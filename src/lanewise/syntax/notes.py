@@ -11,11 +11,12 @@ from .tokens import CLOSERS, END, HOLE, Cursor, Fault, spell
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable
+    from typing import Final
 
     from ..ir import Form, Value
 
 # A `%name` after one of these is a type or a block, not a value.
-_BEFORE_TYPES = frozenset((*CLOSERS, ",", "x", "to", "metadata"))
+_BEFORE_TYPES: Final = frozenset((*CLOSERS, ",", "x", "to", "metadata"))
 
 
 def note_outline(tokens: list[str]) -> tuple[Form, list[str]] | None:

@@ -2,35 +2,46 @@
 
 from __future__ import annotations
 
-import re
-
 from ..ir.forms import Form, Outline
 from ..ir.names import name_of
 from ..ir.opcodes import CALLS, OPCODES, TAIL_FLAGS, TERMINATORS
+from ..patterns import pattern
 from .statements import STARTERS
 from .tokens import HOLE, NAME
 
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Final
+
 # What may stand right before an opcode. The end of a float cannot in a call, whose names are full of those.
 _ENDINGS = "()[]{}<>*,0123456789" + HOLE
-_CALL_TO_WORDS = str.maketrans(dict.fromkeys(_ENDINGS, " "))
-_TO_WORDS = str.maketrans(dict.fromkeys(_ENDINGS + ".ABCDEF", " "))
-_CALLEE = re.compile(rf"(@{NAME})\(", re.ASCII)
-_ATTACHMENT = re.compile(r",\s*+!")
-_NEVER_NAMED = (TERMINATORS - {"invoke", "callbr", "catchswitch"}) | {"store", "fence"}
-DEBUG_INTRINSICS = frozenset(f"llvm.dbg.{kind}" for kind in ("value", "declare", "assign", "addr", "label"))
+_CALL_TO_WORDS: Final = str.maketrans(dict.fromkeys(_ENDINGS, " "))
+_TO_WORDS: Final = str.maketrans(dict.fromkeys(_ENDINGS + ".ABCDEF", " "))
+_CALLEE: Final = pattern(rf"(@{NAME})\(")
+_ATTACHMENT: Final = pattern(r",\s*+!")
+_VALUE = rf"(?:\w++|<[0-9]++ x \w++>) (?:{HOLE}|[-+.\w]++)"
+_DESCRIBED = r"![0-9]++, !DIExpression\([\w, ]*+\), ![0-9]++"
+_LONG_RECORD: Final = pattern(
+    rf" *+#dbg_(?:value\(!DIArgList\({_VALUE}(?:, {_VALUE})*+\), {_DESCRIBED}"
+    rf"|assign\({_VALUE}, {_DESCRIBED}, {_VALUE}, !DIExpression\([\w, ]*+\), ![0-9]++)\)"
+)
+_NEVER_NAMED: Final = (TERMINATORS - {"invoke", "callbr", "catchswitch"}) | {"store", "fence"}
+DEBUG_INTRINSICS: Final = frozenset(
+    f"llvm.dbg.{kind}" for kind in ("value", "declare", "assign", "addr", "label")
+)
 
 
 class Shape:
     """What all lines with one skeleton have in common."""
 
-    __slots__ = ("outline", "holes", "named", "ends_block", "is_record")
+    __slots__ = ("outline", "named", "is_record", "is_long")
 
     def __init__(self, outline: Outline, named: bool, is_record: bool = False) -> None:
         self.outline = outline
-        self.holes = outline.skeleton.count(HOLE)
         self.named = named
-        self.ends_block = outline.opcode in TERMINATORS
         self.is_record = is_record
+        self.is_long = outline.opcode in ("switch", "invoke", "callbr", "landingpad")
+        """Whether LLVM prints such an instruction on several lines."""
 
 
 def debug_form(skeleton: str) -> Form:
@@ -78,6 +89,11 @@ def shape_of(skeleton: str) -> Shape | None:
     elif named == (opcode in _NEVER_NAMED):
         return None
     return Shape(Outline(opcode, callee, "<" in rest, skeleton), named)
+
+
+def long_record_shape(skeleton: str) -> Shape | None:
+    """Of a whole debug record that has more than one place for a local."""
+    return Shape(debug_form(skeleton), False, is_record=True) if _LONG_RECORD.fullmatch(skeleton) else None
 
 
 def _is_balanced(code: str) -> bool:

@@ -2,19 +2,21 @@
 
 from __future__ import annotations
 
-import re
-
+from ..ir.constants import Constant
 from ..ir.names import is_numbered, number_of, stem_of
+from ..patterns import pattern
 from .spelling import spell_form
 from .tokens import HOLE, continues_name
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from typing import Final
+
     from ..ir import Block, Function, GlobalVariable, Instruction, Value
 
-_LINES_AT_ONCE = 4096
-_LEAD = r"(?:[ \t]*+(?:;[^\r\n]*+)?\r?\n)*"
-_LABEL_COMMENT = r"(?m)^[ \t]*; <label>:.*\n"
+_LINES_AT_ONCE: Final = 4096
+_LEAD: Final = pattern(r"(?:[ \t]*+(?:;[^\r\n]*+)?\r?\n)*")
+_LABEL_COMMENT: Final = r"(?m)^[ \t]*; <label>:.*\n"
 
 
 def write_instruction(instruction: Instruction) -> str:
@@ -25,6 +27,9 @@ def write_instruction(instruction: Instruction) -> str:
         return f"{parts[0]}{ref}{parts[1]}{inputs[0].ref}{parts[2]}{inputs[1].ref}{parts[3]}{attached}"
     if len(inputs) == 1:
         return f"{parts[0]}{ref}{parts[1]}{inputs[0].ref}{parts[2]}{attached}"
+    if len(inputs) == 3:
+        a, b, c = inputs[0].ref, inputs[1].ref, inputs[2].ref
+        return f"{parts[0]}{ref}{parts[1]}{a}{parts[2]}{b}{parts[3]}{c}{parts[4]}{attached}"
     pieces = [parts[0], ref, parts[1]]
     for index, value in enumerate(inputs, 2):
         pieces.append(value.ref)
@@ -94,14 +99,34 @@ def write_body(function: Function, newline: str) -> str:
     return newline.join([*chunks, *lines, tail])
 
 
+def distinct_text(function: Function) -> str:
+    """A body that has been written, without the names of new values and with each new form only once."""
+    pieces, seen = [], function.module.new_mark()
+    attached = ""
+    for block in function.blocks:
+        for instruction in block.instructions:
+            if instruction.source and not instruction.edited:
+                pieces.append(instruction.source)
+                continue
+            if instruction.outline.mark != seen:
+                instruction.outline.mark = seen
+                pieces.append(" ".join(instruction.outline.template))
+            for value in instruction.inputs:
+                if isinstance(value, Constant) and "%" in value.ref:
+                    pieces.append(value.ref)
+            if instruction.attached is not attached and "%" in (attached := instruction.attached):
+                pieces.append(attached)
+    return "\n".join(pieces)
+
+
 def _with_line_ends(text: str, newline: str) -> str:
     """For an instruction of several lines. A line break in a string is data, and stays."""
-    return re.sub(r'("[^"]*")|\r?\n', lambda match: match[1] or newline, text)
+    return pattern(r'("[^"]*")|\r?\n').sub(lambda match: match[1] or newline, text)
 
 
 def _lead(source: str) -> str:
     """The comment lines and blank lines above a statement."""
-    match = re.match(_LEAD, source) if "\n" in source else None
+    match = _LEAD.match(source) if "\n" in source else None
     return match[0] if match else ""
 
 
@@ -111,7 +136,7 @@ def _label(block: Block, newline: str) -> str | None:
         return f"{newline}{block.ref[1:]}:"
     if block.implicit:
         if block.edited and "<label>" in source:
-            source = re.sub(_LABEL_COMMENT, f"; <label>:{block.ref[1:]}:{newline}", source)
+            source = pattern(_LABEL_COMMENT).sub(f"; <label>:{block.ref[1:]}:{newline}", source)
         return source.removesuffix(newline) if source else None
     # An edited block's list of predecessors, which LLVM writes as a comment, may be out of date.
     return f"{_lead(source)}{block.ref[1:]}:" if block.edited else source
@@ -141,10 +166,10 @@ def _settle_names(function: Function) -> None:
                 new.append(instruction)
     repeated = []
     for value in new:
-        if value.ref in taken:
+        before = len(taken)
+        taken.add(value.ref)
+        if len(taken) == before:
             repeated.append(value)
-        else:
-            taken.add(value.ref)
     # Names made from different stems or counts differ, so these need not be added to `taken`.
     counts: dict[str, int] = {}
     for value in repeated:
@@ -158,16 +183,18 @@ def _settle_names(function: Function) -> None:
 
 def _renumber(function: Function, numbered: list[Value]) -> None:
     first = max([number_of(a.ref) + 1 for a in function.arguments if is_numbered(a.ref)], default=0)
-    numbers = [number_of(value.ref) for value in numbered]
-    if numbers == list(range(first, first + len(numbers))):
+    if not numbered:
         return
-    rising = numbers[0] >= first and numbers == sorted(set(numbers))
-    if rising and not function.implicit_numbers and function.module.dialect.allows_number_gaps:
-        return
+    low, high = number_of(numbered[0].ref), number_of(numbered[-1].ref)
+    if low >= first and _are_rising(numbered):
+        if high - first + 1 == len(numbered):
+            return
+        if not function.implicit_numbers and function.module.dialect.allows_number_gaps:
+            return
     moved = set()
     for number, value in enumerate(numbered, first):
-        if number != numbers[number - first]:
-            value.ref = f"%{number}"
+        if value.ref != (ref := f"%{number}"):
+            value.ref = ref
             moved.add(value)
     for block in function.blocks:
         if block in moved:
@@ -176,3 +203,13 @@ def _renumber(function: Function, numbered: list[Value]) -> None:
         for instruction in block.instructions:
             if instruction in moved or not moved.isdisjoint(instruction.inputs):
                 instruction.edited = True
+
+
+def _are_rising(numbered: list[Value]) -> bool:
+    """Numbers have no leading zeros, so they need not be read to be compared."""
+    last = ""
+    for value in numbered:
+        if len(value.ref) < len(last) or (len(value.ref) == len(last) and value.ref <= last):
+            return False
+        last = value.ref
+    return True

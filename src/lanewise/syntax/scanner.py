@@ -2,32 +2,31 @@
 
 from __future__ import annotations
 
-import re
-
 from ..ir.errors import MAX_NESTING
 from ..ir.names import canonical
+from ..patterns import pattern
 from .tokens import NAME, TOO_DEEP, TRIVIA, tokenize
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from typing import Final
+
     from .source import Source
 
 _HEAD = (
     rf"([%@$!^]{NAME}|!{TRIVIA}[0-9]++){TRIVIA}="
     rf"|(de(?:fine|clare|plibs)|attributes|source_filename|uselistorder(?:_bb)?|(?:target|module)(?={TRIVIA}(?:triple|datalayout|asm)))(?![-\w$.:])"
 )
-_ENTITY = re.compile(_HEAD, re.ASCII)
+_ENTITY: Final = pattern(_HEAD)
 # All up to a word or name that may start an entity.
-_FILLER = re.compile(
+_FILLER: Final = pattern(
     r'(?:[^"%@$!^;a-zA-Z_]++|(?:[%@$!^](?:[-\w$.\\]++|"[^"]*+")(?!\s*+[=;])|![{(]|"[^"]*+"|;[^\r\n]*+'
-    r"|(?!de[fcp]|att|sou|use|tar|mod)[a-zA-Z_]\w*+)){0,500}",
-    re.ASCII,
+    r"|(?!de[fcp]|att|sou|use|tar|mod)[a-zA-Z_]\w*+)){0,500}"
 )
-_WORD = re.compile(rf"[%@$!^]?{NAME}|[^\"]", re.ASCII)
-_TRIVIA = re.compile(r"(?:\s++|;[^\r\n]*+){0,500}")
-_TO_SYMBOL = re.compile(rf'(?:[^@";]++|"[^"]*+"|;[^\r\n]*+)*(@{NAME})', re.ASCII)
+_WORD: Final = pattern(rf"[%@$!^]?{NAME}|[^\"]")
+_TO_SYMBOL: Final = pattern(rf'(?:[^@";]++|"[^"]*+"|;[^\r\n]*+)*(@{NAME})')
 # Numbered metadata nodes as LLVM prints them, each known to end with its line because another follows.
-_METADATA_LINES = re.compile(r"(?:![0-9]++ = [^\n]*+\n(?=![0-9]++ = )){1,256}")
+_METADATA_LINES: Final = pattern(r"(?:![0-9]++ = [^\n]*+\n(?=![0-9]++ = )){1,128}")
 
 
 class Entity:
@@ -47,7 +46,7 @@ class Entity:
 def scan(source: Source, start: int, end: int, skim: bool = True) -> list[Entity]:
     """With `skim`, runs of metadata, which can be most of a file, are not split into their nodes."""
     text, entities = source.text, []
-    at = source.skip(_TRIVIA, start, end)
+    at = source.after_trivia(start, end)
     careful_until, targets = at if skim else end, 0
     while at < end:
         if at >= careful_until and text[at] == "!":
@@ -73,7 +72,7 @@ def scan(source: Source, start: int, end: int, skim: bool = True) -> list[Entity
             if name is None:
                 raise source.error(at, "expected a function name")
             entity.ref = canonical(name[1])
-        at = source.skip(_TRIVIA, entity.end, end)
+        at = source.after_trivia(entity.end, end)
     return entities
 
 
@@ -83,8 +82,8 @@ def _ref(written: str) -> str:
 
 
 def _holds_only_nodes(lines: str) -> bool:
-    """Whether lines that each start a node cannot hide another entity or end inside a string."""
-    if any(mark in lines for mark in ("@", "%", ";", "module")) or lines.count('"') % 2:
+    """Whether lines that each start a node cannot end in a string, or hide any entity but `module asm`."""
+    if any(mark in lines for mark in ("@", "%", ";")) or lines.count('"') % 2:
         return False
     return "#" not in lines or "attributes" not in lines
 
@@ -119,7 +118,7 @@ def _find_body(source: Source, function: Entity, end: int) -> None:
                 raise source.error(opening, TOO_DEEP)
         at, depth = closing + 1, depth - 1
         if depth <= 0:
-            following = source.skip(_TRIVIA, at, end)
+            following = source.after_trivia(at, end)
             if depth == 0 and (following == end or _ENTITY.match(text, following, end)):
                 function.end = at
                 return

@@ -2,20 +2,23 @@
 
 from __future__ import annotations
 
-import re
-
 from ..ir.errors import InputError
-from .tokens import TRIVIA, continues_name, token_offset
+from ..patterns import pattern
+from .tokens import continues_name, token_offset
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from re import Match, Pattern
+    from typing import Final
+
     from .tokens import Fault
 
 # Repeats are bounded so that the regex engine's memory is; `Source.skip` continues them.
-_CODE = re.compile(r'(?:[^";]++|"[^"]*+"|;[^\r\n]*+(?=[\r\n])){0,500}')
-_COMMENT = re.compile(r"[^\r\n]*+")
-_QUOTE_IN_COMMENT = re.compile(r';[^";\r\n]*+"')
-_SIGILS = "%@!#^"
+_CODE: Final = pattern(r'(?:[^";]++|"[^"]*+"|;[^\r\n]*+(?=[\r\n])){0,500}')
+_COMMENT: Final = pattern(r"[^\r\n]*+")
+_QUOTE_IN_COMMENT: Final = pattern(r';[^";\r\n]*+"')
+_TRIVIA: Final = pattern(r"(?:\s++|;[^\r\n]*+){0,500}")
+_SIGILS: Final = "%@!#^"
 
 
 class Source:
@@ -27,7 +30,7 @@ class Source:
         self.path = path
         self._last_line = (0, 1)
         if "\0" in text or ("/" in text and self._has_block_comment()):
-            self.text = re.sub(r'(?s)"[^"]*+"|;[^\r\n]*+|(\0++|/\*(?:.*?\*/|()))', self._blank, text)
+            self.text = pattern(r'(?s)"[^"]*+"|;[^\r\n]*+|(\0++|/\*(?:.*?\*/|()))').sub(self._blank, text)
 
     def _has_block_comment(self) -> bool:
         """Slashes are rare, and a search for one character is many times faster than one for two."""
@@ -36,16 +39,20 @@ class Source:
             at = self.text.find("/", at + 1)
         return at >= 0
 
-    def _blank(self, match: re.Match[str]) -> str:
+    def _blank(self, match: Match[str]) -> str:
         if match[2] is not None:
             raise self.error(match.start(), "this comment is never closed")
-        return re.sub(r"[^\r\n]", " ", match[0]) if match[1] else match[0]
+        return pattern(r"[^\r\n]").sub(" ", match[0]) if match[1] else match[0]
 
-    def skip(self, pattern: re.Pattern[str], at: int, end: int) -> int:
-        """Where `pattern` stops making progress when matched again and again."""
-        while (match := pattern.match(self.text, at, end)) and match.end() > at:
+    def skip(self, wanted: Pattern[str], at: int, end: int) -> int:
+        """Where `wanted` stops making progress when matched again and again."""
+        while (match := wanted.match(self.text, at, end)) and match.end() > at:
             at = match.end()
         return at
+
+    def after_trivia(self, at: int, end: int) -> int:
+        """Past any spaces and comments."""
+        return self.skip(_TRIVIA, at, end)
 
     def code_before(self, known: int, at: int) -> int:
         """`at` if it is in code, and else where its string or comment starts. `known` must be in code."""
@@ -77,9 +84,9 @@ class Source:
             start = self.after_string_or_comment(start)
         return -1
 
-    def matches_in_code(self, pattern: re.Pattern[str], start: int, end: int) -> bool:
+    def matches_in_code(self, wanted: Pattern[str], start: int, end: int) -> bool:
         """Whether a match starts outside strings and comments. `start` must be in code."""
-        while start >= 0 and (match := pattern.search(self.text, start, end)):
+        while start >= 0 and (match := wanted.search(self.text, start, end)):
             start = self.code_before(start, match.start())
             if start == match.start():
                 return True
@@ -87,18 +94,18 @@ class Source:
         return False
 
     def find_word(self, word: str, start: int, end: int) -> int:
-        """Like `find_in_code`, for whole tokens with a space between them. `start` must be in code."""
+        """Like `find_in_code`, for a whole token, or two with a space between. `start` must be in code."""
         text, known = self.text, start
-        phrase = re.compile(TRIVIA.join(map(re.escape, word.split()))) if " " in word else None
-        while start >= 0:
-            if phrase is None:
-                at = text.find(word, start, end)
-                start = at + len(word)
-            else:
-                match = phrase.search(text, start, end)
-                at, start = match.span() if match else (-1, -1)
-            if at < 0:
-                break
+        first, _, second = word.partition(" ")
+        while start >= 0 and (at := text.find(first, start, end)) >= 0:
+            start = at + len(first)
+            if second:
+                following = self.after_trivia(start, end)
+                if not text.startswith(second, following, end):
+                    # A long comment is passed once, however often it holds the first token.
+                    start = following
+                    continue
+                start = following + len(second)
             before, after = text[at - 1] if at else " ", text[start : start + 1] or " "
             starts_late = word[0] not in _SIGILS and (continues_name(before) or before in _SIGILS)
             ends_early = word[-1].isalnum() and (continues_name(after) or after == ":")

@@ -8,9 +8,11 @@ from .tokens import HOLE
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from typing import Final
+
     from ..ir import CallSite, Form
 
-_CONTINUED = "\n          "
+_CONTINUED: Final = "\n          "
 
 
 def spell_form(form: Form) -> str:

@@ -5,10 +5,14 @@ from __future__ import annotations
 from ..ir.opcodes import COMPUTATIONS, FLOAT_PREDICATES, INTEGER_PREDICATES, OPCODES, POISON_FLAGS, TAIL_FLAGS
 from .tokens import CLOSERS
 
-STARTERS = OPCODES | TAIL_FLAGS | {"uselistorder"}
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Final
+
+STARTERS: Final = OPCODES | TAIL_FLAGS | {"uselistorder"}
 # After one of these, an opcode is part of the same instruction.
-_LEAD_INS = TAIL_FLAGS | {"=", "atomicrmw"}
-_EXPRESSION_FLAGS = POISON_FLAGS | INTEGER_PREDICATES | FLOAT_PREDICATES | {"inrange"}
+_LEAD_INS: Final = TAIL_FLAGS | {"=", "atomicrmw"}
+_EXPRESSION_FLAGS: Final = POISON_FLAGS | INTEGER_PREDICATES | FLOAT_PREDICATES | {"inrange"}
 
 
 def statement_starts(tokens: list[str]) -> list[int]:

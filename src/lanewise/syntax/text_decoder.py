@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-import re
-
 from ..ir.decoder import Decoder
 from ..ir.dialect import NEWEST_VERSION, OLDEST_VERSION, Dialect
 from ..ir.errors import Error, IRError
@@ -12,6 +10,7 @@ from ..ir.instructions import Instruction
 from ..ir.module import GlobalVariable, Module
 from ..ir.names import canonical, is_numbered, name_of
 from ..ir.types import StructType, function_type
+from ..patterns import pattern
 from .allocas import calls_given_structs, may_allocate_struct
 from .body import read_body
 from .contents import Contents
@@ -28,8 +27,8 @@ from .versions import Signs
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Callable, Iterable, Sequence
-    from typing import TypeVar
+    from collections.abc import Callable, Iterable, Iterator, Sequence
+    from typing import Final, TypeVar
 
     from ..ir import Constant, DebugNote, Form, Type, Value
     from ..ir.function import Signature
@@ -39,12 +38,17 @@ if TYPE_CHECKING:
 
     Result = TypeVar("Result")
 
-_VECTOR = re.compile(r"<\s*+[0-9;uv]")
+_VECTOR: Final = pattern(r"<\s*+[0-9;uv]")
 # Stricter, because the names of C++ templates are full of `<3`.
-_VECTOR_IN_NODE = re.compile(r"<\s*+(?:[0-9]++|vscale)\s*+x\s")
-_SETTINGS = ("target", "source_filename", "module")
-_FIRST_WITHOUT_TYPED_POINTERS = 17
-_FIRST_WITH_UNDECLARED_INTRINSICS = 18
+_VECTOR_IN_NODE: Final = pattern(r"<\s*+(?:[0-9]++|vscale)\s*+x\s")
+# A node of debug info that is already spaced as the parser would space it.
+_PLAIN_NODE: Final = pattern(
+    r"![0-9]++ = (?:distinct )?(!DI\w++\("
+    r'(?:\w++: (?:"[^"]*+"|![0-9]++|\w++(?: \| \w++)*+)(?:, |(?=\))))*+\))\s*+'
+)
+_SETTINGS: Final = ("target", "source_filename", "module")
+_FIRST_WITHOUT_TYPED_POINTERS: Final = 17
+_FIRST_WITH_UNDECLARED_INTRINSICS: Final = 18
 
 
 class TextDecoder(Decoder):
@@ -229,7 +233,8 @@ class TextDecoder(Decoder):
         if entity is None:
             at = self.source.find_word(node, 0, len(self.source.text))
             raise self.source.error(max(at, 0), f"{node} is not defined")
-        return self._parse(entity.start, entity.end, EntityParser.metadata_definition)
+        plain = _PLAIN_NODE.fullmatch(self.source.text, entity.start, entity.end)
+        return plain[1] if plain else self._parse(entity.start, entity.end, EntityParser.metadata_definition)
 
     def read_metadata_constants(self, node: str) -> list[Constant]:
         try:
@@ -320,7 +325,7 @@ class TextDecoder(Decoder):
     def write_instruction(self, instruction: Instruction) -> str:
         return write_instruction(instruction).strip()
 
-    def write_module(self) -> str:
+    def write_module(self) -> Iterator[str]:
         return write_module(self.module, self.contents, self.settings, self.block_numbers)
 
     def _offset(self, function: Function, value: Value | None) -> int:

@@ -2,28 +2,30 @@
 
 from __future__ import annotations
 
-import re
-
 from ..ir.errors import MAX_NESTING
+from ..patterns import pattern
 
-HOLE = "\0"
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Final
+
+HOLE: Final = "\0"
 """Stands for a local's name in a skeleton: the text that all instructions of one shape share."""
-END = " "
+END: Final = " "
 """The token after the last one."""
 
-NAME = r'(?:[-\w$.\\]++|"[^"]*+")'
-TRIVIA = r"\s*+(?:;[^\r\n]*+\s*+)*"
+NAME: Final = r'(?:[-\w$.\\]++|"[^"]*+")'
+TRIVIA: Final = r"\s*+(?:;[^\r\n]*+\s*+)*"
 # A plain vector type is one token. A label, or a field of a metadata node, includes its colon; it is
 # looked for only where a run of its characters starts, or a long run would be read again and again.
-_TOKEN = re.compile(
+_TOKEN: Final = pattern(
     r'\s*+([,()*=]|<[0-9]{1,9}+ x \w++>|[%@!$c]?"[^"]*+":?|[%@!#^][-\w$.\\]++|(?<![-\w$.])[-\w$.]++:'
-    r"|\$[-\w$.\\]++|[a-zA-Z_]\w*+|[0-9]++(?=x\b)|[-+]?\w[\w.]*+(?:[-+][0-9]++)?|\.\.\.|;[^\r\n]*+|\S)",
-    re.ASCII,
+    r"|\$[-\w$.\\]++|[a-zA-Z_]\w*+|[0-9]++(?=x\b)|[-+]?\w[\w.]*+(?:[-+][0-9]++)?|\.\.\.|;[^\r\n]*+|\S)"
 )
-TOO_DEEP = f"nested more than {MAX_NESTING} levels deep, which is the limit"
-CLOSERS = {"(": ")", "[": "]", "{": "}", "<": ">"}
-_NO_SPACE_BEFORE = frozenset((",", ")", "]", ">", "*", "="))
-_NO_SPACE_AFTER = frozenset(("(", "[", "<", "!", "="))
+TOO_DEEP: Final = f"nested more than {MAX_NESTING} levels deep, which is the limit"
+CLOSERS: Final = {"(": ")", "[": "]", "{": "}", "<": ">"}
+_NO_SPACE_BEFORE: Final = frozenset((",", ")", "]", ">", "*", "="))
+_NO_SPACE_AFTER: Final = frozenset(("(", "[", "<", "!", "="))
 
 
 class Fault(Exception):
@@ -113,7 +115,7 @@ class Cursor:
     def number(self) -> int:
         token = self.tokens[self.at]
         if not (token.isascii() and token.isdigit() and len(token) <= 20):
-            if re.fullmatch(r"u0x[0-9a-fA-F]{1,16}", token):
+            if pattern(r"u0x[0-9a-fA-F]{1,16}").fullmatch(token):
                 return int(self.take()[3:], 16)
             raise self.expected("a number")
         self.at += 1

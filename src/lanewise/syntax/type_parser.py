@@ -10,6 +10,8 @@ from .tokens import Cursor, Fault
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from typing import Final
+
     from ..ir import Module
 
 # Grows by each integer and plain vector type seen: these are one token, and the same in any module.
@@ -21,8 +23,8 @@ _BY_TOKEN: dict[str, Type] = {
         *(types.opaque_type("x86_mmx", 64), types.opaque_type("x86_amx", 8192)),
     )
 }
-_SUFFIXES = ("*", "addrspace", "(")
-_NUMBERED_ATTRIBUTES = ("align", "cc")
+_SUFFIXES: Final = ("*", "addrspace", "(")
+_NUMBERED_ATTRIBUTES: Final = ("align", "cc")
 
 
 def is_word(token: str) -> bool:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from ..ir import Constant, Function
 from .mentions import NameSearch, type_definitions
+from .printer import distinct_text
 from .spelling import spell_form
 
 TYPE_CHECKING = False
@@ -27,7 +28,8 @@ def unused_types(module: Module, contents: Contents, rewritten: dict[int, str]) 
         start, body = entity.start, entity.body_start
         if entity.kind == "define":
             head = rewritten.get(start) or text[start:body]
-            found = named_in(head) + named_in(rewritten.get(body) or text[body : entity.end])
+            code = distinct_text(functions[start]) if body in rewritten else text[body : entity.end]
+            found = named_in(head) + named_in(code)
             if found and _may_be_locals(functions[start], found):
                 found = named_in(_without_locals(functions[start]))
             used += found

@@ -10,11 +10,13 @@ from .tokens import tokenize
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from typing import Final
+
     from .scanner import Entity
     from .source import Source
 
 # The commonest come first, because a search that fails reads the whole text.
-_SIGNS = {
+_SIGNS: Final = {
     "inbounds nuw": 19,
     "poison": 12,
     "ptr": 13,
@@ -66,10 +68,10 @@ _SIGNS = {
     "#dbg_assign": 19,
     "#dbg_label": 19,
 }
-_SAMPLE = 1 << 15
-_FIRST_WITH_NUMBERED_ARGUMENTS = 10
+_SAMPLE: Final = 1 << 15
+_FIRST_WITH_NUMBERED_ARGUMENTS: Final = 10
 # `%0` after one of these is a type.
-_BEFORE_TYPES = ("(", "{", ",", "to")
+_BEFORE_TYPES: Final = ("(", "{", ",", "to")
 
 
 class Signs:

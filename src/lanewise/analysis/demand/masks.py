@@ -8,9 +8,11 @@ from __future__ import annotations
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from typing import Final
+
     from ..known_bits.shapes import Shape
 
-ALL = -1
+ALL: Final = -1
 """All of a value of any type."""
 
 

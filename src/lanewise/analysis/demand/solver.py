@@ -2,10 +2,7 @@
 
 from __future__ import annotations
 
-from heapq import heapify, heappop, heappush
-
 from ...ir import Instruction
-from ...ir.opcodes import COMPUTATIONS
 from ..known_bits import KnownBitsAnalysis
 from ..known_bits.bits import low_bits
 from ..known_bits.shapes import check_integer_lane, shape_of
@@ -15,13 +12,14 @@ from .masks import ALL, lane_numbers, live_lanes, whole_lanes
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Sequence
+    from typing import Final
 
     from ...ir import Function, Value
     from ..known_bits.operations import Operation
 
 # A value's demand can grow one bit at a time. After this many visits it grows by whole lanes, and after
 # twice as many it is everything, which keeps the fixed point linear.
-_PATIENCE = 20
+_PATIENCE: Final = 20
 
 
 class DemandAnalysis:
@@ -41,18 +39,19 @@ class DemandAnalysis:
         """In the layout of `masks`. A value that nothing needs has no entry, or 0."""
         reachable = len(self.order)
         if self.known.part is not None:
-            self._expose(function, set(self.order))
-        elif reachable < sum([len(block.instructions) for block in function.blocks]):
+            self._expose(function)
+        elif reachable < function.size:
             self.order = list(dict.fromkeys(self.order + function.instructions))
         self._settle(self._sweep(reachable))
 
-    def _expose(self, function: Function, part: set[Value]) -> None:
+    def _expose(self, function: Function) -> None:
         """Whatever is outside the analysed part may read all of its operands."""
-        used: set[Value] = set()
-        for instruction in function.instructions:
-            if instruction not in part and instruction.outline.opcode != "debug":
-                used.update(instruction.inputs)
-        self.demands = dict.fromkeys(used & part, ALL)
+        inside = function.marked(self.order)
+        for user in function.users_of_marked(inside):
+            if user.mark != inside and user.outline.opcode != "debug":
+                for value in user.inputs:
+                    if isinstance(value, Instruction) and value.mark == inside:
+                        self.demands[value] = ALL
 
     def is_needed(self, value: Value) -> bool:
         """Whether an argument or instruction has an effect or leads to one."""
@@ -119,7 +118,7 @@ class DemandAnalysis:
         if instruction.outline.opcode == "call":
             operation = self.known.operations.get(instruction)
             return operation is not None and operation.name not in ("masked", "x86", "amdgcn")
-        return instruction.outline.opcode in COMPUTATIONS or instruction.outline.opcode == "phi"
+        return instruction.outline.computes or instruction.outline.opcode == "phi"
 
     def _visit(self, instruction: Instruction, demand: int) -> list[Value]:
         """Returns the values whose demand grew."""
@@ -140,6 +139,8 @@ class DemandAnalysis:
     def _settle(self, pending: list[int]) -> None:
         if not pending:
             return
+        from heapq import heapify, heappop, heappush
+
         demands, places = self.demands, self._places()
         queued, visits = set(pending), [0] * len(places)
         waiting = [-at for at in pending]

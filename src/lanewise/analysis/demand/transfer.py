@@ -14,8 +14,9 @@ from ..known_bits.transfer import funnel_amount
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable
+    from typing import Final
 
-PRECISE = frozenset("and or xor trunc zext sext bswap bitreverse".split())
+PRECISE: Final = frozenset("and or xor trunc zext sext bswap bitreverse".split())
 
 
 def and_(demand: int, a: KnownBits, b: KnownBits) -> tuple[int, int]:

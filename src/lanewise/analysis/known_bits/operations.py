@@ -19,20 +19,24 @@ from .shapes import Shape, shape_of
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from typing import Final
+
     from ...ir import Form, Module
 
-REDUCTIONS = ("and", "or", "xor", "add", "mul", "umin", "umax", "smin", "smax")
+REDUCTIONS: Final = ("and", "or", "xor", "add", "mul", "umin", "umax", "smin", "smax")
 # What a call may say of an argument or its result. Any other attribute might make poison in an unknown way.
-VALUE_ATTRIBUTES = frozenset("range nofpclass nonnull align".split())
-_ATTRIBUTES = VALUE_ATTRIBUTES | frozenset(
+VALUE_ATTRIBUTES: Final = frozenset("range nofpclass nonnull align".split())
+_ATTRIBUTES: Final = VALUE_ATTRIBUTES | frozenset(
     "noundef immarg signext zeroext inreg nocapture captures readonly writeonly readnone".split()
 )
-_FLAGS = FAST_MATH_FLAGS | POISON_FLAGS | (TAIL_FLAGS - {"musttail"})
-_SCALAR_OPCODES = INTEGER_BINARY | frozenset("trunc zext sext icmp select phi freeze ptrtoint".split())
-_LANEWISE_OPCODES = FLOAT_BINARY | CASTS | frozenset("fneg fcmp icmp getelementptr".split())
-_VECTOR_OPCODES = _LANEWISE_OPCODES | LANE_MOVES
-_INTEGER_NAMES = frozenset((*transfer.UNARY, *transfer.RESIZES, *transfer.BINARY, *transfer.FUNNELS, "icmp"))
-_SPECIAL_FIRST = ("abs", "ctlz", "cttz")
+_FLAGS: Final = FAST_MATH_FLAGS | POISON_FLAGS | (TAIL_FLAGS - {"musttail"})
+_SCALAR_OPCODES: Final = INTEGER_BINARY | frozenset("trunc zext sext icmp select phi freeze ptrtoint".split())
+_LANEWISE_OPCODES: Final = FLOAT_BINARY | CASTS | frozenset("fneg fcmp icmp getelementptr".split())
+_VECTOR_OPCODES: Final = _LANEWISE_OPCODES | LANE_MOVES
+_INTEGER_NAMES: Final = frozenset(
+    (*transfer.UNARY, *transfer.RESIZES, *transfer.BINARY, *transfer.FUNNELS, "icmp")
+)
+_SPECIAL_FIRST: Final = ("abs", "ctlz", "cttz")
 
 
 class Operation:
@@ -73,8 +77,8 @@ class Operation:
         """False where a fast-math flag lets even a `select` or `phi` look at whole lanes, or change them."""
 
 
-_UNFOLLOWED = Shape(1, 1)
-OPAQUE = Operation("", _UNFOLLOWED, [], 0, None)
+_UNFOLLOWED: Final = Shape(1, 1)
+OPAQUE: Final = Operation("", _UNFOLLOWED, [], 0, None)
 
 
 def may_be_followed(opcode: str, callee: str, mentions_vector: bool) -> bool:

@@ -7,11 +7,13 @@ from .bits import KnownBits
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from typing import Final
+
     from ...ir import Type, Value
 
 # Work on a packed mask grows with the square of its lanes, so longer vectors are not looked into.
-MAX_LANES = 1024
-MAX_VECTOR_BITS = 1 << 17
+MAX_LANES: Final = 1024
+MAX_VECTOR_BITS: Final = 1 << 17
 
 
 class Shape:

@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-from heapq import heappop, heappush
-
 from ...intrinsics.x86_demand import result_width
 from ...ir import Argument, Constant, Instruction, Int, Poison, Undef
 from ..control_flow import reverse_post_order
@@ -15,6 +13,7 @@ from .shapes import check_integer_lane, shape_of
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Sequence
+    from typing import Final
 
     from ...ir import Function, Module, Value
     from ...ir.forms import Outline
@@ -22,8 +21,8 @@ if TYPE_CHECKING:
     from .shapes import Shape
 
 # How often one value may be visited before nothing is known of it. This keeps the fixed point linear.
-_MAX_VISITS = 24
-_FROM_OPERANDS = frozenset("select bitcast extractelement insertelement shufflevector reduce".split())
+_MAX_VISITS: Final = 24
+_FROM_OPERANDS: Final = frozenset("select bitcast extractelement insertelement shufflevector reduce".split())
 
 
 class Tables:
@@ -130,10 +129,11 @@ class KnownBitsAnalysis:
         self.operands: dict[Value, list[KnownBits]] = {}
         """What `of_operands` last gave while solving, where that still holds."""
         if not function.is_declaration:
+            inside = function.marked(part or ())
             for block in reverse_post_order(function):
-                self.order += block.instructions
-            if part is not None:
-                self.order = [each for each in self.order if each in part]
+                for each in block.instructions:
+                    if part is None or each.mark == inside:
+                        self.order.append(each)
             self._solve()
 
     def of(self, value: Value, lane: int | None = None) -> KnownBits:
@@ -189,6 +189,8 @@ class KnownBitsAnalysis:
 
     def _settle(self, phis: list[Instruction]) -> None:
         """PHIs began by ignoring the edges that close loops. Weaken them until those edges agree."""
+        from heapq import heappop, heappush
+
         operations, known = self.operations, self.values
         members = [each for each in self.order if each in operations]
         places: dict[Value, int] = {each: at for at, each in enumerate(members)}

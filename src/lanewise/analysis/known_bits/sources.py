@@ -18,11 +18,13 @@ from .bits import KnownBits, between, exactly, lowest_bit, never
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from typing import Final
+
     from ...ir import Value
     from .shapes import Shape
 
-_DEPTH = 4
-_NEVER_MAKE_POISON = frozenset("and or xor add sub mul trunc zext sext icmp select".split())
+_DEPTH: Final = 4
+_NEVER_MAKE_POISON: Final = frozenset("and or xor add sub mul trunc zext sext icmp select".split())
 
 
 def of_constant(constant: Constant, shape: Shape) -> KnownBits:

@@ -11,8 +11,9 @@ from .bits import KnownBits, between, exactly, low_bits, never, reverse_bits, re
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable
+    from typing import Final
 
-IMPRECISE = frozenset("mul udiv sdiv urem srem abs ctlz cttz".split())
+IMPRECISE: Final = frozenset("mul udiv sdiv urem srem abs ctlz cttz".split())
 
 
 def and_(a: KnownBits, b: KnownBits) -> KnownBits:

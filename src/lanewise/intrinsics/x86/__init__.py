@@ -37,7 +37,6 @@ _REASONS = (
     (("xop.",), XOP),
     (("avx512fp16.", "avx10"), "AVX-512 FP16 and AVX10 are not expanded"),
 )
-_found: dict[str, Row | None] = {}
 
 
 def load_table(module: str) -> Table:
@@ -46,12 +45,7 @@ def load_table(module: str) -> Table:
 
 
 def find_row(name: str) -> Row | None:
-    if name not in _found:
-        _found[name] = _search(name.removeprefix(PREFIX))
-    return _found[name]
-
-
-def _search(name: str) -> Row | None:
+    name = name.removeprefix(PREFIX)
     for module, words in MODULES.items():
         if any(word in name for word in words.split()) and (row := load_table(module).row(name)):
             return row

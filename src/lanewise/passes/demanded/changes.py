@@ -7,13 +7,15 @@ from ...ir import Instruction
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from typing import Final
+
     from ...analysis.known_bits.operations import Operation
     from ...ir import Value
     from .planner import Plan
 
 # How often a value is visited before its change is taken to be all that is not demanded.
-_PATIENCE = 4
-_BITWISE = ("and", "or", "xor", "phi")
+_PATIENCE: Final = 4
+_BITWISE: Final = ("and", "or", "xor", "phi")
 
 
 class Changes:

@@ -10,11 +10,13 @@ from ...ir import Instruction
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from typing import Final
+
     from ...ir import Function, Value
 
-_MOVES_BITS = frozenset("trunc zext sext bitcast shl lshr ashr and or xor".split())
+_MOVES_BITS: Final = frozenset("trunc zext sext bitcast shl lshr ashr and or xor".split())
 # By the opcode of an instruction that drops bits or undoes a cast, those of operands that it may undo.
-_UNDOES = {
+_UNDOES: Final = {
     "bitcast": frozenset(("bitcast", "trunc")),
     "trunc": _MOVES_BITS - {"bitcast"},
     "zext": frozenset(("trunc",)),
@@ -22,26 +24,23 @@ _UNDOES = {
     "and": _MOVES_BITS - {"bitcast"},
 }
 # A round also passes over the whole function, which costs about as much as this share of it being simplified.
-_SHARE = 32
+_SHARE: Final = 32
 
 
 def is_worth_a_round(function: Function, prospects: int) -> bool:
-    return prospects > 0 and prospects * _SHARE >= sum([len(block.instructions) for block in function.blocks])
+    return prospects > 0 and prospects * _SHARE >= function.size
 
 
 def promising_part(function: Function) -> set[Value]:
     """Each instruction that may undo a new or edited operand, with the bit moves that lead to it."""
-    found = []
-    for instruction in function.instructions:
-        undone = _UNDOES.get(instruction.outline.opcode)
-        if undone is not None:
-            for value in instruction.inputs:
-                if (
-                    isinstance(value, Instruction)
-                    and value.outline.opcode in undone
-                    and (value.edited or not value.source)
-                ):
-                    found.append(instruction)
+    found, may_undo = [], function.module.new_mark()
+    for outline in function.outlines():
+        if outline.opcode in _UNDOES:
+            outline.mark = may_undo
+    for block in function.blocks:
+        for instruction in block.instructions:
+            if instruction.outline.mark == may_undo and _undoes_an_edit(instruction):
+                found.append(instruction)
     part: set[Value] = set(found)
     for instruction in found:
         for value in instruction.inputs:
@@ -49,3 +48,13 @@ def promising_part(function: Function) -> set[Value]:
                 part.add(value)
                 found.append(value)
     return part
+
+
+def _undoes_an_edit(instruction: Instruction) -> bool:
+    undone = _UNDOES[instruction.outline.opcode]
+    return any(
+        isinstance(value, Instruction)
+        and (value.edited or not value.source)
+        and value.outline.opcode in undone
+        for value in instruction.inputs
+    )

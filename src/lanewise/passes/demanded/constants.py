@@ -8,11 +8,13 @@ from .rules import Rewrite
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from typing import Final
+
     from ...analysis.known_bits import KnownBits
     from ...analysis.known_bits.shapes import Shape
     from ...ir import Dialect, Type
 
-_SHRUNK = frozenset("and or xor add sub mul select ptrmask".split())
+_SHRUNK: Final = frozenset("and or xor add sub mul select ptrmask".split())
 
 
 def packed_constant(type: Type, shape: Shape, bits: int) -> Constant:

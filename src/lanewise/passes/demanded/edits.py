@@ -30,9 +30,8 @@ def carry_out(plan: Plan, dead: list[Instruction], dropped: Dropped) -> None:
             replaced[instruction] = rewrite.value
     _shorten_chains(replaced)
     gone: set[Value] = {*dead, *replaced}
-    stale = gone.union(changes.values)
-    for instruction in function.instructions:
-        if stale.isdisjoint(instruction.inputs) or instruction in gone:
+    for instruction in function.users_of_marked(function.marked([*gone, *changes.values])):
+        if instruction in gone:
             continue
         if instruction.outline.opcode == "debug":
             # A note may follow a value that stays the same in every bit, and no other.

@@ -2,20 +2,20 @@
 
 from __future__ import annotations
 
-from collections import Counter
-
 from ...analysis.known_bits.shapes import shape_of
 from ...ir import Constant, Instruction, Int, poison, undef
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from typing import Final
+
     from ...analysis.known_bits import KnownBits, KnownBitsAnalysis
     from ...analysis.known_bits.shapes import Shape
     from ...ir import Value
 
-SCALAR = -1
+SCALAR: Final = -1
 """In place of a lane number: the value is itself the lane."""
-_SIGN_DEPTH = 5
+_SIGN_DEPTH: Final = 5
 
 
 def _lane_of(vector: Value, lane: int) -> tuple[Value, int]:
@@ -31,7 +31,7 @@ class Facts:
     def __init__(self, known: KnownBitsAnalysis) -> None:
         self.known = known
         self.module = known.function.module
-        self._uses: Counter[Value] | None = None
+        self._uses: dict[Value, int] | None = None
         self._compares: set[Value] | None = None
         self._origins: dict[tuple[Value, int], tuple[Value, int]] = {}
 
@@ -44,12 +44,18 @@ class Facts:
     def has_one_use(self, value: Value) -> bool:
         """Debug notes do not count, and `add %a, %a` counts twice."""
         if self._uses is None:
-            used: list[Value] = []
-            for instruction in self.known.function.instructions:
-                if instruction.outline.opcode != "debug":
-                    used += instruction.inputs
-            self._uses = Counter(used)
-        return self._uses[value] == 1
+            self._uses = self._count_uses()
+        return self._uses.get(value) == 1
+
+    def _count_uses(self) -> dict[Value, int]:
+        """Of the instructions that are followed."""
+        function, counts = self.known.function, dict.fromkeys(self.known.operations, 0)
+        followed = function.marked(counts)
+        for user in function.users_of_marked(followed):
+            for value in user.inputs:
+                if isinstance(value, Instruction) and value.mark == followed and user.opcode != "debug":
+                    counts[value] += 1
+        return counts
 
     def compare_of(self, select: Instruction) -> Instruction | None:
         condition = select.inputs[0]

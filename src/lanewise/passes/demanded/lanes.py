@@ -10,11 +10,13 @@ from .rules import Rewrite, Site, bypasses, rewrites
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from typing import Final
+
     from ...ir import Value
 
     Sources = dict[int, tuple[Value, int]]
 
-_MOVES = "insertelement shufflevector"
+_MOVES: Final = "insertelement shufflevector"
 
 
 @bypasses("insertelement")

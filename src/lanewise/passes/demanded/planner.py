@@ -22,6 +22,7 @@ from .rules import RULES, Rewrite, Site
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Sequence
+    from typing import Final
 
     from ...analysis.known_bits import KnownBits, KnownBitsAnalysis
     from ...analysis.known_bits.operations import Operation
@@ -30,10 +31,12 @@ if TYPE_CHECKING:
     from .rules import Rule
 
 # Importing these fills RULES.
-RULE_MODULES = (logic, arithmetic, shifts, lanes, calls)
-_INNER = {name: frozenset([each for rule in rules for each in rule.inner]) for name, rules in RULES.items()}
+RULE_MODULES: Final = (logic, arithmetic, shifts, lanes, calls)
+_INNER: Final = {
+    name: frozenset([each for rule in rules for each in rule.inner]) for name, rules in RULES.items()
+}
 # Steps that the bypasses of one round may take for each instruction, so that a round stays linear.
-_BYPASS_FUEL = 16
+_BYPASS_FUEL: Final = 16
 
 
 class Case:

@@ -11,14 +11,16 @@ from .promises import flag_holds, set_flags
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from typing import Final
+
     from ...ir import Function, Value
     from .edits import Dropped
     from .rules import Rule
 
 # One edit can open the way for another. Rounds stop when one finds nothing, or else after this much work.
-_ROUNDS = 24
-_SPARE_INSTRUCTIONS = 20_000
-_LOWERING_ROUNDS = 4
+_ROUNDS: Final = 24
+_SPARE_INSTRUCTIONS: Final = 20_000
+_LOWERING_ROUNDS: Final = 4
 
 
 class Tally:
@@ -33,7 +35,7 @@ class Tally:
 
 def simplify(function: Function, memory: Memory, tally: Tally) -> None:
     dropped: Dropped = {}
-    fuel = _ROUNDS * len(function.instructions) + _SPARE_INSTRUCTIONS
+    fuel = _ROUNDS * function.size + _SPARE_INSTRUCTIONS
     while fuel > 0:
         known = KnownBitsAnalysis(function, memory.tables)
         fuel -= len(known.order)

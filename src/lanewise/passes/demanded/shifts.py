@@ -9,9 +9,11 @@ from .rules import Rewrite, Site, bypasses, rewrites
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from typing import Final
+
     from ...ir import Instruction, Value
 
-_SIGN_SOURCES = "sext trunc and or xor select call add sub ashr shl srem"
+_SIGN_SOURCES: Final = "sext trunc and or xor select call add sub ashr shl srem"
 
 
 def _top(site: Site, count: int) -> int:

@@ -6,37 +6,37 @@ from ...ir import Constant, Instruction, Poison, StructType, undef
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from mypy_extensions import i32
+
     from ...ir import Block, Builder, DebugInfo, Type, Value
     from .table import LaneTable
 
 
 def place(table: LaneTable, debug: DebugInfo) -> None:
-    table.function.uses = None
-    gone = table.gone.keys()
-    users = [
-        each for each in table.function.instructions if not gone.isdisjoint(each.inputs) and each not in gone
-    ]
-    placement = _Placement(table)
-    placement.mark([user for user in users if user.outline.opcode != "debug"], table.effects)
+    function = table.function
+    function.uses, gone = None, function.marked(table.gone)
+    users = [each for each in function.users_of_marked(gone) if each.mark != gone]
+    placement = _Placement(table, gone)
+    placement.keep_inputs([user for user in users if user.outline.opcode != "debug"], table.effects)
     for note in users:
         if note.outline.opcode == "debug":
             placement.describe(note, debug)
-    for block in table.function.blocks:
-        if block in table.tops or not table.code.keys().isdisjoint(block.instructions):
-            placement.fill(block)
+    placement.fill_blocks()
 
 
 class _Placement:
-    """A new instruction is marked as used by giving it a block. Which one does not matter until `fill`."""
+    """A new instruction is kept by giving it a block. Which one does not matter until `_fill`."""
 
-    __slots__ = ("table", "wholes")
+    __slots__ = ("table", "gone", "wholes")
 
-    def __init__(self, table: LaneTable) -> None:
+    def __init__(self, table: LaneTable, gone: i32) -> None:
         self.table = table
+        self.gone = gone
+        """The mark of the replaced instructions."""
         self.wholes: dict[Value, Value] = {}
 
-    def mark(self, users: list[Instruction], effects: list[Instruction]) -> None:
-        gone, used = self.table.gone, self.table.function.blocks[0]
+    def keep_inputs(self, users: list[Instruction], effects: list[Instruction]) -> None:
+        used = self.table.function.blocks[0]
         for effect in effects:
             effect.block = used
         stack = users + effects
@@ -44,7 +44,7 @@ class _Placement:
             user = stack.pop()
             inputs = user.inputs
             for index, value in enumerate(inputs):
-                if value in gone:
+                if self._is_gone(value):
                     value = inputs[index] = self._stand_in(value)
                     user.edited = True
                 if isinstance(value, Instruction) and value.block is None:
@@ -108,7 +108,7 @@ class _Placement:
             parts = self._parts(vector)
             if parts:
                 fragments = [debug.describe_part(note, *part) for part in parts]
-                table.gone[instruction] = instruction
+                table.gone[instruction], instruction.mark = instruction, self.gone
                 table.code[instruction] = made = [each for each in fragments if each is not None]
                 for fragment in made:
                     fragment.block = instruction.block
@@ -119,14 +119,14 @@ class _Placement:
 
     def _surviving(self, value: Value) -> Value | None:
         """The value that will be in the function for this one, if there will be one."""
-        while value in self.table.scalars:
+        while self._is_gone(value) and value in self.table.scalars:
             value = self.table.scalars[value]
-        value = self.wholes.get(value, value)
-        return (
-            None
-            if value in self.table.gone or (isinstance(value, Instruction) and not value.block)
-            else value
-        )
+        if self._is_gone(value):
+            value = self.wholes.get(value, value)
+        return None if self._is_gone(value) or (isinstance(value, Instruction) and not value.block) else value
+
+    def _is_gone(self, value: Value) -> bool:
+        return isinstance(value, Instruction) and value.mark == self.gone
 
     def _parts(self, vector: Value) -> list[tuple[Value, int, int]]:
         """Each piece with its offset and size in bits. Neighbouring unused pieces become one unknown part."""
@@ -144,20 +144,34 @@ class _Placement:
             offset, after_unknown = offset + bits, value is None
         return parts
 
-    def fill(self, block: Block) -> None:
-        code, gone, top = self.table.code, self.table.gone, self.table.tops.get(block)
+    def fill_blocks(self) -> None:
+        table = self.table
+        followed = table.function.marked([each for each in table.code if each not in table.gone])
+        for block in table.function.blocks:
+            if block in table.tops or any(
+                i.mark == self.gone or i.mark == followed for i in block.instructions
+            ):
+                self._fill(block, followed)
+
+    def _fill(self, block: Block, followed: i32) -> None:
+        """`followed` marks the instructions that stay and have new code after them."""
+        top = self.table.tops.get(block)
         point = block.insertion_point if top else None
         filled: list[Instruction] = []
         for instruction in block.instructions:
-            if top and instruction is point:
-                filled += [new for new in top if new.block is not None]
-            if instruction not in code:
+            if instruction is point and top:
+                _add_kept(filled, top)
+            if instruction.mark != self.gone:
                 filled.append(instruction)
-                continue
-            if instruction not in gone:
-                filled.append(instruction)
-            filled += [new for new in code[instruction] if new.block is not None]
+            if instruction.mark == self.gone or instruction.mark == followed:
+                _add_kept(filled, self.table.code[instruction])
         block.set_instructions(filled)
+
+
+def _add_kept(filled: list[Instruction], code: list[Instruction]) -> None:
+    for new in code:
+        if new.block is not None:
+            filled.append(new)
 
 
 def _concatenate(builder: Builder, type: Type, pieces: list[Value], width: int, stem: str) -> Value:

@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-from math import gcd
-
 from ...ir import FloatType, Int, IntType, Undef, int_type, integer, zero
 from ...ir.types import PPC_FP128
 
@@ -19,7 +17,9 @@ def can_regroup(lane: Type) -> bool:
 
 def group_sizes(source: Type, result: Type) -> tuple[int, int]:
     """The fewest lanes of each type that have the same number of bits."""
-    shared = gcd(source.bits, result.bits)
+    shared, rest = source.bits, result.bits
+    while rest:
+        shared, rest = rest, shared % rest
     return result.bits // shared, source.bits // shared
 
 
@@ -34,6 +34,7 @@ def regroup(builder: Builder, lanes: list[Value], result: Type, big_endian: bool
         for x in ordered
     ]
     made: list[Value] = []
+    name = f"{stem}.part"
     for start in range(0, len(words) * old_bits, new_bits):
         parts = []
         for index in range(start // old_bits, (start + new_bits - 1) // old_bits + 1):
@@ -42,16 +43,13 @@ def regroup(builder: Builder, lanes: list[Value], result: Type, big_endian: bool
             if isinstance(part, Int):
                 # Folding would keep a constant of the whole width for each part.
                 part = integer(new, part.value >> max(0, -shift) & new.mask)
-            else:
-                part = builder.binary("lshr", part, max(0, -shift), f"{stem}.part")
-            parts.append(
-                builder.binary(
-                    "shl", builder.resize(part, new, f"{stem}.part"), max(0, shift), f"{stem}.part"
-                )
-            )
+            elif shift < 0:
+                part = builder.binary("lshr", part, -shift, name)
+            part = builder.resize(part, new, name)
+            parts.append(builder.binary("shl", part, shift, name) if shift > 0 else part)
         # In pairs, so that the chain of dependences is short.
         while len(parts) > 1:
-            pairs = zip(parts[::2], parts[1::2], strict=False)
-            parts = [builder.binary("or", *pair, f"{stem}.part") for pair in pairs] + parts[len(parts) & ~1 :]
-        made.append(builder.cast("bitcast", parts[0], result, f"{stem}.part"))
+            joined = [builder.binary("or", parts[at - 1], parts[at], name) for at in range(1, len(parts), 2)]
+            parts = joined + parts[len(parts) & ~1 :]
+        made.append(builder.cast("bitcast", parts[0], result, name))
     return made[::-1] if big_endian else made

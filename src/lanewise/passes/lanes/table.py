@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from ...ir import I32, Builder, Constant, Expression, Instruction, integer, vector_type
+from ...ir.names import lane_ref
 from ...ir.opcodes import DIVISIONS
 
 TYPE_CHECKING = False
@@ -141,7 +142,7 @@ class LaneTable:
         return lanes
 
     def _extract_all(self, builder: Builder, vector: Value) -> list[Value]:
-        stem, width = vector.stem, self.widths.get(vector)
+        prefix, width = f"%{vector.stem}", self.widths.get(vector)
         found: list[Value] = []
         for piece in self._pieces[vector, width] if width else [vector]:
             if not piece.type.lanes:
@@ -152,7 +153,7 @@ class LaneTable:
                 form, start = builder.form("extractelement", (piece, integer(I32, 0))), len(found)
                 made = [
                     Instruction(
-                        form, [piece, integer(I32, lane)], f"%{stem}.i{start + lane}", builder.attached
+                        form, [piece, integer(I32, lane)], lane_ref(prefix, start + lane), builder.attached
                     )
                     for lane in range(piece.type.lanes)
                 ]

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from ...ir import Instruction, align_at
+from ...ir.names import lane_ref
 from ...ir.opcodes import ACCESS_METADATA
 from .bulk import MOST_STORED_PIECES, store_as_bytes
 from .splitter import piece_type
@@ -19,9 +20,11 @@ _KEPT = ACCESS_METADATA | {"dbg", "invariant.load", "noundef", "range"}
 def split_load(splitter: Splitter, table: LaneTable, load: Instruction, width: int) -> None:
     forms = _forms(splitter, load, load.type, width)
     if forms:
-        builder, stem = table.replace(load), load.stem
+        builder, prefix = table.replace(load), f"%{load.stem}"
         addresses, attached = _addresses(table, load.inputs[0], load.type, width), load.metadata_among(_KEPT)
-        made = [Instruction(form, [addresses[i]], f"%{stem}.i{i}", attached) for i, form in enumerate(forms)]
+        made = [
+            Instruction(form, [addresses[i]], lane_ref(prefix, i), attached) for i, form in enumerate(forms)
+        ]
         builder.out += made
         table.define(load, list(made), width)
 

@@ -2,15 +2,16 @@
 
 from __future__ import annotations
 
-from ...ir import Argument, Instruction, StructType, VectorType, struct_type, vector_type
+from ...ir import Instruction, StructType, VectorType, struct_type, vector_type
 from ...ir.folding import fold
+from ...ir.names import lane_ref
 from ...ir.opcodes import FAST_MATH_FLAGS, POISON_FLAGS, TAIL_FLAGS
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Callable, Sequence
+    from collections.abc import Callable
 
-    from ...ir import Builder, Form, Type, Value
+    from ...ir import Builder, Form, Module, Type, Value
     from ..context import Context
     from ..lanes import LaneTable
 
@@ -18,7 +19,6 @@ if TYPE_CHECKING:
 
 # Each of these holds of a vector exactly if it holds of every lane.
 _LANE_FLAGS = FAST_MATH_FLAGS | POISON_FLAGS | (TAIL_FLAGS - {"musttail"})
-_VARIABLES = frozenset((Instruction, Argument))
 
 
 class Splitter:
@@ -100,32 +100,37 @@ def _narrowed(form: Form, lanes: int) -> Form:
     return form.changed(operand_types=operand_types, type=piece_type(form.type, lanes))
 
 
-def emit_pieces(
-    builder: Builder, forms: list[Form], columns: Sequence[Sequence[Value]], stem: str
-) -> list[Value]:
+def emit_pieces(builder: Builder, forms: list[Form], columns: list[list[Value]], stem: str) -> list[Value]:
     """One instruction for each form, with one operand from each column.
 
     Pieces with the same operands, as those of a splat have, share an instruction, and constants fold.
     """
-    rows, attached = list(zip(*columns, strict=False)), builder.attached
-    may_fold = forms[0].opcode == "select" or not all(
-        _VARIABLES.issuperset(map(type, each)) for each in columns
-    )
-    if not may_fold and len(set(rows)) == len(forms):
-        made = [Instruction(forms[i], list(row), f"%{stem}.i{i}", attached) for i, row in enumerate(rows)]
-        builder.out += made
-        return list(made)
-    pieces: dict[tuple[Value, ...], Value] = {}
-    for index, row in enumerate(rows):
-        if row not in pieces:
-            piece = fold(forms[index], row)
-            if piece is None:
-                piece = Instruction(forms[index], list(row), f"%{stem}.i{index}", attached)
-                builder.out.append(piece)
-            pieces[row] = piece
-    return [pieces[row] for row in rows]
+    earlier: dict[tuple[Value, ...], Value] | None = None
+    if not any(_are_distinct(builder.module, column) for column in columns):
+        earlier = {}
+    pieces: list[Value] = []
+    prefix = f"%{stem}"
+    for index, form in enumerate(forms):
+        row = [column[index] for column in columns]
+        piece = None if earlier is None else earlier.get(tuple(row))
+        if piece is None:
+            piece = fold(form, row) or builder.add(form, row, lane_ref(prefix, index))
+            if earlier is not None:
+                earlier[tuple(row)] = piece
+        pieces.append(piece)
+    return pieces
 
 
-def columns_of(table: LaneTable, operands: Sequence[Value], count: int, width: int) -> list[list[Value]]:
+def _are_distinct(module: Module, column: list[Value]) -> bool:
+    """Whether these are instructions, and none is there twice."""
+    seen = module.new_mark()
+    for value in column:
+        if not isinstance(value, Instruction) or value.mark == seen:
+            return False
+        value.mark = seen
+    return True
+
+
+def columns_of(table: LaneTable, operands: list[Value], count: int, width: int) -> list[list[Value]]:
     """Each operand's pieces. One that is no vector is shared by all `count` pieces."""
     return [table.pieces(v, width) if v.type.lanes else [table.scalar(v)] * count for v in operands]

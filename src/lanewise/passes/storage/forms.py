@@ -48,7 +48,7 @@ class Forms:
             if not stand_ins.changes(element):
                 return form
             return self._alloca(form, element) if opcode == "alloca" else self._address(form, element)
-        if not self._dialect.typed_pointers or opcode not in (*_ON_ANY_POINTER, "load", "store"):
+        if not self._dialect.typed_pointers or not (opcode in _ON_ANY_POINTER or opcode in ("load", "store")):
             return form
         types, result = (
             [stand_ins.of_value(type) for type in form.operand_types],
