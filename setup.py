@@ -53,9 +53,8 @@ LIBRARIES = {
         "passes/verifier.py",
     ),
 }
-# A package that only re-exports loads faster as bytecode.
-INTERPRETED = (PACKAGE / "ir/__init__.py", PACKAGE / "ir/subclassing.py")
-STORE_PATTERNS = "import sys, lanewise.patterns; lanewise.patterns.write_store(sys.argv[1])"
+INTERPRETED = (PACKAGE / "ir/subclassing.py",)
+STORE_PATTERNS = "import sys, lanewise.syntax, lanewise.patterns; lanewise.patterns.write_store(sys.argv[1])"
 
 
 class BuildAllOrNone(build_ext):

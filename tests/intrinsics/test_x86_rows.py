@@ -5,6 +5,7 @@ X86_ROUNDS=32 in the environment tries more inputs, and at 128 bits every value 
 
 import os
 import re
+from functools import cache
 
 import pytest
 
@@ -23,9 +24,17 @@ MAY_CHANGE_NAN = re.compile(
 )
 
 
+@cache
+def by_name(module):
+    found = {}
+    for entry in x86.load_table(module).entries():
+        found.setdefault(entry.name, []).append(entry)
+    return found
+
+
 def entries_of(module, old):
     """A name with two signatures has the newer first."""
-    listed = x86.load_table(module).entries.values()
+    listed = by_name(module).values()
     assert all(len(each) <= 2 for each in listed)
     chosen = [each[-1 if old else 0] for each in listed]
     return [each for each in chosen if x86_calls.runs_here(each.name)]
@@ -162,8 +171,8 @@ def test_lanes_that_are_not_read_do_not_matter(module, round):
 
 @pytest.mark.parametrize("module", x86.MODULES)
 def test_each_name_is_found_in_its_own_table(module):
-    for name, entries in x86.load_table(module).entries.items():
-        assert [each for each in x86.MODULES if name in x86.load_table(each).entries] == [module]
+    for name, entries in by_name(module).items():
+        assert [each for each in x86.MODULES if name in by_name(each)] == [module]
         for entry in entries:
             (function,) = lanewise.parse(x86_calls.module_text([Case(entry, 0, False)], False)).functions[-1:]
             row = row_of(x86_call(function))

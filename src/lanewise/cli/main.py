@@ -6,8 +6,6 @@ import gc
 import os
 import sys
 
-from ..ir import Error
-
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Sequence
@@ -69,6 +67,8 @@ def _run_command(arguments: Sequence[str]) -> int:
         return int(__import__(f"{__package__}.{COMMANDS[command][0]}", fromlist=["main"]).main(rest))
     except SystemExit as stop:
         if isinstance(stop.code, str):
+            from ..ir import Error
+
             raise Error(stop.code) from None
         return stop.code or 0
 

@@ -5,8 +5,6 @@ from __future__ import annotations
 import sys
 from time import perf_counter
 
-from ..syntax.preview import preview
-
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Mapping, Sequence
@@ -41,6 +39,8 @@ class Stopwatch:
 
 
 def print_module(name: str, module: Module, seconds: float) -> None:
+    from ..syntax.preview import preview
+
     if name:
         print(f"; *** IR Dump After {name} ***\n{preview(module).rstrip()}", file=sys.stderr)
 

@@ -5,7 +5,7 @@ Each folds constants. A Python integer stands for a constant of the type that is
 
 from __future__ import annotations
 
-from ..ir import FLOAT, HALF, I1, Int, Undef, float_of_bits, integer, mangle, zero
+from ..ir import FLOAT, HALF, I1, Instruction, Int, Undef, float_of_bits, integer, mangle, zero
 from ..ir.floats import from_python
 
 TYPE_CHECKING = False
@@ -44,11 +44,23 @@ def maximum(builder: Builder, left: Value, right: Value | int, signed: bool) -> 
 
 
 def clamp(builder: Builder, value: Value, low: int, high: int, signed: bool) -> Value:
-    """The nearest integer from `low` to `high`. A bound that the type already imposes costs nothing."""
-    least, greatest = integer_range(value.type.bits, signed)
+    """The nearest integer from `low` to `high`. A bound that `value` plainly keeps costs nothing."""
+    least, greatest = _plain_range(value, signed)
     if low > least:
         value = maximum(builder, value, low, signed)
     return minimum(builder, value, high, signed) if high < greatest else value
+
+
+def _plain_range(value: Value, signed: bool) -> tuple[int, int]:
+    """What its type allows, or less if it is an extension or a shift to the right."""
+    bits = value.type.bits
+    if isinstance(value, Instruction) and value.opcode in ("sext", "ashr", "zext", "lshr"):
+        last, is_shift = value.operands[-1], value.opcode.endswith("shr")
+        kept = last.type.bits if not is_shift else bits - last.value if isinstance(last, Int) else bits
+        fills_with_sign = value.opcode in ("sext", "ashr")
+        if 0 < kept < bits and (signed or not fills_with_sign):
+            return integer_range(kept, fills_with_sign)
+    return integer_range(bits, signed)
 
 
 def saturating_narrow(

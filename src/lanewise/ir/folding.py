@@ -7,6 +7,7 @@ through, and nothing that traps is folded.
 from __future__ import annotations
 
 from .constants import Constant, Float, Int, Poison, float_of_bits, integer, poison
+from .instructions import Instruction
 from .opcodes import BINARY, CASTS, COMPARES, DIVISIONS, INTEGER_BINARY
 from .types import I1, FloatType, IntType
 
@@ -41,6 +42,8 @@ def fold(form: Form, operands: list[Value]) -> Value | None:
     left, right = operands[0], operands[-1]
     if opcode == "bitcast" and left.type is form.type:
         return left
+    if opcode == "bitcast" and isinstance(left, Instruction) and _undoes(form.type, left):
+        return left.inputs[0]
     if not (isinstance(left, Constant) or isinstance(right, Constant)):
         return None
     if opcode not in _POISON_IN_POISON_OUT and opcode not in DIVISIONS:
@@ -58,6 +61,12 @@ def fold(form: Form, operands: list[Value]) -> Value | None:
 
         return fold_floats(form, left, right)
     return None
+
+
+def _undoes(type: Type, cast: Instruction) -> bool:
+    """Whether a bitcast to `type` gives the operand of a new bitcast between numbers."""
+    is_new_cast = not cast.source and cast.opcode == "bitcast" and isinstance(type, (IntType, FloatType))
+    return is_new_cast and cast.inputs[0].type is type
 
 
 def _integer_binary(opcode: str, type: Type, left: Value, right: Value) -> Value | None:

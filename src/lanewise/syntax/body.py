@@ -15,7 +15,7 @@ from ..ir.values import Argument
 from ..patterns import pattern
 from .instruction_parser import InstructionParser
 from .notes import note_outline
-from .outlines import long_record_shape, shape_of
+from .outlines import NOTE_TAIL, long_record_shape, shape_of
 from .statements import statement_starts
 from .tokens import HOLE, NAME, Fault, token_spans, tokenize
 
@@ -31,7 +31,6 @@ _LOCAL: Final = pattern(r'%(?:[-\w$.]++|"[^"\n]*+")')
 _CONTINUATION: Final = pattern(r"[ \t]++(?:i[0-9]|\]|to |catch |filter |cleanup(?![-\w$.:]))")
 _LABEL_OR_COMMENT: Final = pattern(rf"[ \t]*+(?:({NAME}):[ \t]*+)?(?:;[^\r\n]*+)?")
 _ATTACHMENTS: Final = pattern(r"(?:, ![-\w.]++ ![0-9]++)++[ \t]*+")
-_RECORD_END: Final = pattern(r", ![0-9]++, !DIExpression\([\w, ]*+\), ![0-9]++\)")
 _UNDEFINED: Final = Argument(VOID, "")
 
 
@@ -64,6 +63,7 @@ class _Reader:
         "body",
         "newline",
         "types",
+        "has_debug_calls",
         "values",
         "early",
         "blocks",
@@ -77,6 +77,9 @@ class _Reader:
         self.body = body
         self.newline = newline_of(body)
         self.types = function.module.types
+        self.has_debug_calls = any(
+            f"@llvm.dbg.{kind}" in function.module.symbols for kind in ("value", "declare")
+        )
         self.values: dict[str, Value] = {argument.ref: argument for argument in function.arguments}
         self.early: list[tuple[Instruction, int, str]] = []
         """Each input that was named before its definition: its user, its index and its name."""
@@ -113,9 +116,9 @@ class _Reader:
                 if index > start + 1:
                     text = self.newline.join(lines[start:index])
                     shape, attached = self._shape(text, names, shapes)
-            if shape is not None and shape.is_record and not _RECORD_END.fullmatch(attached):
+            if shape is not None and shape.is_note and not NOTE_TAIL.fullmatch(attached):
                 shape, attached = long_record_shape(self._skeleton(text, len(text), names)), ""
-            elif shape is not None and attached and not shape.is_record and attached not in checked:
+            elif shape is not None and attached and not shape.is_note and attached not in checked:
                 if _is_location(attached) or _ATTACHMENTS.fullmatch(attached):
                     checked.add(attached)
                 else:
@@ -132,6 +135,8 @@ class _Reader:
     def _shape(self, text: str, names: list[str], shapes: dict[str, Shape]) -> tuple[Shape | None, str]:
         """That of a line up to its metadata, and the rest of the line."""
         end = text.find(", !")
+        if self.has_debug_calls and "@llvm.dbg." in text and ("dbg.value(" in text or "dbg.declare(" in text):
+            end = text.find(", metadata !")
         key = self._skeleton(text, len(text) if end < 0 else end, names)
         shape = shapes.get(key)
         if shape is None and (shape := shape_of(key)) is not None:
@@ -147,8 +152,9 @@ class _Reader:
             if after:
                 name = text[at:after]
             elif match := _LOCAL.match(text, at, end):
-                after, name = match.end(), canonical(match[0])
-                if name == '%""':
+                name = match[0]
+                after = at + len(name)
+                if name[1] in ('"', "0") and (name := canonical(name)) == '%""':
                     raise _Irregular
             else:
                 after, name = at + 1, ""
@@ -283,8 +289,8 @@ def _end_of_number(text: str, start: int, end: int) -> int:
     at = start
     while at < end and 48 <= ord(text[at]) <= 57:
         at += 1
-    is_whole = at == end or text[at] in (",", " ", ")")
-    return at if is_whole and at > start and (at == start + 1 or text[start] != "0") else 0
+    is_whole = at == end or ord(text[at]) in (ord(","), ord(" "), ord(")"))
+    return at if is_whole and at > start and (at == start + 1 or ord(text[start]) != ord("0")) else 0
 
 
 def _is_location(attached: str) -> bool:

@@ -80,9 +80,11 @@ class Contents:
 
     def _look_in_runs(self, ref: str) -> None:
         """LLVM prints nodes in order, so bisection finds the run."""
-        from bisect import bisect_right
-
-        run = self._runs[bisect_right(self._runs, number_of(ref), key=lambda run: number_of(run.ref)) - 1]
+        low, high, number = 0, len(self._runs), number_of(ref)
+        while high - low > 1:
+            middle = (low + high) // 2
+            low, high = (middle, high) if number_of(self._runs[middle].ref) <= number else (low, middle)
+        run = self._runs[low]
         text = self.source.text
         start = run.start if run.ref == ref else text.find(f"\n{ref} = ", run.start, run.end) + 1
         end = text.find("\n", start)

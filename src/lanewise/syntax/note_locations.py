@@ -11,49 +11,53 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Sequence
 
-    from ..ir import Module, Value
+    from ..ir import Constant, Module, Value
+
+    Place = tuple[Constant | None, int, int]
+    """A constant, or None for a local; and where it starts and ends, with its type."""
 
 
-def read_locations(module: Module, note: Instruction) -> list[Value]:
-    if _is_plain(note):
-        return note.inputs.copy()
-    return [value for value, _, _ in _parse(module, note)]
+class Locations:
+    """They are all in a note's skeleton, so each skeleton is parsed once."""
 
+    __slots__ = ("_module", "_places")
 
-def write_locations(module: Module, note: Instruction, values: Sequence[Value]) -> Instruction:
-    text, attached = note.outline.skeleton, note.attached
-    if _is_plain(note):
-        wrap = "" if text.lstrip()[0] == "#" else "metadata "
-        skeleton = f"{text.partition('(')[0]}({wrap}{values[0].type.text} {HOLE}"
-    else:
-        text += attached
-        spans, skeleton, at = token_spans(text), "", 0
-        for value, (_, first, last) in zip(values, _parse(module, note), strict=True):
-            skeleton += f"{text[at : spans[first][0]]}{value.type.text} {HOLE}"
-            at = spans[last][1]
-        attached = text[at:]
-    if skeleton not in module.forms:
-        module.forms[skeleton] = debug_form(skeleton)
-    return Instruction(module.forms[skeleton], list(values), "", attached)
+    def __init__(self, module: Module) -> None:
+        self._module = module
+        self._places: dict[str, list[Place]] = {}
 
+    def read(self, note: Instruction) -> list[Value]:
+        inputs = note.inputs[::-1]
+        return [constant or inputs.pop() for constant, _, _ in self._places_in(note.outline.skeleton)]
 
-def _is_plain(note: Instruction) -> bool:
-    """Whether the skeleton ends with the note's only location, which is so of nearly all."""
-    skeleton = note.outline.skeleton
-    return skeleton[-1] == HOLE and len(note.inputs) == 1 and "assign" not in skeleton and "!" not in skeleton
+    def write(self, note: Instruction, values: Sequence[Value]) -> Instruction:
+        text, forms = note.outline.skeleton, self._module.forms
+        skeleton, at = "", 0
+        for value, (_, start, end) in zip(values, self._places_in(text), strict=True):
+            skeleton, at = f"{skeleton}{text[at:start]}{value.type.text} {HOLE}", end
+        if skeleton not in forms:
+            forms[skeleton] = debug_form(skeleton)
+        return Instruction(forms[skeleton], list(values), "", text[at:] + note.attached)
 
+    def _places_in(self, skeleton: str) -> list[Place]:
+        if skeleton not in self._places:
+            self._places[skeleton] = self._parse(skeleton)
+        return self._places[skeleton]
 
-def _parse(module: Module, note: Instruction) -> list[tuple[Value, int, int]]:
-    """Each value, with its first and last token."""
-    parser = ConstantParser(module, note.outline.skeleton + note.attached)
-    tokens, inputs, found = parser.tokens, iter(note.inputs), []
-    parser.at = tokens.index("(") + 1
-    while tokens[parser.at] != END:
-        first = parser.at
-        if tokens[first] != "metadata" and tokens[first - 1] in ("(", ",", "metadata") and parser.at_type():
-            type = parser.type()
-            value = next(inputs) if parser.accept(HOLE) else parser.constant(type)
-            found.append((value, first, parser.at - 1))
-        else:
-            parser.at += 1
-    return found
+    def _parse(self, skeleton: str) -> list[Place]:
+        parser = ConstantParser(self._module, skeleton)
+        tokens, spans, found = parser.tokens, token_spans(skeleton), []
+        parser.at = tokens.index("(") + 1
+        while tokens[parser.at] != END:
+            first = parser.at
+            if (
+                tokens[first] != "metadata"
+                and tokens[first - 1] in ("(", ",", "metadata")
+                and parser.at_type()
+            ):
+                type = parser.type()
+                constant = None if parser.accept(HOLE) else parser.constant(type)
+                found.append((constant, spans[first][0], spans[parser.at - 1][1]))
+            else:
+                parser.at += 1
+        return found

@@ -5,7 +5,7 @@ from __future__ import annotations
 from ..ir.debug import Assignment, DebugNote
 from ..ir.instructions import Instruction
 from ..ir.names import canonical, name_of
-from .outlines import DEBUG_INTRINSICS, debug_form
+from .outlines import DEBUG_INTRINSICS, NOTE_TAIL, PLAIN_OPENINGS, debug_form
 from .tokens import CLOSERS, END, HOLE, Cursor, Fault, spell
 
 TYPE_CHECKING = False
@@ -38,7 +38,13 @@ def note_outline(tokens: list[str]) -> tuple[Form, list[str]] | None:
 
 
 def read_note(instruction: Instruction, node_text: Callable[[str], str]) -> DebugNote:
-    cursor = Cursor(instruction.outline.skeleton + instruction.attached)
+    skeleton = instruction.outline.skeleton
+    opening = skeleton[: skeleton.find("(")].lstrip()
+    if opening in PLAIN_OPENINGS and (tail := NOTE_TAIL.fullmatch(instruction.attached)):
+        value = instruction.inputs[0] if skeleton.endswith(HOLE) else None
+        operations = tuple(tail[2].replace(",", " ").split())
+        return DebugNote(PLAIN_OPENINGS[opening], value, tail[1], operations, opening, tail[3])
+    cursor = Cursor(skeleton + instruction.attached)
     tokens = cursor.tokens
     cursor.at = tokens.index("(")
     opening = " ".join(tokens[: cursor.at])

@@ -14,9 +14,10 @@ if TYPE_CHECKING:
     from typing import Final
 
 # What may stand right before an opcode. The end of a float cannot in a call, whose names are full of those.
-_ENDINGS = "()[]{}<>*,0123456789" + HOLE
-_CALL_TO_WORDS: Final = str.maketrans(dict.fromkeys(_ENDINGS, " "))
-_TO_WORDS: Final = str.maketrans(dict.fromkeys(_ENDINGS + ".ABCDEF", " "))
+_ENDINGS: Final = b"()[]{}<>*,0123456789\0"
+_CALL_TO_WORDS: Final = bytes.maketrans(_ENDINGS, b" " * len(_ENDINGS))
+_TO_WORDS: Final = bytes.maketrans(_ENDINGS + b".ABCDEF", b" " * len(_ENDINGS + b".ABCDEF"))
+_STARTERS: Final = frozenset([word.encode() for word in STARTERS])
 _CALLEE: Final = pattern(rf"(@{NAME})\(")
 _ATTACHMENT: Final = pattern(r",\s*+!")
 _VALUE = rf"(?:\w++|<[0-9]++ x \w++>) (?:{HOLE}|[-+.\w]++)"
@@ -25,6 +26,16 @@ _LONG_RECORD: Final = pattern(
     rf" *+#dbg_(?:value\(!DIArgList\({_VALUE}(?:, {_VALUE})*+\), {_DESCRIBED}"
     rf"|assign\({_VALUE}, {_DESCRIBED}, {_VALUE}, !DIExpression\([\w, ]*+\), ![0-9]++)\)"
 )
+PLAIN_OPENINGS: Final = {
+    opening + kind: kind
+    for opening in ("#dbg_", "call void @llvm.dbg.", "tail call void @llvm.dbg.")
+    for kind in ("value", "declare")
+}
+"""How LLVM starts a debug note with one location, and the note's kind."""
+NOTE_TAIL: Final = pattern(
+    r", (?:metadata )?(![0-9]++), (?:metadata )?!DIExpression\(([\w, ]*+)\)(, ![0-9]++\)|\), !dbg ![0-9]++)"
+)
+"""The rest of such a note: its variable, its expression, and its place in the source."""
 _NEVER_NAMED: Final = (TERMINATORS - {"invoke", "callbr", "catchswitch"}) | {"store", "fence"}
 DEBUG_INTRINSICS: Final = frozenset(
     f"llvm.dbg.{kind}" for kind in ("value", "declare", "assign", "addr", "label")
@@ -34,12 +45,13 @@ DEBUG_INTRINSICS: Final = frozenset(
 class Shape:
     """What all lines with one skeleton have in common."""
 
-    __slots__ = ("outline", "named", "is_record", "is_long")
+    __slots__ = ("outline", "named", "is_note", "is_long")
 
-    def __init__(self, outline: Outline, named: bool, is_record: bool = False) -> None:
+    def __init__(self, outline: Outline, named: bool, is_note: bool = False) -> None:
         self.outline = outline
         self.named = named
-        self.is_record = is_record
+        self.is_note = is_note
+        """Whether the skeleton is a debug note up to its `NOTE_TAIL`."""
         self.is_long = outline.opcode in ("switch", "invoke", "callbr", "landingpad")
         """Whether LLVM prints such an instruction on several lines."""
 
@@ -67,13 +79,15 @@ def shape_of(skeleton: str) -> Shape | None:
         code = code[4:]
     if "=" in code or code.find("#dbg_", 1) >= 0:
         return None
-    if code.startswith("#dbg_"):
-        return None if named else Shape(debug_form(skeleton), False, is_record=True)
+    if code.startswith("#dbg_") or _opens_debug_call(code):
+        return None if named else Shape(debug_form(skeleton), False, is_note=True)
     opcode, _, rest = code.partition(" ")
     if opcode in TAIL_FLAGS:
         opcode, _, rest = rest.partition(" ")
-    words = rest.translate(_CALL_TO_WORDS if opcode in CALLS else _TO_WORDS).split()
-    if opcode not in OPCODES or not STARTERS.isdisjoint(words) or not _is_balanced(rest):
+    words = (
+        rest.encode("ascii", "replace").translate(_CALL_TO_WORDS if opcode in CALLS else _TO_WORDS).split()
+    )
+    if opcode not in OPCODES or not _STARTERS.isdisjoint(words) or not _is_balanced(rest):
         return None
     callee = ""
     if opcode in CALLS:
@@ -93,7 +107,12 @@ def shape_of(skeleton: str) -> Shape | None:
 
 def long_record_shape(skeleton: str) -> Shape | None:
     """Of a whole debug record that has more than one place for a local."""
-    return Shape(debug_form(skeleton), False, is_record=True) if _LONG_RECORD.fullmatch(skeleton) else None
+    return Shape(debug_form(skeleton), False) if _LONG_RECORD.fullmatch(skeleton) else None
+
+
+def _opens_debug_call(code: str) -> bool:
+    opening, _, location = code.partition("(")
+    return opening in PLAIN_OPENINGS and _is_balanced(location) and "call" not in location
 
 
 def _is_balanced(code: str) -> bool:

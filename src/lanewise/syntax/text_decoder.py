@@ -18,6 +18,7 @@ from .entity_parser import EntityParser
 from .instruction_parser import InstructionParser
 from .mentions import NameSearch, symbol_mentions, type_definitions, types_leading_to
 from .module_printer import write_module
+from .note_locations import Locations
 from .notes import read_note, write_assignment, write_note
 from .printer import write_instruction
 from .scanner import Entity, scan
@@ -64,6 +65,7 @@ class TextDecoder(Decoder):
         "_has_aliases",
         "_offsets",
         "_searches",
+        "_locations",
         "_vector_types",
     )
 
@@ -86,6 +88,7 @@ class TextDecoder(Decoder):
         self._vector_types: tuple[int, frozenset[str]] = (-1, frozenset())
         undefined = self.contents.undefined_symbol()
         self.module = Module(self, self._dialect(llvm_version), path)
+        self._locations = Locations(self.module)
         self._fill_module()
         # A file that is cut short ends in a broken entity, or lacks something that it names.
         if self.contents.entities:
@@ -297,17 +300,13 @@ class TextDecoder(Decoder):
         return EntityParser(self.module, text).types_anywhere()
 
     def read_locations(self, note: Instruction) -> list[Value]:
-        from .note_locations import read_locations
-
         try:
-            return read_locations(self.module, note)
+            return self._locations.read(note)
         except Fault as fault:
             raise self.error(note.function, note, fault.message) from None
 
     def write_locations(self, note: Instruction, values: Sequence[Value]) -> Instruction:
-        from .note_locations import write_locations
-
-        return write_locations(self.module, note, values)
+        return self._locations.write(note, values)
 
     def write_debug(self, note: DebugNote, value: Value, expression: tuple[str, ...]) -> Instruction:
         if note.kind == "assign" and note.opening[0] != "#" and "@llvm.dbg.value" not in self.module.symbols:

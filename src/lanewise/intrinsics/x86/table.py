@@ -62,10 +62,10 @@ class Table:
     A `#` in a name stands for its width; in the last name, for each remaining width.
     """
 
-    __slots__ = ("entries", "floating", "stays")
+    __slots__ = ("_lines", "floating", "stays")
 
     def __init__(self, floating: bool = False, stays: str = "") -> None:
-        self.entries: dict[str, list[Entry]] = {}
+        self._lines: list[tuple[str, str, str, Callable[..., Any], tuple[object, ...]]] = []
         self.floating = floating
         """Whether the instructions depend on MXCSR, or raise exceptions in it."""
         self.stays = stays
@@ -74,31 +74,33 @@ class Table:
     def whole(
         self, names: str, notation: str, function: Callable[..., list[Term]], *settings: object
     ) -> None:
-        self._add(names, notation, "whole", function, settings)
+        self._lines.append((names, notation, "whole", function, settings))
 
     def lanewise(self, names: str, notation: str, function: Callable[..., Term], *settings: object) -> None:
-        self._add(names, notation, "lanewise", function, settings)
+        self._lines.append((names, notation, "lanewise", function, settings))
 
     def memory(self, names: str, notation: str, function: Callable[..., Any], *settings: object) -> None:
-        self._add(names, notation, "memory", function, settings)
+        self._lines.append((names, notation, "memory", function, settings))
 
-    def _add(
-        self,
-        names: str,
-        notation: str,
-        kind: str,
-        function: Callable[..., Any],
-        settings: tuple[object, ...],
-    ) -> None:
-        listed = names.split()
-        for width, name in zip(WIDTHS, listed + listed[-1:] * 2 * ("#" in listed[-1]), strict=False):
-            if name != "-":
-                entry = Entry(name.replace("#", str(width)), notation, width, kind, function, settings)
-                self.entries.setdefault(entry.name, []).append(entry)
+    def entries(self, word: str = "") -> list[Entry]:
+        """Those of each line whose `names` hold `word`. They are made late, since few are ever needed."""
+        found = []
+        for names, notation, kind, function, settings in self._lines:
+            if word not in names:
+                continue
+            listed = names.split()
+            for width, name in zip(WIDTHS, listed + listed[-1:] * 2 * ("#" in listed[-1]), strict=False):
+                if name != "-":
+                    found.append(
+                        Entry(name.replace("#", str(width)), notation, width, kind, function, settings)
+                    )
+        return found
 
     def row(self, name: str) -> Row | None:
-        first = None
-        for entry in self.entries.get(name, ()):
+        first, stem = None, name
+        for width in WIDTHS:
+            stem = stem.replace(str(width), "#")
+        for entry in [each for each in self.entries(max(stem.split("#"), key=len)) if each.name == name]:
             rows = _Described(entry, self).rows()
             for row in reversed(rows):
                 row.otherwise, first = first, row

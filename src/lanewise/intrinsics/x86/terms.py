@@ -7,6 +7,7 @@ reads, and evaluating it writes the scalar code.
 from __future__ import annotations
 
 from ...ir import I1, Builder, FloatType, Instruction, Poison, Undef, int_type, integer, zero
+from ...ir.names import lane_ref
 from .. import scalar_code
 
 TYPE_CHECKING = False
@@ -191,32 +192,46 @@ def leaves(root: Term) -> list[tuple[int, int]]:
 
 def evaluate(roots: Sequence[Term], builder: Builder, lanes: list[list[Value]], stem: str) -> list[Value]:
     """Write the code of some terms, given each argument's lanes. Equal parts are written once."""
-    by_term: dict[Term, Value] = {}
-    by_inputs: dict[tuple[object, ...], Value] = {}
+    evaluation, start = _Evaluation(builder, lanes), len(builder.out)
+    results = [
+        lanes[root.argument][root.index] if isinstance(root, Lane) else evaluation.of(root) for root in roots
+    ]
+    unnamed, prefix = builder.module.new_mark(), f"%{stem}"
+    for made in builder.out[start:]:
+        made.mark = unnamed
+    for index, result in enumerate(results):
+        if isinstance(result, Instruction) and result.mark == unnamed:
+            result.ref, result.mark = lane_ref(prefix, index) if len(results) > 1 else prefix, 0
+    return results
 
-    # The tables bound the depth of a term.
-    def operand(term: Term) -> Value:
+
+class _Evaluation:
+    __slots__ = ("builder", "lanes", "by_term", "by_inputs")
+
+    def __init__(self, builder: Builder, lanes: list[list[Value]]) -> None:
+        self.builder = builder
+        self.lanes = lanes
+        self.by_term: dict[Term, Value] = {}
+        self.by_inputs: dict[tuple[object, ...], Value] = {}
+
+    def of(self, term: Term) -> Value:
+        """The tables bound the depth of a term."""
         if isinstance(term, Lane):
-            value = lanes[term.argument][term.index]
+            value = self.lanes[term.argument][term.index]
             # The processor sees some bits in such a lane, and does not let it spoil other lanes.
             return zero(value.type) if isinstance(value, (Undef, Poison)) else value
-        found = by_term.get(term)
+        found = self.by_term.get(term)
         if found is None:
-            inputs = [operand(each) if isinstance(each, Term) else each for each in term.inputs]
-            key = (term.kernel, *inputs)
-            found = by_term[term] = by_inputs[key] = by_inputs.get(key) or term.kernel(builder, *inputs)
+            inputs: list[object] = [term.kernel]
+            for each in term.inputs:
+                inputs.append(self.of(each) if isinstance(each, Term) else each)
+            key = tuple(inputs)
+            found = self.by_inputs.get(key)
+            if found is None:
+                inputs[0] = self.builder
+                found = self.by_inputs[key] = term.kernel(*inputs)
+            self.by_term[term] = found
         return found
-
-    start = len(builder.out)
-    results = [
-        lanes[root.argument][root.index] if isinstance(root, Lane) else operand(root) for root in roots
-    ]
-    made = set(builder.out[start:])
-    for index, result in enumerate(results):
-        if isinstance(result, Instruction) and result in made:
-            result.ref = f"%{stem}.i{index}" if len(results) > 1 else f"%{stem}"
-            made.remove(result)
-    return results
 
 
 def _last(builder: Builder, *values: Value) -> Value:
