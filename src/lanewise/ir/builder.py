@@ -327,14 +327,24 @@ class Builder:
         attributes: tuple[tuple[str, ...], ...] = (),
     ) -> Instruction:
         """Call a function by name, declaring it if need be. `attributes` has those of each argument."""
+        module = self.module
+        # Lanes come in runs, so the last call of this function is most often just like this one.
+        last = module.last_calls.get(callee)
+        if last is not None and not (module.checks_edits or flags or attributes):
+            form, symbol = last
+            operands = [symbol, *arguments]
+            if form.type is result and _takes(form, operands) and symbol.ref in module.symbols:
+                return self.emit(form, operands, name)
         type = function_type(result, [argument.type for argument in arguments])
-        operands = [self.module.declare(callee, type), *arguments]
+        operands = [module.declare(callee, type), *arguments]
         key = (callee, type, flags, attributes)
-        if key not in self.module.forms:
+        if key not in module.forms:
             site = CallSite(type, attributes or ((),) * len(arguments))
             types = (operands[0].type, *type.parameters)
-            self.module.forms[key] = Form("call", types, flags=flags, call=site, callee=callee)
-        return self.emit(self.module.forms[key], operands, name)
+            module.forms[key] = Form("call", types, flags=flags, call=site, callee=callee)
+        if not (flags or attributes):
+            module.last_calls[callee] = (module.forms[key], operands[0])
+        return self.emit(module.forms[key], operands, name)
 
     def intrinsic(
         self, base: str, arguments: Sequence[Value], name: str = "", flags: tuple[str, ...] = ()

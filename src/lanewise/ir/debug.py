@@ -7,8 +7,10 @@ if TYPE_CHECKING:
     from typing import Final
 
     from .decoder import Decoder
+    from .forms import Form
     from .instructions import Instruction
     from .module import Module
+    from .types import Type
     from .values import Value
 
 _FRAGMENT: Final = "DW_OP_LLVM_fragment"
@@ -41,7 +43,19 @@ class Assignment:
 class DebugNote:
     """The contents of an instruction whose opcode is `debug`."""
 
-    __slots__ = ("kind", "value", "variable", "operations", "fragment", "opening", "closing", "assignment")
+    __slots__ = (
+        "kind",
+        "value",
+        "variable",
+        "operations",
+        "fragment",
+        "opening",
+        "closing",
+        "assignment",
+        "bits",
+        "part_form",
+        "part_type",
+    )
 
     def __init__(
         self,
@@ -67,6 +81,10 @@ class DebugNote:
         self.opening = opening
         self.closing = closing
         self.assignment: Assignment | None = None
+        # Kept for its next part: the size of the variable, and the last part's form and type.
+        self.bits = -1
+        self.part_form: Form | None = None
+        self.part_type: Type | None = None
 
 
 class DebugInfo:
@@ -83,7 +101,7 @@ class DebugInfo:
 
     def described_bits(self, note: DebugNote) -> int:
         """The size of what a note describes: its fragment, or else the variable. 0 if that is unknown."""
-        return note.fragment[1] if note.fragment else self._size(note.variable)
+        return note.fragment[1] if note.fragment else self._size(note)
 
     def describe_part(
         self, note: DebugNote, value: Value, offset: int, bits: int, operations: tuple[str, ...] = ()
@@ -94,7 +112,11 @@ class DebugInfo:
         note becomes a `value` note.
         """
         fragment = self._fragment(note, offset, bits)
-        return None if fragment is None else self._decoder.write_debug(note, value, operations + fragment)
+        return (
+            None
+            if fragment is None
+            else self._decoder.write_debug(note, value, _joined(operations, fragment))
+        )
 
     def assign_part(
         self, note: DebugNote, address: Value, bytes_in: int, offset: int, bits: int
@@ -107,23 +129,26 @@ class DebugInfo:
         if fragment is None:
             return None
         is_whole = offset == 0 and bits >= self.described_bits(note)
-        expression = note.operations + fragment if is_whole else fragment
+        expression = _joined(note.operations, fragment) if is_whole else fragment
         is_zero = note.assignment is not None and note.assignment.location.endswith(" 0")
         has_value = is_whole or (is_zero and not note.operations)
         return self._decoder.write_assignment(note, has_value, expression, address, bytes_in)
 
-    def _fragment(self, note: DebugNote, offset: int, bits: int) -> tuple[str, ...] | None:
+    def _fragment(self, note: DebugNote, offset: int, bits: int) -> str | None:
         bits = min(bits, self.described_bits(note) - offset)
         if bits <= 0:
             return None
         offset += note.fragment[0] if note.fragment else 0
         # LLVM rejects a fragment that covers the whole variable.
-        return (_FRAGMENT, str(offset), str(bits)) if offset or bits != self._size(note.variable) else ()
+        return f"{_FRAGMENT}, {offset}, {bits}" if offset or bits != self._size(note) else ""
 
-    def _size(self, variable: str) -> int:
-        if variable not in self._sizes:
-            self._sizes[variable] = self._type_size(_field(self._decoder.read_metadata(variable), "type"))
-        return self._sizes[variable]
+    def _size(self, note: DebugNote) -> int:
+        if note.bits < 0:
+            variable = note.variable
+            if variable not in self._sizes:
+                self._sizes[variable] = self._type_size(_field(self._decoder.read_metadata(variable), "type"))
+            note.bits = self._sizes[variable]
+        return note.bits
 
     def _type_size(self, type: str) -> int:
         if type not in self._sizes:
@@ -136,6 +161,10 @@ class DebugInfo:
                 node = _field(text, "baseType") if "!DIDerivedType(" in text else ""
             self._sizes[type] = int(size) if size.isdigit() else 0
         return self._sizes[type]
+
+
+def _joined(operations: tuple[str, ...], fragment: str) -> str:
+    return ", ".join((*operations, fragment) if fragment else operations) if operations else fragment
 
 
 def _field(node: str, name: str) -> str:

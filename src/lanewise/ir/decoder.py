@@ -105,12 +105,12 @@ class Decoder:
         """A note like `note`, with values of any type in place of those that `read_locations` gives."""
         raise NotImplementedError
 
-    def write_debug(self, note: DebugNote, value: Value, expression: tuple[str, ...]) -> Instruction:
+    def write_debug(self, note: DebugNote, value: Value, expression: str) -> Instruction:
         """A note like `note`, for another value and expression."""
         raise NotImplementedError
 
     def write_assignment(
-        self, note: DebugNote, has_value: bool, expression: tuple[str, ...], address: Value, offset: int
+        self, note: DebugNote, has_value: bool, expression: str, address: Value, offset: int
     ) -> Instruction:
         """An `assign` note like `note`, with its value or with none, at `offset` bytes from `address`."""
         raise NotImplementedError

@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-import struct
-
 from .types import BFLOAT, DOUBLE, FLOAT, FP128, HALF, PPC_FP128, X86_FP80
 
 TYPE_CHECKING = False
@@ -44,6 +42,8 @@ def bits_literal(type: Type, bits: int) -> str:
 
 
 def to_python(bits: int, type: Type) -> float:
+    import struct
+
     value: float = struct.unpack("<d", widen(bits, type).to_bytes(8, "little"))[0]
     return value
 
@@ -80,6 +80,8 @@ def _narrow(double: int, type: Type) -> int:
 
 
 def _double_bits(value: float) -> int:
+    import struct
+
     return int.from_bytes(struct.pack("<d", value), "little")
 
 

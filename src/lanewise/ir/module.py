@@ -22,6 +22,7 @@ if TYPE_CHECKING:
     from .dialect import Dialect
     from .forms import Form
     from .types import FunctionType, Type
+    from .values import Value
 
 
 class VariableDefinition:
@@ -91,6 +92,7 @@ class Module:
         "release",
         "checks_edits",
         "forms",
+        "last_calls",
         "constants",
         "type_home",
         "debug_sizes",
@@ -126,7 +128,8 @@ class Module:
         self.checks_edits = True
         """Whether a faulty edit raises IRError at once. Off during the built-in passes, for speed."""
         self.forms: dict[object, Form] = {}
-        """The builder's cache."""
+        self.last_calls: dict[str, tuple[Form, Value]] = {}
+        """The builder's caches."""
         self.constants: dict[tuple[Type, str], Constant] = {}
         """Constants that name something in this module, interned by type and spelling."""
         self.type_home: dict[object, Type] = {}

@@ -31,6 +31,7 @@ _LOCAL: Final = pattern(r'%(?:[-\w$.]++|"[^"\n]*+")')
 _CONTINUATION: Final = pattern(r"[ \t]++(?:i[0-9]|\]|to |catch |filter |cleanup(?![-\w$.:]))")
 _LABEL_OR_COMMENT: Final = pattern(rf"[ \t]*+(?:({NAME}):[ \t]*+)?(?:;[^\r\n]*+)?")
 _ATTACHMENTS: Final = pattern(r"(?:, ![-\w.]++ ![0-9]++)++[ \t]*+")
+_LONG_NAME: Final = 256
 _UNDEFINED: Final = Argument(VOID, "")
 
 
@@ -151,13 +152,8 @@ class _Reader:
             after = _end_of_number(text, at + 1, end)
             if after:
                 name = text[at:after]
-            elif match := _LOCAL.match(text, at, end):
-                name = match[0]
-                after = at + len(name)
-                if name[1] in ('"', "0") and (name := canonical(name)) == '%""':
-                    raise _Irregular
             else:
-                after, name = at + 1, ""
+                name, after = self._name_at(text, at, end)
             if name and name not in self.types:
                 names.append(name)
                 pieces.append(text[copied:at])
@@ -165,6 +161,25 @@ class _Reader:
             at = text.find("%", after, end)
         pieces.append(text[copied:end])
         return HOLE.join(pieces)
+
+    def _name_at(self, text: str, at: int, end: int) -> tuple[str, int]:
+        """The reference that starts there, or "" if none does; and where it ends."""
+        # The bound keeps a long line without spaces linear.
+        after = text.find(" ", at, min(end, at + _LONG_NAME))
+        after = end if after < 0 and end < at + _LONG_NAME else max(after, at + 1)
+        after -= ord(text[after - 1]) in (ord(","), ord(")"))
+        name = text[at:after]
+        # Most have been seen before, and need no check.
+        if name in self.values or name in self.types:
+            return name, after
+        match = _LOCAL.match(text, at, end)
+        if match is None:
+            return "", at + 1
+        written: str = match[0]
+        name = canonical(written) if written[1] in ('"', "0") else written
+        if name == '%""':
+            raise _Irregular
+        return name, at + len(written)
 
     def _add(self, outline: Outline, names: list[str], named: bool, attached: str, text: str) -> None:
         """If it is `named`, the first of `names` is its own."""

@@ -19,6 +19,31 @@ _SYMBOL: Final = pattern(rf"@{NAME}")
 _NAMESPACES: Final = ("@", "%", "!", "define", "declare")
 
 
+class _Run:
+    """Lines of metadata. Where each starts is found when one is first asked for."""
+
+    __slots__ = ("entity", "first", "_starts")
+
+    def __init__(self, entity: Entity) -> None:
+        self.entity = entity
+        self.first = number_of(entity.ref)
+        self._starts = [entity.start]
+
+    def line(self, text: str, ref: str, number: int) -> tuple[int, int] | None:
+        starts, index = self._starts, number - self.first
+        while len(starts) <= index + 1 and starts[-1] < self.entity.end:
+            end = text.find("\n", starts[-1]) + 1
+            # A string may go on over a line break.
+            if text.count('"', starts[-1], end) % 2:
+                break
+            starts.append(end)
+        if 0 <= index < len(starts) - 1 and text.startswith(f"{ref} = ", starts[index]):
+            return starts[index], starts[index + 1]
+        # Numbers may have gaps.
+        start = text.find(f"\n{ref} = ", starts[0], starts[-1]) + 1
+        return (start, text.find("\n", start) + 1) if start else None
+
+
 class Contents:
     __slots__ = ("source", "entities", "named", "undeclared_intrinsics", "_runs", "_block_addresses")
 
@@ -28,7 +53,7 @@ class Contents:
         self.named: dict[str, Entity] = {}
         """By reference, such as "@f", "%T" or "!7". Nodes inside runs are added when looked up."""
         self.undeclared_intrinsics = False
-        self._runs = [entity for entity in self.entities if entity.kind == "lines"]
+        self._runs = [_Run(entity) for entity in self.entities if entity.kind == "lines"]
         self._block_addresses: bool | None = None
         _number_unnamed(self.entities)
         self._index(self.entities)
@@ -72,29 +97,25 @@ class Contents:
 
     def node(self, ref: str) -> Entity | None:
         """The definition of a metadata node."""
-        if ref not in self.named and self._runs and is_numbered(ref):
-            self._look_in_runs(ref)
+        if ref not in self.named and (line := self.line_of(ref)) is not None:
+            self._index(scan(self.source, line[0], line[1], skim=False))
         if ref not in self.named:
             self.split_runs()
         return self.named.get(ref)
 
-    def _look_in_runs(self, ref: str) -> None:
-        """LLVM prints nodes in order, so bisection finds the run."""
+    def line_of(self, ref: str) -> tuple[int, int] | None:
+        """Where the line of a node starts and ends, if it is in a run and in order, as LLVM prints it."""
+        if not (self._runs and is_numbered(ref)):
+            return None
         low, high, number = 0, len(self._runs), number_of(ref)
         while high - low > 1:
             middle = (low + high) // 2
-            low, high = (middle, high) if number_of(self._runs[middle].ref) <= number else (low, middle)
-        run = self._runs[low]
-        text = self.source.text
-        start = run.start if run.ref == ref else text.find(f"\n{ref} = ", run.start, run.end) + 1
-        end = text.find("\n", start)
-        # A string may go on over a line break at either end.
-        if start and not (text.count('"', run.start, start) % 2 or text.count('"', start, end) % 2):
-            self._index(scan(self.source, start, end, skim=False))
+            low, high = (middle, high) if self._runs[middle].first <= number else (low, middle)
+        return self._runs[low].line(self.source.text, ref, number)
 
     def split_runs(self) -> None:
         while self._runs:
-            run = self._runs.pop()
+            run = self._runs.pop().entity
             self._index(scan(self.source, run.start, run.end, skim=False))
 
     def undefined_symbol(self) -> Error | None:

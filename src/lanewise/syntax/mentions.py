@@ -30,9 +30,12 @@ class NameSearch:
 
     def __init__(self, sigil: str, refs: Iterable[str]) -> None:
         self._sigil = sigil
-        self._refs = frozenset(refs)
+        self._refs = set(refs)
         # Most locals are numbers, and most types are not.
         self._quick = (_ANYWHERE if any(map(is_numbered, self._refs)) else _BUT_NUMBERS)[sigil]
+
+    def forget(self, ref: str) -> None:
+        self._refs.discard(ref)
 
     def may_find(self, text: str, start: int, end: int) -> bool:
         """Strings and comments are searched too."""

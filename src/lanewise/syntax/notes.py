@@ -86,27 +86,29 @@ def _arguments(cursor: Cursor) -> list[list[str]]:
     return arguments
 
 
-def write_note(
-    note: DebugNote, value: Value, expression: tuple[str, ...], forms: dict[object, Form]
-) -> Instruction:
-    wrap = "" if note.opening[0] == "#" else "metadata "
-    key = (note.opening, value.type)
-    if key not in forms:
-        opening = note.opening.replace("assign", "value")
-        forms[key] = debug_form(f"{'  ' if wrap else '    '}{opening}({wrap}{value.type.text} {HOLE}")
-    rest = f", {wrap}{note.variable}, {wrap}!DIExpression({', '.join(expression)}){note.closing}"
-    return Instruction(forms[key], [value], "", rest)
+def write_note(note: DebugNote, value: Value, expression: str, forms: dict[object, Form]) -> Instruction:
+    wrap = "" if note.opening.startswith("#") else "metadata "
+    form = note.part_form
+    if form is None or note.part_type is not value.type:
+        key = (note.opening, value.type)
+        if key not in forms:
+            opening = note.opening.replace("assign", "value")
+            forms[key] = debug_form(f"{'  ' if wrap else '    '}{opening}({wrap}{value.type.text} {HOLE}")
+        form = note.part_form = forms[key]
+        note.part_type = value.type
+    rest = f", {wrap}{note.variable}, {wrap}!DIExpression({expression}){note.closing}"
+    return Instruction(form, [value], "", rest)
 
 
 def write_assignment(
-    note: DebugNote, has_value: bool, expression: tuple[str, ...], address: Value, offset: int
+    note: DebugNote, has_value: bool, expression: str, address: Value, offset: int
 ) -> Instruction:
     wrap, old = "" if note.opening[0] == "#" else "metadata ", note.assignment
     assert old is not None
     arguments = (
         old.location if has_value else "i1 undef",
         note.variable,
-        f"!DIExpression({', '.join(expression)})",
+        f"!DIExpression({expression})",
         old.link,
         f"{address.type.text} {HOLE}",
         f"!DIExpression({f'DW_OP_plus_uconst, {offset}' if offset else ''})",

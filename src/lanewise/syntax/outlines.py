@@ -33,7 +33,8 @@ PLAIN_OPENINGS: Final = {
 }
 """How LLVM starts a debug note with one location, and the note's kind."""
 NOTE_TAIL: Final = pattern(
-    r", (?:metadata )?(![0-9]++), (?:metadata )?!DIExpression\(([\w, ]*+)\)(, ![0-9]++\)|\), !dbg ![0-9]++)"
+    r", (?:metadata )?(![0-9]++), (?:metadata )?!DIExpression\(([\w, ]*+)\)(, ![0-9]++\)"
+    r"|\)(?: #[0-9]++)?, !dbg ![0-9]++)"
 )
 """The rest of such a note: its variable, its expression, and its place in the source."""
 _NEVER_NAMED: Final = (TERMINATORS - {"invoke", "callbr", "catchswitch"}) | {"store", "fence"}
@@ -90,9 +91,12 @@ def shape_of(skeleton: str) -> Shape | None:
     if opcode not in OPCODES or not _STARTERS.isdisjoint(words) or not _is_balanced(rest):
         return None
     callee = ""
-    if opcode in CALLS:
+    if opcode == "call" and b"asm" in words:
+        # Its text can look like a callee.
+        if "@" in rest or (b"void" in words if named else "void asm " not in rest):
+            return None
+    elif opcode in CALLS:
         match = _CALLEE.search(skeleton)
-        # The text of inline asm can look like a callee.
         if (match is None and f" {HOLE}(" not in rest) or ("asm" in rest and '"' in skeleton):
             return None
         callee = name_of(match[1]) if match else ""

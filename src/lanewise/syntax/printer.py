@@ -14,7 +14,7 @@ if TYPE_CHECKING:
 
     from ..ir import Block, Function, GlobalVariable, Instruction, Value
 
-_LINES_AT_ONCE: Final = 4096
+_LINES_AT_ONCE: Final = 512
 _LEAD: Final = pattern(r"(?:[ \t]*+(?:;[^\r\n]*+)?\r?\n)*")
 _LABEL_COMMENT: Final = r"(?m)^[ \t]*; <label>:.*\n"
 
@@ -80,14 +80,14 @@ def write_body(function: Function, newline: str) -> str:
     head, tail = function.margins
     chunks, lines = [], [head]
     for block in function.blocks:
-        # A string for each line takes twice the memory of the text.
-        if len(lines) > _LINES_AT_ONCE:
-            chunks.append(newline.join(lines))
-            lines = []
         label = _label(block, newline)
         if label is not None:
             lines.append(label)
         for instruction in block.instructions:
+            # A string for each line takes twice the memory of the text.
+            if len(lines) > _LINES_AT_ONCE:
+                chunks.append(newline.join(lines))
+                lines = []
             source = instruction.source
             if not source:
                 lines.append(write_instruction(instruction))
@@ -100,17 +100,18 @@ def write_body(function: Function, newline: str) -> str:
 
 
 def distinct_text(function: Function) -> str:
-    """A body that has been written, without the names of new values and with each new form only once."""
+    """A body that has been written, with few of its locals' names, and most forms only once."""
     pieces, seen = [], function.module.new_mark()
     attached = ""
     for block in function.blocks:
         for instruction in block.instructions:
-            if instruction.source and not instruction.edited:
+            outline = instruction.outline
+            if instruction.source and not (instruction.edited or outline.skeleton):
                 pieces.append(instruction.source)
                 continue
-            if instruction.outline.mark != seen:
-                instruction.outline.mark = seen
-                pieces.append(" ".join(instruction.outline.template))
+            if outline.mark != seen:
+                outline.mark = seen
+                pieces.append(outline.skeleton or " ".join(outline.template))
             for value in instruction.inputs:
                 if isinstance(value, Constant) and "%" in value.ref:
                     pieces.append(value.ref)

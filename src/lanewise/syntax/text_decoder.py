@@ -232,12 +232,14 @@ class TextDecoder(Decoder):
     def read_metadata(self, node: str) -> str:
         if not is_numbered(node):
             return node
+        line = self.contents.line_of(node)
+        if line is not None and (plain := _PLAIN_NODE.fullmatch(self.source.text, line[0], line[1])):
+            return plain[1]
         entity = self.contents.node(canonical(node))
         if entity is None:
             at = self.source.find_word(node, 0, len(self.source.text))
             raise self.source.error(max(at, 0), f"{node} is not defined")
-        plain = _PLAIN_NODE.fullmatch(self.source.text, entity.start, entity.end)
-        return plain[1] if plain else self._parse(entity.start, entity.end, EntityParser.metadata_definition)
+        return self._parse(entity.start, entity.end, EntityParser.metadata_definition)
 
     def read_metadata_constants(self, node: str) -> list[Constant]:
         try:
@@ -308,7 +310,7 @@ class TextDecoder(Decoder):
     def write_locations(self, note: Instruction, values: Sequence[Value]) -> Instruction:
         return self._locations.write(note, values)
 
-    def write_debug(self, note: DebugNote, value: Value, expression: tuple[str, ...]) -> Instruction:
+    def write_debug(self, note: DebugNote, value: Value, expression: str) -> Instruction:
         if note.kind == "assign" and note.opening[0] != "#" and "@llvm.dbg.value" not in self.module.symbols:
             declared = self.module.function("llvm.dbg.assign")
             if declared is not None:
@@ -317,7 +319,7 @@ class TextDecoder(Decoder):
         return write_note(note, value, expression, self.module.forms)
 
     def write_assignment(
-        self, note: DebugNote, has_value: bool, expression: tuple[str, ...], address: Value, offset: int
+        self, note: DebugNote, has_value: bool, expression: str, address: Value, offset: int
     ) -> Instruction:
         return write_assignment(note, has_value, expression, address, offset)
 

@@ -16,35 +16,50 @@ if TYPE_CHECKING:
 def unused_types(module: Module, contents: Contents, rewritten: dict[int, str]) -> set[str]:
     """`rewritten` has the new text of headers, bodies and variables, by where the old text starts."""
     retired, text = module.retired_types, contents.source.text
-    search, definitions = NameSearch("%", retired), type_definitions(module, contents)
+    definitions = type_definitions(module, contents)
     functions = {function.start: function for function in module.functions}
     removed = {function.start for function in module.removed}
-
-    def named_in(piece: str) -> list[str]:
-        return search.find(piece, 0, len(piece))
-
-    used = [name for ref, body in definitions.items() if ref not in retired for name in named_in(body)]
+    unused = _Unused(retired, definitions)
+    for ref, body in definitions.items():
+        if ref not in retired:
+            unused.drop(unused.named_in(body))
     for entity in contents.entities:
-        start, body = entity.start, entity.body_start
-        if entity.kind == "define":
-            head = rewritten.get(start) or text[start:body]
-            code = distinct_text(functions[start]) if body in rewritten else text[body : entity.end]
-            found = named_in(head) + named_in(code)
-            if found and _may_be_locals(functions[start], found):
-                found = named_in(_without_locals(functions[start]))
-            used += found
-        elif entity.kind not in ("%", "lines") and start not in removed:
-            used += named_in(rewritten.get(start) or text[start : entity.end])
+        start, body_start = entity.start, entity.body_start
+        if entity.kind == "define" and unused.refs:
+            function = functions[start]
+            code = distinct_text(function) if body_start in rewritten else text[body_start : entity.end]
+            found = unused.named_in(rewritten.get(start) or text[start:body_start]) + unused.named_in(code)
+            if found and _may_be_locals(function, found):
+                found = unused.named_in(_without_locals(function))
+            unused.drop(found)
+        elif entity.kind not in ("%", "lines", "define") and start not in removed:
+            unused.drop(unused.named_in(rewritten.get(start) or text[start : entity.end]))
     for symbol in module.symbols.values():
         if symbol.start < 0 and isinstance(symbol, Function):
-            used += named_in(symbol.type.text)
-    unused = set(retired)
-    while used:
-        ref = used.pop()
-        if ref in unused:
-            unused.remove(ref)
-            used += named_in(definitions.get(ref, ""))
-    return unused
+            unused.drop(unused.named_in(symbol.type.text))
+    return unused.refs
+
+
+class _Unused:
+    """The types that no text has named so far. Only those are looked for."""
+
+    __slots__ = ("refs", "_definitions", "_search")
+
+    def __init__(self, refs: set[str], definitions: dict[str, str]) -> None:
+        self.refs = set(refs)
+        self._definitions = definitions
+        self._search = NameSearch("%", self.refs)
+
+    def named_in(self, text: str) -> list[str]:
+        return self._search.find(text, 0, len(text)) if "%" in text else []
+
+    def drop(self, named: list[str]) -> None:
+        """These are used, and so is all that their definitions name."""
+        for ref in named:
+            if ref in self.refs:
+                self.refs.remove(ref)
+                self._search.forget(ref)
+                named += self.named_in(self._definitions.get(ref, ""))
 
 
 def _may_be_locals(function: Function, refs: list[str]) -> bool:

@@ -84,7 +84,8 @@ class Facts:
     def sign_bits(self, value: Value, depth: int = _SIGN_DEPTH) -> int:
         """How many top bits of each lane are sure to equal its sign."""
         shape, known = self.packed(value)
-        found = min([lane.sign_bits for lane in dict.fromkeys(shape.split_known(known))])
+        lanes = [known] if shape.lanes == 1 else list(dict.fromkeys(shape.split_known(known)))
+        found = min([lane.sign_bits for lane in lanes])
         operation = self.known.operations.get(value)
         if not (depth and operation and isinstance(value, Instruction)):
             return found

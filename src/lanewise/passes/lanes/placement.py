@@ -107,7 +107,7 @@ class _Placement:
         if note and vector and values[0] is None and vector.type.lanes and debug.described_bits(note):
             parts = self._parts(vector)
             if parts:
-                fragments = [debug.describe_part(note, *part) for part in parts]
+                fragments = [debug.describe_part(note, value, offset, bits) for value, offset, bits in parts]
                 table.gone[instruction], instruction.mark = instruction, self.gone
                 table.code[instruction] = made = [each for each in fragments if each is not None]
                 for fragment in made:

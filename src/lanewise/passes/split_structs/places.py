@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from bisect import bisect_right
-from math import gcd
 
 from ...analysis.accesses import Obstacle, Unbounded
 from ...analysis.addresses import Address, Term
@@ -203,6 +202,8 @@ def _as_linear(index: Value) -> tuple[Value, int, int] | None:
         if not numbers or len(numbers) != index.type.lanes or min(numbers) < 0:
             return None
         least = min(numbers)
+        from math import gcd
+
         factor = gcd(*[number - least for number in numbers]) or 1
         lanes = [integer(index.type.scalar, (number - least) // factor) for number in numbers]
         return aggregate(index.type, lanes), factor, least

@@ -20,6 +20,7 @@ if TYPE_CHECKING:
     from ..context import Context
     from .shapes import Shape
 
+_NO_GAIN = "nothing would be gained"
 _UNPORTABLE = "LLVM releases lay out one of its types differently"
 
 
@@ -68,6 +69,9 @@ class Splitter:
         if not all(isinstance(count, Int) and count.value == 1 for count in alloca.operands):
             raise Obstacle(alloca, "it has an element count")
         shape = self._shape(alloca)
+        if self._context.lowering and shape.base is not None:
+            # It would only be unwrapped.
+            raise Obstacle(alloca, _NO_GAIN)
         memory = addresses.memory_of(alloca)
         self._check_portability(memory)
         if shape not in self._maps:
@@ -75,7 +79,7 @@ class Splitter:
         bytes, align = self._maps[shape], form.align or layout.preferred_align(shape.type)
         plan = Plan(memory, bytes, Locator(bytes, addresses, layout, align, self._assume), layout)
         if self._context.lowering and not _gains(plan):
-            raise Obstacle(alloca, "nothing would be gained")
+            raise Obstacle(alloca, _NO_GAIN)
         return plan, align
 
     def _shape(self, alloca: Instruction) -> Shape:
@@ -103,8 +107,5 @@ class Splitter:
 
 
 def _gains(plan: Plan) -> bool:
-    """Unwrapping gains nothing. Dividing accesses pays only around an indexed member or a vector."""
-    shape = plan.bytes.shape
-    if shape.base is not None:
-        return False
-    return not plan.divisions or plan.is_indexed or shape.has_vector
+    """Dividing accesses pays only around an indexed member or a vector."""
+    return not plan.divisions or plan.is_indexed or plan.bytes.shape.has_vector

@@ -68,5 +68,5 @@ def describe_parts(
     contents = debug.note(note)
     if contents.kind != "value" or contents.operations or "DIArgList" in _text(note):
         return []
-    made = [debug.describe_part(contents, *part) for part in parts]
+    made = [debug.describe_part(contents, value, offset, bits) for value, offset, bits in parts]
     return [each for each in made if each is not None]
