@@ -10,11 +10,13 @@ if TYPE_CHECKING:
 
 __all__ = ["Row", "Site", "row_of"]
 
-# By the word after `llvm.`, the module whose `find_row(name)` knows the family. It is imported when needed.
+# By the two words after `llvm.`, or else by one, the module whose `find_row(name)` knows the family. It is
+# imported when needed.
 _FAMILIES: dict[str, str] = {
     "x86": "x86",
     **dict.fromkeys("vector experimental stepvector get matrix expect ssa fake is".split(), "vector"),
-    **dict.fromkeys(("vp", "masked"), "predicated"),
+    "vector.reduce": "vector_reductions",
+    **dict.fromkeys("vp masked.udiv masked.sdiv masked.urem masked.srem".split(), "predicated"),
     "aarch64": "neon",
 }
 _found: dict[str, Row | None] = {}
@@ -26,7 +28,8 @@ def row_of(call: Instruction) -> Row | None:
     if call.opcode != "call" or not name.startswith("llvm."):
         return None
     if name not in _found:
-        family = _FAMILIES.get(name.split(".", 2)[1])
+        words = name.split(".", 3)[1:3]
+        family = _FAMILIES.get(".".join(words)) or _FAMILIES.get(words[0])
         module = __import__(f"{__name__}.{family}", fromlist=["find_row"]) if family else None
         _found[name] = module.find_row(name) if module else None
     row = _found[name]

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from ..ir import I1
+from .generic import split_name
 from .rows import Row
 from .scalar_code import extremum
 from .vector_shapes import fast_math, lane_count, shape
@@ -115,3 +116,8 @@ ROWS: dict[str, Row] = {
     "vector.partial.reduce.add": _partial("add", "int"),
     "vector.partial.reduce.fadd": _partial("fadd", "float"),
 }
+
+
+def find_row(name: str) -> Row | None:
+    """Reductions are much the commonest of their family, and are found without importing the rest."""
+    return ROWS.get(split_name(name)[0])

@@ -14,8 +14,8 @@ from ..ir.types import VOID
 from ..ir.values import Argument
 from ..patterns import pattern
 from .instruction_parser import InstructionParser
+from .lines import LineCutter
 from .notes import note_outline
-from .outlines import NOTE_TAIL, long_record_shape, shape_of
 from .statements import statement_starts
 from .tokens import HOLE, NAME, Fault, token_spans, tokenize
 
@@ -27,11 +27,9 @@ if TYPE_CHECKING:
     from .outlines import Shape
     from .source import Source
 
-_LOCAL: Final = pattern(r'%(?:[-\w$.]++|"[^"\n]*+")')
+# LLVM prints some instructions on several lines.
 _CONTINUATION: Final = pattern(r"[ \t]++(?:i[0-9]|\]|to |catch |filter |cleanup(?![-\w$.:]))")
 _LABEL_OR_COMMENT: Final = pattern(rf"[ \t]*+(?:({NAME}):[ \t]*+)?(?:;[^\r\n]*+)?")
-_ATTACHMENTS: Final = pattern(r"(?:, ![-\w.]++ ![0-9]++)++[ \t]*+")
-_LONG_NAME: Final = 256
 _UNDEFINED: Final = Argument(VOID, "")
 
 
@@ -58,29 +56,13 @@ def newline_of(body: str) -> str:
 
 
 class _Reader:
-    __slots__ = (
-        "source",
-        "function",
-        "body",
-        "newline",
-        "types",
-        "has_debug_calls",
-        "values",
-        "early",
-        "blocks",
-        "open",
-        "lead",
-    )
+    __slots__ = ("source", "function", "body", "newline", "values", "early", "blocks", "open", "lead")
 
     def __init__(self, source: Source, function: Function, body: str) -> None:
         self.source = source
         self.function = function
         self.body = body
         self.newline = newline_of(body)
-        self.types = function.module.types
-        self.has_debug_calls = any(
-            f"@llvm.dbg.{kind}" in function.module.symbols for kind in ("value", "declare")
-        )
         self.values: dict[str, Value] = {argument.ref: argument for argument in function.arguments}
         self.early: list[tuple[Instruction, int, str]] = []
         """Each input that was named before its definition: its user, its index and its name."""
@@ -91,15 +73,14 @@ class _Reader:
         """Comment lines and blank lines, which go with the next statement."""
 
     def read_lines(self, shapes: dict[str, Shape]) -> None:
-        if HOLE in self.body:
+        # An empty name stands for the next number.
+        if HOLE in self.body or ('"' in self.body and '%""' in self.body):
             raise _Irregular
         lines = self.body.split(self.newline)
         first = _LABEL_OR_COMMENT.fullmatch(lines[0])
         if first is None or first[1] or len(lines) < 2 or lines[-1].strip():
             raise _Irregular
-        names: list[str] = []
-        checked: set[str] = set()
-        index = 1
+        cutter, index = LineCutter(self.function.module, self.values, shapes), 1
         while index < len(lines) - 1:
             text = lines[index]
             index += 1
@@ -109,77 +90,22 @@ class _Reader:
             if text[0] != " " and ":" in text:
                 self._read_unusual_line(text)
                 continue
-            shape, attached = self._shape(text, names, shapes)
+            shape = cutter.cut(text)
             if shape is None or shape.is_long:
                 start = index - 1
                 while index < len(lines) - 1 and _CONTINUATION.match(lines[index]):
                     index += 1
                 if index > start + 1:
                     text = self.newline.join(lines[start:index])
-                    shape, attached = self._shape(text, names, shapes)
-            if shape is not None and shape.is_note and not NOTE_TAIL.fullmatch(attached):
-                shape, attached = long_record_shape(self._skeleton(text, len(text), names)), ""
-            elif shape is not None and attached and not shape.is_note and attached not in checked:
-                if _is_location(attached) or _ATTACHMENTS.fullmatch(attached):
-                    checked.add(attached)
-                else:
-                    shape = None
+                    shape = cutter.cut(text)
             if shape is None:
                 self._read_unusual_line(text)
             else:
-                self._add(shape.outline, names, shape.named, attached, text)
+                self._add(shape.outline, cutter.names, shape.named, cutter.attached, text)
         # Where a local shares a type's name, only the parser can tell which is meant.
-        if self.open or not self.types.keys().isdisjoint(self.values.keys()):
+        if self.open or not self.function.module.types.keys().isdisjoint(self.values.keys()):
             raise _Irregular
         self.function.margins = (lines[0], self._with_lead(lines[-1]))
-
-    def _shape(self, text: str, names: list[str], shapes: dict[str, Shape]) -> tuple[Shape | None, str]:
-        """That of a line up to its metadata, and the rest of the line."""
-        end = text.find(", !")
-        if self.has_debug_calls and "@llvm.dbg." in text and ("dbg.value(" in text or "dbg.declare(" in text):
-            end = text.find(", metadata !")
-        key = self._skeleton(text, len(text) if end < 0 else end, names)
-        shape = shapes.get(key)
-        if shape is None and (shape := shape_of(key)) is not None:
-            shapes[key] = shape
-        return shape, "" if end < 0 else text[end:]
-
-    def _skeleton(self, text: str, end: int, names: list[str]) -> str:
-        """`text[:end]` with a hole for each local. `names` is filled with those."""
-        names.clear()
-        pieces, copied, at = [], 0, text.find("%", 0, end)
-        while at >= 0:
-            after = _end_of_number(text, at + 1, end)
-            if after:
-                name = text[at:after]
-            else:
-                name, after = self._name_at(text, at, end)
-            if name and name not in self.types:
-                names.append(name)
-                pieces.append(text[copied:at])
-                copied = after
-            at = text.find("%", after, end)
-        pieces.append(text[copied:end])
-        return HOLE.join(pieces)
-
-    def _name_at(self, text: str, at: int, end: int) -> tuple[str, int]:
-        """The reference that starts there, or "" if none does; and where it ends."""
-        # The bound keeps a long line without spaces linear.
-        after = text.find(" ", at, min(end, at + _LONG_NAME))
-        after = end if after < 0 and end < at + _LONG_NAME else max(after, at + 1)
-        after -= ord(text[after - 1]) in (ord(","), ord(")"))
-        name = text[at:after]
-        # Most have been seen before, and need no check.
-        if name in self.values or name in self.types:
-            return name, after
-        match = _LOCAL.match(text, at, end)
-        if match is None:
-            return "", at + 1
-        written: str = match[0]
-        name = canonical(written) if written[1] in ('"', "0") else written
-        if name == '%""':
-            raise _Irregular
-        return name, at + len(written)
 
     def _add(self, outline: Outline, names: list[str], named: bool, attached: str, text: str) -> None:
         """If it is `named`, the first of `names` is its own."""
@@ -297,19 +223,6 @@ class _Reader:
     def _undefined(self, instruction: Instruction, ref: str) -> Error:
         function = self.function
         return function.module.decoder.error(function, instruction, f"{ref} is not defined", ref)
-
-
-def _end_of_number(text: str, start: int, end: int) -> int:
-    """Where a name ends if it is a number as LLVM prints it, and else 0. Most are, and this is quick."""
-    at = start
-    while at < end and 48 <= ord(text[at]) <= 57:
-        at += 1
-    is_whole = at == end or ord(text[at]) in (ord(","), ord(" "), ord(")"))
-    return at if is_whole and at > start and (at == start + 1 or ord(text[start]) != ord("0")) else 0
-
-
-def _is_location(attached: str) -> bool:
-    return attached.startswith(", !dbg !") and _end_of_number(attached, 8, len(attached)) == len(attached)
 
 
 def _block_ref(label: str) -> str:

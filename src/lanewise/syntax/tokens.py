@@ -19,7 +19,8 @@ TRIVIA: Final = r"\s*+(?:;[^\r\n]*+\s*+)*"
 # A plain vector type is one token. A label, or a field of a metadata node, includes its colon; it is
 # looked for only where a run of its characters starts, or a long run would be read again and again.
 _TOKEN: Final = pattern(
-    r'\s*+([,()*=]|<[0-9]{1,9}+ x \w++>|[%@!$c]?"[^"]*+":?|[%@!#^][-\w$.\\]++|(?<![-\w$.])[-\w$.]++:'
+    r"\s*+([,()*=]|[a-z]\w*+(?=[ ,])|[0-9]++(?=[,>])"
+    r'|<[0-9]{1,9}+ x \w++>|[%@!$c]?"[^"]*+":?|[%@!#^][-\w$.\\]++|(?<![-\w$.])[-\w$.]++:'
     r"|\$[-\w$.\\]++|[a-zA-Z_]\w*+|[0-9]++(?=x\b)|[-+]?\w[\w.]*+(?:[-+][0-9]++)?|\.\.\.|;[^\r\n]*+|\S)"
 )
 TOO_DEEP: Final = f"nested more than {MAX_NESTING} levels deep, which is the limit"

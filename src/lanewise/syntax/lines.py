@@ -1,0 +1,131 @@
+"""Take a line of a body apart without parsing it: its locals, the skeleton that they leave, its metadata."""
+
+from __future__ import annotations
+
+from ..ir.names import canonical
+from ..patterns import pattern
+from .outlines import NOTE_TAIL, long_record_shape, shape_of
+from .tokens import HOLE
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Final
+
+    from ..ir import Module, Value
+    from .outlines import Shape
+
+_LOCAL: Final = pattern(r'%(?:[-\w$.]++|"[^"\n]*+")')
+_ATTACHMENTS: Final = pattern(r"(?:, ![-\w.]++ ![0-9]++)++[ \t]*+")
+_NO_EXPRESSION: Final = ", !DIExpression(), !"
+_LONG_NAME: Final = 256
+
+
+class LineCutter:
+    """Serves one function. `values` are its locals so far, and `shapes` is the module's cache by skeleton."""
+
+    __slots__ = ("names", "attached", "_types", "_values", "_shapes", "_checked", "_has_debug_calls")
+
+    def __init__(self, module: Module, values: dict[str, Value], shapes: dict[str, Shape]) -> None:
+        self.names: list[str] = []
+        """The locals of the last line, its own name first."""
+        self.attached = ""
+        """What follows the skeleton in the last line."""
+        self._types = module.types
+        self._values = values
+        self._shapes = shapes
+        self._checked: set[str] = set()
+        self._has_debug_calls = "@llvm.dbg.value" in module.symbols or "@llvm.dbg.declare" in module.symbols
+
+    def cut(self, text: str) -> Shape | None:
+        """None if it takes the parser to tell."""
+        end = text.find(", !")
+        if (
+            self._has_debug_calls
+            and "@llvm.dbg." in text
+            and ("dbg.value(" in text or "dbg.declare(" in text)
+        ):
+            end = text.find(", metadata !")
+        skeleton = self._skeleton(text, len(text) if end < 0 else end)
+        shape = self._shapes.get(skeleton)
+        if shape is None:
+            shape = shape_of(skeleton)
+            if shape is None:
+                return None
+            self._shapes[skeleton] = shape
+        self.attached = attached = "" if end < 0 else text[end:]
+        if not shape.is_note:
+            return shape if not attached or _is_location(attached) or self._is_metadata(attached) else None
+        if _ends_plain_record(attached) or NOTE_TAIL.fullmatch(attached):
+            return shape
+        self.attached = ""
+        return long_record_shape(self._skeleton(text, len(text)))
+
+    def _is_metadata(self, attached: str) -> bool:
+        if attached not in self._checked:
+            if not _ATTACHMENTS.fullmatch(attached):
+                return False
+            self._checked.add(attached)
+        return True
+
+    def _skeleton(self, text: str, end: int) -> str:
+        """`text[:end]` with a hole for each local. This fills `names`."""
+        names: list[str] = []
+        pieces, copied, at = [], 0, text.find("%", 0, end)
+        while at >= 0:
+            after = _end_of_number(text, at + 1, end)
+            if after:
+                name = text[at:after]
+            else:
+                name, after = self._name_at(text, at, end)
+            if name and name not in self._types:
+                names.append(name)
+                pieces.append(text[copied:at])
+                copied = after
+            at = text.find("%", after, end) if after < end else -1
+        pieces.append(text[copied:end])
+        self.names = names
+        return HOLE.join(pieces)
+
+    def _name_at(self, text: str, at: int, end: int) -> tuple[str, int]:
+        """The reference that starts there, or "" if none does; and where it ends."""
+        # The bound keeps a long line without spaces linear.
+        after = text.find(" ", at, min(end, at + _LONG_NAME))
+        after = end if after < 0 and end < at + _LONG_NAME else max(after, at + 1)
+        if _is_separator(ord(text[after - 1])):
+            after -= 1
+        name = text[at:after]
+        # Most have been seen before, and need no check.
+        if name in self._values or name in self._types:
+            return name, after
+        match = _LOCAL.match(text, at, end)
+        if match is None:
+            return "", at + 1
+        written: str = match[0]
+        return canonical(written) if written[1] in ('"', "0") else written, at + len(written)
+
+
+def _is_separator(character: int) -> bool:
+    return character == ord(",") or character == ord(" ") or character == ord(")")
+
+
+def _end_of_number(text: str, start: int, end: int) -> int:
+    """Where a name ends if it is a number as LLVM prints it, and else 0. Most are, and this is quick."""
+    at = start
+    while at < end and ord("0") <= ord(text[at]) <= ord("9"):
+        at += 1
+    is_whole = at == end or _is_separator(ord(text[at]))
+    return at if is_whole and at > start and (at == start + 1 or ord(text[start]) != ord("0")) else 0
+
+
+def _is_location(attached: str) -> bool:
+    return attached.startswith(", !dbg !") and _end_of_number(attached, 8, len(attached)) == len(attached)
+
+
+def _ends_plain_record(attached: str) -> bool:
+    """The commonest `NOTE_TAIL`: `, !7, !DIExpression(), !9)`."""
+    end = len(attached) - 1
+    at = _end_of_number(attached, 3, end)
+    place = at + len(_NO_EXPRESSION)
+    if not at or attached.find(_NO_EXPRESSION, at, place) < 0:
+        return False
+    return _end_of_number(attached, place, end) == end and attached.endswith(")")
