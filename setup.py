@@ -20,6 +20,7 @@ LIBRARIES = {
     "lanewise_core": (
         "ir/*.py",
         "syntax/*.py",
+        "analysis/__init__.py",
         "analysis/control_flow.py",
         "intrinsics/__init__.py",
         "intrinsics/rows.py",
@@ -102,7 +103,11 @@ def extensions():
     flags = ["--follow-imports=silent", "--ignore-missing-imports"]
     paths = [path for group, _ in groups for path in group]
     # With a shared library inside the package, mypyc gives each compiled package a wrong `__path__`.
-    return mypycify([*flags, *paths], opt_level="2", debug_level="0", separate=groups)
+    built = mypycify([*flags, *paths], opt_level="2", debug_level="0", separate=groups)
+    for each in built if sys.platform == "linux" else ():
+        # Most of the calls are into Python's library.
+        each.extra_compile_args = [*each.extra_compile_args, "-fno-plt"]
+    return built
 
 
 setup(ext_modules=extensions(), cmdclass={"build_ext": BuildAllOrNone})

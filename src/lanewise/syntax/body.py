@@ -52,7 +52,8 @@ def read_body(source: Source, function: Function, shapes: dict[str, Shape] | Non
 
 
 def newline_of(body: str) -> str:
-    return "\r\n" if body.partition("\n")[0].endswith("\r") else "\n"
+    end = body.find("\n")
+    return "\r\n" if (body if end < 0 else body[:end]).endswith("\r") else "\n"
 
 
 class _Reader:

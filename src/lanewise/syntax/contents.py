@@ -147,7 +147,9 @@ class Contents:
         """LLVM numbers nodes as it first names them, so in a file that is cut short the next is named."""
         numbers = [number_of(ref) for ref in self.named if ref[0] == "!" and is_numbered(ref)]
         following = f"!{max(numbers, default=-1) + 1}"
-        at = self.source.find_word(following, 0, len(self.source.text))
+        # Python searches backwards a third faster.
+        at = self.source.text.rfind(following)
+        at = at if at < 0 else self.source.find_word(following, 0, len(self.source.text))
         if at >= 0 and self.node(following) is None:
             raise self.source.error(at, f"{following} is not defined; is the input cut short?")
 

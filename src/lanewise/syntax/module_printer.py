@@ -55,12 +55,12 @@ def write_module(
 
 
 def _spliced(text: str, edits: list[Edit]) -> Iterator[str]:
+    """Edits of one span follow each other."""
     at = 0
     for start, end, replacement in [*edits, (len(text), len(text), "")]:
         for copied in range(at, start, _PIECE):
             yield text[copied : min(copied + _PIECE, start)]
-        for copied in range(0, len(replacement), _PIECE):
-            yield replacement[copied : copied + _PIECE]
+        yield replacement
         # An insertion may fall inside a span that is removed.
         at = max(at, end)
         if replacement and continues_name(replacement[-1]) and continues_name(text[at : at + 1] or " "):
@@ -76,7 +76,8 @@ def _function_edits(module: Module, contents: Contents) -> list[Edit]:
         if function.new_header:
             edits.append((function.start, start, write_header(function) + " {"))
         if function.changed or contents.source.find_word("uselistorder", start, end) >= 0:
-            edits.append((start, end, write_body(function, newline_of(text[start:end]))))
+            newline = newline_of(text[start : text.find("\n", start, end) + 1 or end])
+            edits += [(start, end, piece) for piece in write_body(function, newline)]
     return edits
 
 

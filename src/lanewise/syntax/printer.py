@@ -74,8 +74,8 @@ def write_variable(variable: GlobalVariable) -> str:
     return text + definition.suffix
 
 
-def write_body(function: Function, newline: str) -> str:
-    """All between the braces."""
+def write_body(function: Function, newline: str) -> list[str]:
+    """All between the braces, in pieces."""
     _settle_names(function)
     head, tail = function.margins
     chunks, lines = [], [head]
@@ -87,7 +87,7 @@ def write_body(function: Function, newline: str) -> str:
             # A string for each line takes twice the memory of the text.
             if len(lines) > _LINES_AT_ONCE:
                 chunks.append(newline.join(lines))
-                lines = []
+                lines = [""]
             source = instruction.source
             if not source:
                 lines.append(write_instruction(instruction))
@@ -96,7 +96,7 @@ def write_body(function: Function, newline: str) -> str:
                 lines.append(_lead(source) + (text if newline == "\n" else _with_line_ends(text, newline)))
             else:
                 lines.append(source)
-    return newline.join([*chunks, *lines, tail])
+    return [*chunks, newline.join([*lines, tail])]
 
 
 def distinct_text(function: Function) -> str:

@@ -25,8 +25,8 @@ _FILLER: Final = pattern(
 )
 _WORD: Final = pattern(rf"[%@$!^]?{NAME}|[^\"]")
 _TO_SYMBOL: Final = pattern(rf'(?:[^@";]++|"[^"]*+"|;[^\r\n]*+)*(@{NAME})')
-# Numbered metadata nodes as LLVM prints them, each known to end with its line because another follows.
-_METADATA_LINES: Final = pattern(r"(?:![0-9]++ = [^\n]*+\n(?=![0-9]++ = )){1,128}")
+# Numbered metadata nodes as LLVM prints them. Each but the last is known to end with its line.
+_METADATA_LINES: Final = pattern(r"(?:![0-9]++ = .*+\n){2,128}+")
 
 
 class Entity:
@@ -51,9 +51,11 @@ def scan(source: Source, start: int, end: int, skim: bool = True) -> list[Entity
     while at < end:
         if at >= careful_until and text[at] == "!":
             lines = _METADATA_LINES.match(text, at)
-            careful_until = lines.end() if lines else text.find("\n", at) + 1 or end
+            last = text.rfind("\n", at, lines.end() - 1) if lines else text.find("\n", at)
+            careful_until = last + 1 or end
+            run = text[at:careful_until] if lines else ""
             # An old LLVM takes a target anywhere, so one is looked for until both kinds are seen.
-            if lines and _holds_only_nodes(lines[0]) and (targets > 1 or "target" not in lines[0]):
+            if run and _holds_only_nodes(run) and (targets > 1 or "target" not in run):
                 entities.append(Entity("lines", text[at : text.index(" ", at)], at))
                 at = entities[-1].end = careful_until
                 continue
