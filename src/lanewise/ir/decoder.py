@@ -57,6 +57,10 @@ class Decoder:
         """Check all text outside function bodies."""
         raise NotImplementedError
 
+    def source_spells(self, function: Function, word: str) -> bool:
+        """Whether the text of the function's body holds `word`."""
+        raise NotImplementedError
+
     def source_calls(self, function: Function, prefix: str) -> bool:
         """False only if the function's text names no function that starts with `prefix`."""
         raise NotImplementedError
@@ -119,6 +123,10 @@ class Decoder:
         raise NotImplementedError
 
     def write_module(self) -> Iterator[str]:
+        raise NotImplementedError
+
+    def locate_text(self, owner: Global, text: str) -> int:
+        """The first line of a function or variable that holds `text`, or else its own line."""
         raise NotImplementedError
 
     def locate(self, owner: Global, value: Value | None) -> int:

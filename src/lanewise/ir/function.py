@@ -323,6 +323,10 @@ class Function(Global):
         """False only if it calls nothing whose name starts with `prefix`. This does not read the body."""
         return self.changed or self.module.decoder.source_calls(self, prefix)
 
+    def may_spell(self, word: str) -> bool:
+        """False only if no instruction holds this keyword. This does not read the body."""
+        return self.changed or self.module.decoder.source_spells(self, word)
+
     def error(self, value: Value | None, message: str) -> Error:
         """An error to raise about one of its instructions or blocks, with its position in the input."""
         return self.module.decoder.error(self, value, message)

@@ -35,8 +35,10 @@ class Remark:
     @property
     def line(self) -> int:
         """In the input. For an instruction that an earlier pass made, that of its function."""
-        subject = self.subject if isinstance(self.subject, Instruction) else None
-        return self._owner.module.decoder.locate(self._owner, subject)
+        decoder = self._owner.module.decoder
+        if isinstance(self.subject, Instruction):
+            return decoder.locate(self._owner, self.subject)
+        return decoder.locate_text(self._owner, self.instruction)
 
     @property
     def place(self) -> str:

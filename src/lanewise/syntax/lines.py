@@ -113,7 +113,7 @@ def _end_of_number(text: str, start: int, end: int) -> int:
     at = start
     while at < end and ord("0") <= ord(text[at]) <= ord("9"):
         at += 1
-    is_whole = at == end or _is_separator(ord(text[at]))
+    is_whole = at >= end or _is_separator(ord(text[at]))
     return at if is_whole and at > start and (at == start + 1 or ord(text[start]) != ord("0")) else 0
 
 

@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 from ..ir.constants import Constant
-from ..ir.names import is_numbered, number_of, stem_of
 from ..patterns import pattern
+from .naming import settle_names
 from .spelling import spell_form
 from .tokens import HOLE, continues_name
 
@@ -12,7 +12,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Final
 
-    from ..ir import Block, Function, GlobalVariable, Instruction, Value
+    from ..ir import Block, Function, GlobalVariable, Instruction
 
 _LINES_AT_ONCE: Final = 512
 _LEAD: Final = pattern(r"(?:[ \t]*+(?:;[^\r\n]*+)?\r?\n)*")
@@ -76,7 +76,7 @@ def write_variable(variable: GlobalVariable) -> str:
 
 def write_body(function: Function, newline: str) -> list[str]:
     """All between the braces, in pieces."""
-    _settle_names(function)
+    settle_names(function)
     head, tail = function.margins
     chunks, lines = [], [head]
     for block in function.blocks:
@@ -141,76 +141,3 @@ def _label(block: Block, newline: str) -> str | None:
         return source.removesuffix(newline) if source else None
     # An edited block's list of predecessors, which LLVM writes as a comment, may be out of date.
     return f"{_lead(source)}{block.ref[1:]}:" if block.edited else source
-
-
-def _settle_names(function: Function) -> None:
-    """Give each new value a name of its own, and make the numbers ones that LLVM accepts."""
-    taken = {argument.ref for argument in function.arguments}
-    new: list[Value] = []
-    numbered: list[Value] = []
-    for block in function.blocks:
-        if block.source is None:
-            new.append(block)
-        else:
-            taken.add(block.ref)
-        if is_numbered(block.ref):
-            numbered.append(block)
-        for instruction in block.instructions:
-            ref = instruction.ref
-            if not ref:
-                continue
-            if 48 <= ord(ref[1]) <= 57:
-                numbered.append(instruction)
-            elif instruction.source:
-                taken.add(ref)
-            else:
-                new.append(instruction)
-    repeated = []
-    for value in new:
-        before = len(taken)
-        taken.add(value.ref)
-        if len(taken) == before:
-            repeated.append(value)
-    # Names made from different stems or counts differ, so these need not be added to `taken`.
-    counts: dict[str, int] = {}
-    for value in repeated:
-        stem = "%" + stem_of(value.ref) if value.ref[1] == '"' else value.ref
-        count = counts.get(stem, 0) + 1
-        while (ref := f"{stem}.{count}") in taken:
-            count += 1
-        value.ref, counts[stem] = ref, count
-    _renumber(function, numbered)
-
-
-def _renumber(function: Function, numbered: list[Value]) -> None:
-    first = max([number_of(a.ref) + 1 for a in function.arguments if is_numbered(a.ref)], default=0)
-    if not numbered:
-        return
-    low, high = number_of(numbered[0].ref), number_of(numbered[-1].ref)
-    if low >= first and _are_rising(numbered):
-        if high - first + 1 == len(numbered):
-            return
-        if not function.implicit_numbers and function.module.dialect.allows_number_gaps:
-            return
-    moved = set()
-    for number, value in enumerate(numbered, first):
-        if value.ref != (ref := f"%{number}"):
-            value.ref = ref
-            moved.add(value)
-    for block in function.blocks:
-        if block in moved:
-            for changed in (block, *block.successors):
-                changed.edited = True
-        for instruction in block.instructions:
-            if instruction in moved or not moved.isdisjoint(instruction.inputs):
-                instruction.edited = True
-
-
-def _are_rising(numbered: list[Value]) -> bool:
-    """Numbers have no leading zeros, so they need not be read to be compared."""
-    last = ""
-    for value in numbered:
-        if len(value.ref) < len(last) or (len(value.ref) == len(last) and value.ref <= last):
-            return False
-        last = value.ref
-    return True

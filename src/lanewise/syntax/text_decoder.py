@@ -65,6 +65,8 @@ class TextDecoder(Decoder):
         "_has_aliases",
         "_offsets",
         "_searches",
+        "_families",
+        "_spell_vectors",
         "_locations",
         "_vector_types",
     )
@@ -85,6 +87,8 @@ class TextDecoder(Decoder):
         self._has_aliases = False
         self._offsets: dict[Value | None, int] = {}
         self._searches: dict[frozenset[str], NameSearch] = {}
+        self._families: dict[str, bool] = {}
+        self._spell_vectors: dict[tuple[int, int], bool] = {}
         self._vector_types: tuple[int, frozenset[str]] = (-1, frozenset())
         undefined = self.contents.undefined_symbol()
         self.module = Module(self, self._dialect(llvm_version), path)
@@ -255,7 +259,13 @@ class TextDecoder(Decoder):
             raise self.error(instruction.function, instruction, fault.message) from None
 
     def source_calls(self, function: Function, prefix: str) -> bool:
-        return self.source.text.find(prefix, function.body_start, function.end) >= 0
+        if prefix not in self._families:
+            is_named = any(prefix in ref for ref in self.contents.named)
+            self._families[prefix] = is_named or self.contents.undeclared_intrinsics
+        return self._families[prefix] and self.source_spells(function, prefix)
+
+    def source_spells(self, function: Function, word: str) -> bool:
+        return self.source.text.find(word, function.body_start, function.end) >= 0
 
     def source_allocates_struct(self, function: Function) -> bool:
         return may_allocate_struct(self.source.text, function.body_start, function.end)
@@ -264,8 +274,11 @@ class TextDecoder(Decoder):
         return calls_given_structs(self.source.text, function.body_start, function.end)
 
     def source_mentions_vector(self, owner: Global, header_only: bool = False) -> bool:
-        end = _end(owner, header_only)
-        return self._has_aliases or self.source.matches_in_code(_VECTOR, owner.start, end)
+        span = (owner.start, _end(owner, header_only))
+        if span not in self._spell_vectors:
+            first = self.source.text.find("<", span[0], span[1])
+            self._spell_vectors[span] = first >= 0 and self.source.matches_in_code(_VECTOR, span[0], span[1])
+        return self._has_aliases or self._spell_vectors[span]
 
     def source_names_type(self, owner: Global, refs: frozenset[str], header_only: bool = False) -> bool:
         if refs not in self._searches:
@@ -347,6 +360,10 @@ class TextDecoder(Decoder):
         after_name = spans[2:] if isinstance(value, Instruction) and value.ref else spans
         named = [span for span in after_name if word and canonical(text[span[0] : span[1]]) == word]
         return start + (named or spans or [(0, 0)])[0][0]
+
+    def locate_text(self, owner: Global, text: str) -> int:
+        at = self.source.text.find(text, owner.start, owner.end) if text and owner.start >= 0 else -1
+        return self.locate(owner, None) if at < 0 else self.source.line_number(at)
 
     def locate(self, owner: Global, value: Value | None) -> int:
         return self.source.line_number(

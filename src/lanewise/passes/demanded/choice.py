@@ -1,12 +1,12 @@
 """The part of a lowered function in which the pass pays.
 
-Splitting a vector leaves code that joins lanes into words and cuts them out again. That is where nearly all
-of the gain is, and it can be found without decoding.
+Splitting a vector leaves code that joins lanes into words and cuts them out again, and masks that are
+constant in each lane. That is where nearly all of the gain is, and it can be found without decoding.
 """
 
 from __future__ import annotations
 
-from ...ir import Instruction
+from ...ir import Instruction, Int
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -19,7 +19,6 @@ if TYPE_CHECKING:
 _MOVES_BITS: Final = frozenset("trunc zext sext bitcast shl lshr ashr and or xor".split())
 _JOINS: Final = frozenset(("zext", "sext", "shl"))
 _CUTS: Final = frozenset(("trunc", "lshr", "bitcast"))
-_UNDOES: Final = {"zext": "trunc", "bitcast": "bitcast"}
 # A round also passes over the whole function, which costs about as much as this share of it being simplified.
 _SHARE: Final = 32
 
@@ -37,11 +36,11 @@ def promising_part(function: Function) -> set[Value]:
     found = []
     for block in function.blocks:
         for each in block.instructions:
-            if each.outline.mark == moves_bits and (each.edited or not each.source):
-                holds_join = _takes_marked(each, joined)
-                if holds_join or each.opcode in _JOINS:
+            if each.outline.mark == moves_bits:
+                holds_join, is_new = _takes_marked(each, joined), each.edited or not each.source
+                if holds_join or (is_new and each.opcode in _JOINS):
                     each.mark = joined
-                if (holds_join and each.opcode in _CUTS) or _casts_back(each):
+                if (holds_join and each.opcode in _CUTS) or (is_new and _undoes_operand(each)):
                     found.append(each)
     part: set[Value] = set(found)
     for instruction in found:
@@ -58,13 +57,18 @@ def _moved_by(instruction: Instruction) -> list[Value]:
 
 
 def _takes_marked(instruction: Instruction, mark: i32) -> bool:
-    return any(isinstance(value, Instruction) and value.mark == mark for value in _moved_by(instruction))
+    for value in instruction.inputs:
+        if isinstance(value, Instruction) and value.mark == mark and value in _moved_by(instruction):
+            return True
+    return False
 
 
-def _casts_back(cast: Instruction) -> bool:
-    """Whether it follows a truncation or a bitcast, and gives the type that there was before."""
-    undone = _UNDOES.get(cast.opcode)
-    inner = cast.inputs[0] if undone and cast.inputs else None
-    if not (isinstance(inner, Instruction) and inner.opcode == undone and inner.inputs):
+def _undoes_operand(outer: Instruction) -> bool:
+    """Whether it casts back, or masks what a constant has just changed."""
+    inner = outer.inputs[0] if outer.inputs else None
+    if not (isinstance(inner, Instruction) and inner.inputs):
         return False
-    return inner.inputs[0].type is cast.type
+    if outer.opcode == "bitcast":
+        return inner.opcode == "bitcast" and inner.inputs[0].type is outer.type
+    is_masked = outer.opcode == "and" and isinstance(outer.inputs[-1], Int)
+    return is_masked and inner.opcode in ("and", "or", "xor") and isinstance(inner.inputs[-1], Int)

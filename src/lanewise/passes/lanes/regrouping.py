@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from ...ir import FloatType, Int, IntType, Undef, int_type, integer, zero
+from ...ir import FloatType, Instruction, Int, IntType, Undef, int_type, integer, zero
 from ...ir.types import PPC_FP128
 
 TYPE_CHECKING = False
@@ -45,7 +45,7 @@ def regroup(builder: Builder, lanes: list[Value], result: Type, big_endian: bool
                 part = integer(new, part.value >> max(0, -shift) & new.mask)
             elif shift < 0:
                 part = builder.binary("lshr", part, -shift, name)
-            part = builder.resize(part, new, name)
+            part = _resized(builder, part, new, name)
             parts.append(builder.binary("shl", part, shift, name) if shift > 0 else part)
         # In pairs, so that the chain of dependences is short.
         while len(parts) > 1:
@@ -53,3 +53,13 @@ def regroup(builder: Builder, lanes: list[Value], result: Type, big_endian: bool
             parts = joined + parts[len(parts) & ~1 :]
         made.append(builder.cast("bitcast", parts[0], result, name))
     return made[::-1] if big_endian else made
+
+
+def _resized(builder: Builder, part: Value, type: IntType, name: str) -> Value:
+    """A part that was cut from a word of this type is masked out of that word."""
+    if isinstance(part, Instruction) and part.opcode == "trunc" and part.operands[0].type is type:
+        word, bits = part.inputs[0], part.type.bits
+        shift = word.operands[1] if isinstance(word, Instruction) and word.opcode == "lshr" else None
+        is_top = isinstance(shift, Int) and shift.value + bits >= type.bits
+        return word if is_top else builder.binary("and", word, (1 << bits) - 1, name)
+    return builder.resize(part, type, name)

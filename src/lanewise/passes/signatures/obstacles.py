@@ -88,7 +88,7 @@ def in_mentions(mentions: dict[Global | None, int], calls_as_read: dict[Global |
 def in_calls(function: Function, calls: list[Instruction]) -> str:
     own = (
         [each for each in function.instructions if each.opcode == "call"]
-        if function.may_call("musttail") or function.may_call(_DEOPTIMIZE)
+        if function.may_spell("musttail") or function.may_call(_DEOPTIMIZE)
         else []
     )
     if any("musttail" in call.form.flags for call in (*calls, *own)):

@@ -23,7 +23,7 @@ def split_structs(context: Context, assume_indices_in_bounds: bool = False) -> N
     for function in context.module.functions:
         if not (function.may_allocate_struct() and context.may_change(function)):
             continue
-        if context.lowering and not function.may_spell_vector() and _all_escape(function, context):
+        if context.lowering and _all_escape(function, context):
             continue
         allocas = [each for each in function.instructions if each.outline.opcode == "alloca"]
         allocas = [each for each in allocas if holds_struct(each)]
@@ -37,7 +37,7 @@ def split_structs(context: Context, assume_indices_in_bounds: bool = False) -> N
 
 
 def _all_escape(function: Function, context: Context) -> bool:
-    """Most stack structs are handed to a call. Seeing that in the text saves `lower` reading the function."""
+    """Most stack structs are handed to a call. Seeing that in the text saves `lower` all the rest."""
     calls = function.calls_given_structs() or {}
     for alloca, call in calls.items():
         context.leave(function, f"{alloca} stays whole: its address escapes", call)
