@@ -20,7 +20,6 @@ LIBRARIES = {
     "lanewise_core": (
         "ir/*.py",
         "syntax/*.py",
-        "analysis/__init__.py",
         "analysis/control_flow.py",
         "intrinsics/__init__.py",
         "intrinsics/rows.py",
@@ -52,6 +51,7 @@ LIBRARIES = {
         "passes/dead_code.py",
         "passes/expand_intrinsics.py",
         "passes/leftovers.py",
+        "passes/lowering.py",
         "passes/sightings.py",
         "passes/verifier.py",
     ),

@@ -6,7 +6,6 @@ Each folds constants. A Python integer stands for a constant of the type that is
 from __future__ import annotations
 
 from ..ir import FLOAT, HALF, I1, Instruction, Int, Undef, float_of_bits, integer, mangle, zero
-from ..ir.floats import from_python
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -117,6 +116,8 @@ def float_to_integer_by_selects(builder: Builder, value: Value, type: Type, sign
 
 def exact_number(type: Type, value: float) -> Value:
     """A constant of a floating-point type that holds `value` exactly."""
+    from ..ir.floats import from_python
+
     bits = from_python(value, type)
     assert bits is not None
     return float_of_bits(type, bits)

@@ -96,7 +96,9 @@ class Module:
         "constants",
         "type_home",
         "debug_sizes",
-        "_layouts",
+        "_layout",
+        "_laid_out_triple",
+        "_laid_out_text",
         "_last_mark",
     )
 
@@ -135,7 +137,9 @@ class Module:
         self.type_home: dict[object, Type] = {}
         self.debug_sizes: dict[str, int] = {}
         """In bits, by the node of a variable or a type; 0 if it is unknown."""
-        self._layouts: dict[tuple[str, str | None], DataLayout | None] = {}
+        self._layout: DataLayout | None = None
+        self._laid_out_triple: str | None = None
+        self._laid_out_text: str | None = None
         self._last_mark: i32 = 0
 
     def __str__(self) -> str:
@@ -157,18 +161,19 @@ class Module:
 
         None if only an unknown triple implies one, or if it pads `i8`, so that no GEP counts bytes.
         """
-        key = (self.triple, self.layout_text)
-        if key not in self._layouts:
-            text = self.layout_text or ""
-            if not text and self.triple:
-                from .triples import layout_of_triple
+        if self._laid_out_triple is not self.triple or self._laid_out_text is not self.layout_text:
+            self._layout = self._find_layout()
+            self._laid_out_triple, self._laid_out_text = self.triple, self.layout_text
+        return self._layout
 
-                implied = layout_of_triple(self.triple)
-                self._layouts[key] = None if implied is None else DataLayout(implied)
-            else:
-                written = DataLayout(text)
-                self._layouts[key] = written if written.size(I8) == 1 else None
-        return self._layouts[key]
+    def _find_layout(self) -> DataLayout | None:
+        if self.layout_text or not self.triple:
+            written = DataLayout(self.layout_text or "")
+            return written if written.size(I8) == 1 else None
+        from .triples import layout_of_triple
+
+        implied = layout_of_triple(self.triple)
+        return None if implied is None else DataLayout(implied)
 
     def function(self, name: str) -> Function | None:
         """The definition or declaration with this name."""

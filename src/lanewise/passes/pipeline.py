@@ -49,7 +49,7 @@ def lower(
     the strategy for masked calls. With `whole_program`, the signatures of exported functions change too.
     `observe` is as for `run`.
     """
-    from .leftovers import find_leftovers
+    from .lowering import find_leftovers
 
     kept = policy(keep, module)
     settings = {"masked": masked, "whole_program": "whole-program" if whole_program else "no-whole-program"}

@@ -45,15 +45,16 @@ class Sightings:
     def instructions(self, function: Function) -> list[Instruction]:
         if not self.in_global(function):
             return []
-        seen = self.module.new_mark()
-        outlines = [each for each in function.outlines() if self._in_outline(each)]
-        for outline in outlines:
-            outline.mark = seen
+        seen, unseen = self.module.new_mark(), self.module.new_mark()
+        blocks, found = function.blocks, []
         # A decoded instruction's form says nothing of its constants.
-        expressions, found = bool(self.expressions()), []
-        for block in function.blocks if outlines or expressions else []:
+        expressions = bool(self.expressions())
+        for block in blocks:
             for each in block.instructions:
-                if each.outline.mark == seen or (expressions and self._in_constants(each)):
+                outline = each.outline
+                if outline.mark != seen and outline.mark != unseen:
+                    outline.mark = seen if self._in_outline(outline) else unseen
+                if outline.mark == seen or (expressions and self._in_constants(each)):
                     found.append(each)
         return found
 

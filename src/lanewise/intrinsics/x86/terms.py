@@ -13,8 +13,12 @@ from .. import scalar_code
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable, Sequence
+    from typing import Any, Final
 
     from ...ir import Constant, Type, Value
+
+_BINARY: Final = Builder.binary
+_CAST: Final = Builder.cast
 
 
 class Term:
@@ -36,7 +40,7 @@ class Term:
         return None
 
     def binary(self, opcode: str, other: Term | int) -> Term:
-        return Term(self.type, Builder.binary, opcode, self, other)
+        return Term(self.type, _BINARY, opcode, self, other)
 
     def __add__(self, other: Term | int) -> Term:
         return self.binary("add", other)
@@ -81,7 +85,7 @@ class Term:
         return Term(if_true.type, Builder.select, self, if_true, other)
 
     def cast(self, opcode: str, type: Type) -> Term:
-        return self if type is self.type else Term(type, Builder.cast, opcode, self, type)
+        return self if type is self.type else Term(type, _CAST, opcode, self, type)
 
     def resize(self, type: Type, signed: bool = False) -> Term:
         return self.cast("trunc" if type.bits < self.type.bits else "sext" if signed else "zext", type)
@@ -212,7 +216,7 @@ class _Evaluation:
         self.builder = builder
         self.lanes = lanes
         self.by_term: dict[Term, Value] = {}
-        self.by_inputs: dict[tuple[object, ...], Value] = {}
+        self.by_inputs: dict[object, Value] = {}
 
     def of(self, term: Term) -> Value:
         """The tables bound the depth of a term."""
@@ -222,16 +226,21 @@ class _Evaluation:
             return zero(value.type) if isinstance(value, (Undef, Poison)) else value
         found = self.by_term.get(term)
         if found is None:
-            inputs: list[object] = [term.kernel]
-            for each in term.inputs:
-                inputs.append(self.of(each) if isinstance(each, Term) else each)
-            key = tuple(inputs)
+            inputs = tuple([self.of(each) if isinstance(each, Term) else each for each in term.inputs])
+            key = (term.kernel, inputs)
             found = self.by_inputs.get(key)
             if found is None:
-                inputs[0] = self.builder
-                found = self.by_inputs[key] = term.kernel(*inputs)
+                found = self.by_inputs[key] = self._apply(term.kernel, inputs)
             self.by_term[term] = found
         return found
+
+    def _apply(self, kernel: Callable[..., Value], inputs: tuple[Any, ...]) -> Value:
+        # Most terms are one of these two, and compiled code calls them faster by name.
+        if kernel is _BINARY:
+            return self.builder.binary(inputs[0], inputs[1], inputs[2])
+        if kernel is _CAST:
+            return self.builder.cast(inputs[0], inputs[1], inputs[2])
+        return kernel(self.builder, *inputs)
 
 
 def _last(builder: Builder, *values: Value) -> Value:

@@ -29,14 +29,14 @@ def is_worth_a_round(function: Function, prospects: int) -> bool:
 
 def promising_part(function: Function) -> set[Value]:
     """Each instruction that may undo a new or edited one, with the bit moves that lead to it."""
-    moves_bits, joined = function.module.new_mark(), function.module.new_mark()
-    for outline in function.outlines():
-        if outline.opcode in _MOVES_BITS:
-            outline.mark = moves_bits
-    found = []
+    module, found = function.module, []
+    moves_bits, other, joined = module.new_mark(), module.new_mark(), module.new_mark()
     for block in function.blocks:
         for each in block.instructions:
-            if each.outline.mark == moves_bits:
+            outline = each.outline
+            if outline.mark != moves_bits and outline.mark != other:
+                outline.mark = moves_bits if outline.opcode in _MOVES_BITS else other
+            if outline.mark == moves_bits:
                 holds_join, is_new = _takes_marked(each, joined), each.edited or not each.source
                 if holds_join or (is_new and each.opcode in _JOINS):
                     each.mark = joined

@@ -42,10 +42,11 @@ def split_store(splitter: Splitter, table: LaneTable, store: Instruction, width:
 
 def _forms(splitter: Splitter, access: Instruction, vector: Type, width: int) -> list[Form]:
     """The access of each piece; none if it cannot be split."""
-    form, layout, module = access.form, splitter.context.layout, splitter.context.module
+    form = access.form
     found = splitter.forms.get((form, width))
     if found is not None or not vector.lanes:
         return found or []
+    layout, module = splitter.context.layout, splitter.context.module
     if layout is None or not layout.is_sized(vector):
         splitter.context.leave(access, "the data layout is unknown")
         return []

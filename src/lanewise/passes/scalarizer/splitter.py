@@ -24,12 +24,13 @@ _LANE_FLAGS = FAST_MATH_FLAGS | POISON_FLAGS | (TAIL_FLAGS - {"musttail"})
 class Splitter:
     """A rule is given an instruction and the width of its pieces. It does nothing if it does not apply."""
 
-    __slots__ = ("context", "rules", "variable_indices", "min_bits", "kept", "_widths", "forms")
+    __slots__ = ("context", "keep", "rules", "variable_indices", "min_bits", "kept", "_widths", "forms")
 
     def __init__(
         self, context: Context, rules: list[dict[str, Rule]], variable_indices: bool, min_bits: int
     ) -> None:
         self.context = context
+        self.keep = context.keep
         self.rules = {
             opcode: [each[opcode] for each in rules if opcode in each] for table in rules for opcode in table
         }
@@ -43,7 +44,7 @@ class Splitter:
 
     def visit(self, table: LaneTable, instruction: Instruction) -> None:
         rules = self.rules.get(instruction.outline.opcode)
-        if rules is None or instruction in self.kept or self.context.keep.keeps(instruction):
+        if rules is None or instruction in self.kept or self.keep.keeps(instruction):
             return
         if instruction.outline.opcode == "call" and not instruction.outline.callee.startswith("llvm."):
             return
