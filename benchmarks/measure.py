@@ -22,8 +22,8 @@ class Cost:
     """Peak resident memory."""
 
 
-def cost(command):
-    """Run a command that must succeed."""
+def cost(command, allowed=()):
+    """Run a command that must succeed, or exit with a status that is `allowed`."""
     with tempfile.NamedTemporaryFile("r") as report:
         # GNU time forks from a small process, so that this one's memory is not counted as the command's.
         timed = ["/usr/bin/time", "-f", "%M", "-o", report.name, *map(str, command)]
@@ -31,9 +31,9 @@ def cost(command):
         errors = process.stderr.read()
         _, status, usage = os.wait4(process.pid, 0)
         process.returncode = os.waitstatus_to_exitcode(status)
-        if process.returncode:
+        if process.returncode not in (0, *allowed):
             raise subprocess.CalledProcessError(process.returncode, command, stderr=errors)
-        return Cost(usage.ru_utime + usage.ru_stime, int(report.read()) / 1024)
+        return Cost(usage.ru_utime + usage.ru_stime, int(report.read().split()[-1]) / 1024)
 
 
 def costs(commands, repeats):

@@ -1,5 +1,7 @@
 """Awkward shapes of input. Each function takes a size, to which the length of its text is proportional."""
 
+import re
+
 V = "<4 x i32>"
 
 
@@ -38,7 +40,7 @@ def one_huge_function(size):
 
 def many_small_functions(size):
     lines = [f"  %v = load {V}, ptr %p", f"  %w = add {V} %v, %v", f"  store {V} %w, ptr %q"]
-    return "".join(_function(lines, name=f"f{n}") for n in range(size // 5))
+    return "".join(_function(lines, name=f"f{n}") for n in range(size))
 
 
 def huge_switch_and_phi(size):
@@ -73,6 +75,15 @@ def wide_vector(size):
         f"  call void @llvm.masked.store.v{lanes}i32.p0({type} {last}, ptr %q, <{lanes} x i1> %m)",
     ]
     return _function(lines)
+
+
+def repeated(module, size):
+    """A real module, with renamed copies of its functions added until it has about `size` characters."""
+    definitions = "".join(re.findall(r"(?ms)^define .*?^}\n", module))
+    copies = round((size - len(module)) / len(definitions))
+    return module + "".join(
+        re.sub(r"(?m)^(define [^@]*@)", rf"\g<1>copy{n}.", definitions) for n in range(copies)
+    )
 
 
 SHAPES = (one_huge_function, many_small_functions, huge_switch_and_phi, shuffle_and_select_chain, wide_vector)

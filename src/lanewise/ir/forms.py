@@ -12,10 +12,16 @@ from .values import attribute_value
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from typing import Final
+
     from mypy_extensions import i32
 
     from .constants import Constant
     from .types import FunctionType, Type
+
+# Shared, since an outline's lists are replaced and never changed.
+_NO_PARTS: Final[list[str]] = []
+_NO_CONSTANTS: Final[list[tuple[int, Constant]]] = []
 
 
 class Outline:
@@ -45,10 +51,10 @@ class Outline:
         self.mark: i32 = 0
         """As `Instruction.mark`."""
         # The rest belongs to the decoder and the printer.
-        self.template: list[str] = []
+        self.template: list[str] = _NO_PARTS
         self.skeleton = skeleton
         self.form: Form | None = None
-        self.constants: list[tuple[int, Constant]] = []
+        self.constants: list[tuple[int, Constant]] = _NO_CONSTANTS
 
 
 class CallSite:
