@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
+import gc
 import multiprocessing
 import signal
 import time
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
 from multiprocessing.connection import Connection, wait
-from multiprocessing.process import BaseProcess
 
 from ..ir import Error
 from .verdicts import UNDECIDED, Verdict
@@ -16,60 +17,92 @@ CAN_FORK = "fork" in multiprocessing.get_all_start_methods()
 # How long past its limit a proof may take to stop by itself.
 _GRACE_SECONDS = 1.0
 _LONGEST_WAIT = 3600.0
+# A child is replaced after a proof this long, which gives back the memory that its solver took.
+_RETIRING_SECONDS = 1.0
 
 Task = tuple[str, Callable[[], Verdict]]
 
 
+class _Worker:
+    """A child that runs the tasks whose numbers it is sent. To fork for each would take quadratic time."""
+
+    def __init__(self, tasks: Sequence[Task], others: list[Connection]) -> None:
+        context = multiprocessing.get_context("fork")
+        self.connection, theirs = context.Pipe()
+        self.process = context.Process(
+            target=_work, args=(tasks, theirs, [self.connection, *others]), daemon=True
+        )
+        self.process.start()
+        theirs.close()
+        self.name, self.start = "", 0.0
+
+    def give(self, index: int, name: str) -> None:
+        self.name, self.start = name, time.monotonic()
+        # If the child has died, that is found when its answer is read.
+        with suppress(OSError):
+            self.connection.send(index)
+
+    def stop(self) -> None:
+        self.process.kill()
+        self.process.join()
+        self.connection.close()
+
+
 def run_apart(tasks: Sequence[Task], jobs: int, timeout: float) -> Iterator[Verdict]:
     """The verdicts as they come."""
-    context, waiting = multiprocessing.get_context("fork"), list(reversed(tasks))
-    running: dict[Connection, tuple[str, BaseProcess, float]] = {}
-    limit = timeout * 1.1 + _GRACE_SECONDS
+    waiting, limit = list(reversed(range(len(tasks)))), timeout * 1.1 + _GRACE_SECONDS
+    busy: dict[Connection, _Worker] = {}
+    idle: list[_Worker] = []
     try:
-        while waiting or running:
-            while waiting and len(running) < jobs:
-                name, task = waiting.pop()
-                reader, writer = context.Pipe(duplex=False)
-                child = context.Process(target=_work, args=(task, writer), daemon=True)
-                child.start()
-                running[reader] = (name, child, time.monotonic())
-                writer.close()
-            first = min(start for _, _, start in running.values())
-            ready = wait(list(running), min(max(0.0, first + limit - time.monotonic()), _LONGEST_WAIT))
-            for reader, (name, _, start) in list(running.items()):
-                seconds = time.monotonic() - start
-                if reader in ready or seconds >= limit:
-                    answer = _receive(reader) if reader in ready else f"no answer in {timeout:g} s"
-                    _stop(reader, running.pop(reader)[1])
-                    if isinstance(answer, Exception):
-                        raise answer
-                    yield (
-                        Verdict(name, UNDECIDED, answer, seconds=seconds)
-                        if isinstance(answer, str)
-                        else answer
-                    )
+        while waiting or busy:
+            while waiting and len(busy) < jobs:
+                worker = idle.pop() if idle else _Worker(tasks, list(busy))
+                busy[worker.connection] = worker
+                worker.give(waiting[-1], tasks[waiting.pop()][0])
+            first = min(worker.start for worker in busy.values())
+            ready = wait(list(busy), min(max(0.0, first + limit - time.monotonic()), _LONGEST_WAIT))
+            for connection, worker in list(busy.items()):
+                seconds = time.monotonic() - worker.start
+                if connection not in ready and seconds < limit:
+                    continue
+                answer = _receive(connection) if connection.poll() else f"no answer in {timeout:g} s"
+                if isinstance(answer, Exception):
+                    raise answer
+                del busy[connection]
+                if isinstance(answer, str) or seconds > _RETIRING_SECONDS:
+                    worker.stop()
+                else:
+                    idle.append(worker)
+                yield (
+                    Verdict(worker.name, UNDECIDED, answer, seconds=seconds)
+                    if isinstance(answer, str)
+                    else answer
+                )
     finally:
-        for reader, (_, process, _) in running.items():
-            _stop(reader, process)
+        for worker in (*busy.values(), *idle):
+            worker.stop()
 
 
-def _work(task: Callable[[], Verdict], writer: Connection) -> None:
+def _work(tasks: Sequence[Task], connection: Connection, inherited: list[Connection]) -> None:
     signal.signal(signal.SIGINT, signal.SIG_DFL)
-    try:
-        writer.send(task())
-    except Error as error:
-        writer.send(error)
+    # With these open, no child would see that its parent has gone.
+    for each in inherited:
+        each.close()
+    # Only what the proofs leave behind is to be collected.
+    gc.freeze()
+    gc.enable()
+    with suppress(EOFError, BrokenPipeError, ConnectionResetError):
+        while True:
+            task = tasks[connection.recv()][1]
+            try:
+                connection.send(task())
+            except Error as error:
+                connection.send(error)
 
 
 def _receive(reader: Connection) -> Verdict | Error | str:
     try:
         answer: Verdict | Error = reader.recv()
-    except EOFError:
+    except (EOFError, ConnectionResetError):
         return "the prover stopped without an answer"
     return answer
-
-
-def _stop(reader: Connection, process: BaseProcess) -> None:
-    process.kill()
-    process.join()
-    reader.close()
