@@ -89,3 +89,8 @@ def test_entry_points(tmp_path):
     assert listed.status == 0
     assert "say hello" in listed.out
     assert "warning: cannot load the pass 'broken'" in listed.err
+
+
+def test_what_a_pass_leaves_behind_is_finalized_at_exit(tmp_path):
+    statement = "global last; last = type('Last', (), {'__del__': lambda _: print('finalized')})()"
+    assert run_mine(tmp_path, statement, "-passes=mine").out.endswith("finalized\n")

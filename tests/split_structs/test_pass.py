@@ -117,8 +117,10 @@ def test_a_huge_array_that_is_copied_stays(access):
 
 def test_lower_sees_an_escape_without_reading_the_body():
     lines = ["%s = alloca { i32, float }", "call void @use(ptr nonnull %s)", "this is no IR"]
-    (remark,) = lanewise.lower(lanewise.parse(function(*lines, before="declare void @use(ptr)"))).remarks
+    text = function(*lines, before="declare void @use(ptr)")
+    (remark,) = lanewise.lower(lanewise.parse(text)).remarks
     assert (remark.reason, remark.instruction) == ("%s stays whole: its address escapes", lines[1])
+    assert text.splitlines()[remark.line - 1].strip() == lines[1]
 
 
 @pytest.mark.parametrize(

@@ -136,3 +136,18 @@ def test_a_long_line_is_shown_around_the_fault():
     shown, caret = str(error(text)).splitlines()[1:]
     assert len(shown) < 200
     assert shown[len(caret) - 1 :].startswith("i9")
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "%b = insertelement <2 x i32> %a, i32 %, i32 0",
+        "%b = add <2 x i32> %a, %",
+        "%b = call <2 x i32> % (<2 x i32> %a)",
+        "% = add <2 x i32> %a, %a",
+    ],
+)
+def test_a_sigil_alone_is_no_name(line):
+    with pytest.raises(lanewise.InputError) as caught:
+        lanewise.lower(lanewise.parse(function(line)), verify_each=True)
+    assert caught.value.line == 2

@@ -132,6 +132,12 @@ def test_new_lines_end_like_the_old():
     assert output.count("\n") == output.count("\r\n")
 
 
+@pytest.mark.parametrize("layout", ["crlf", "mixed line ends"])
+def test_line_ends_add_no_lines(layout):
+    mostly_crlf = LAYOUTS[layout].replace("{\n", "{\r\n")
+    assert scalarized(mostly_crlf).splitlines() == scalarized(CLEAN).splitlines()
+
+
 def test_bytes_that_are_not_utf8_survive(tmp_path):
     path = tmp_path / "latin.ll"
     path.write_bytes(data := b'; caf\xe9\n@"\xff" = constant [2 x i8] c"\r\xfe"\n')

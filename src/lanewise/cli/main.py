@@ -14,6 +14,7 @@ if TYPE_CHECKING:
 BAD_INPUT = 2
 _INTERRUPTED = 130
 _CLOSED_PIPE = 141
+_PLUGINS = "lanewise.passes.plugins"
 
 # By name, the module whose function `main(arguments)` runs the command, and a summary.
 COMMANDS = {
@@ -96,14 +97,15 @@ def run() -> None:
     if _nothing_awaits_exit():
         # Python would spend a fifth of a small file's time on freeing what it holds.
         os._exit(status)
-    # It would otherwise walk the whole module once more on its way out.
-    gc.freeze()
+    if _PLUGINS not in sys.modules:
+        # It would otherwise walk the whole module once more on its way out.
+        gc.freeze()
     sys.exit(status)
 
 
 def _nothing_awaits_exit() -> bool:
-    """A user's pass may have left a file open, and a library or a profiler may have work to finish."""
-    waiting = ("lanewise.passes.plugins", "atexit", "threading")
+    """A user's pass, a library or a profiler may have work to finish."""
+    waiting = (_PLUGINS, "atexit", "threading")
     if sys.getprofile() or sys.gettrace() or any(name in sys.modules for name in waiting):
         return False
     try:

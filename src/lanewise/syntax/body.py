@@ -140,7 +140,7 @@ class _Reader:
         start = _end_of_line(body, 0, spans[0][0] if spans else len(body))
         head = body[:start]
         for following in [*starts[1:], len(spans)] if spans else ():
-            start += len(self.newline) * body.startswith(self.newline, start)
+            start = _after_line_end(body, start)
             end = _end_of_line(
                 body, spans[following - 1][1], spans[following][0] if following < len(spans) else len(body)
             )
@@ -150,7 +150,7 @@ class _Reader:
                 offset = self.function.body_start
                 raise self.source.fault_error(fault, offset + start, offset + end) from None
             start = end
-        self.function.margins = (head, body[start:].removeprefix(self.newline))
+        self.function.margins = (head, body[_after_line_end(body, start) :])
 
     def _read_statement(self, text: str) -> None:
         parser = InstructionParser(self.function.module, text)
@@ -229,6 +229,10 @@ class _Reader:
 def _block_ref(label: str) -> str:
     """A label may start with a digit and go on with letters, which a reference may only do in quotes."""
     return reference("%", label) if label[0].isdigit() and not label.isdigit() else canonical("%" + label)
+
+
+def _after_line_end(text: str, at: int) -> int:
+    return at + (2 if text.startswith("\r\n", at) else 1 if text.startswith("\n", at) else 0)
 
 
 def _end_of_line(text: str, start: int, limit: int) -> int:

@@ -36,7 +36,7 @@ class InstructionParser(ConstantParser):
     def result_name(self) -> str:
         """The `%name` before `=`, or ""."""
         token = self.tokens[self.at]
-        if token[0] not in "%\0" or self.tokens[self.at + 1] != "=":
+        if token[0] not in "%\0" or token == "%" or self.tokens[self.at + 1] != "=":
             return ""
         self.at += 2
         return token
@@ -73,7 +73,7 @@ class InstructionParser(ConstantParser):
 
     def _operand(self, type: Type) -> None:
         token = self.tokens[self.at]
-        if token == HOLE or token[0] == "%":
+        if token == HOLE or (token[0] == "%" and token != "%"):
             self.locals.append(token)
             self.at += 1
         elif type is LABEL:

@@ -2,14 +2,14 @@
 
 from __future__ import annotations
 
-from ...ir import Constant, Float, Int, vector_type
+from ...ir import Float, Instruction, Int, vector_type
 from ..lanes.regrouping import can_regroup, group_sizes, regroup
 from .lanewise import split_lanewise
 from .splitter import emit_pieces, piece_type
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from ...ir import Builder, Instruction, Type, Value
+    from ...ir import Builder, Type, Value
     from ..lanes import LaneTable
     from .splitter import Splitter
 
@@ -39,13 +39,16 @@ def recast_lanes(table: LaneTable, cast: Instruction, by_shifts: bool) -> None:
         if (lane, group) in table.regrouped:
             made[group] = table.regrouped[lane, group]
             continue
+        start = len(builder.out)
         folds = all(isinstance(each, (Int, Float)) for each in group)
         if layout and (by_shifts or folds) and can_regroup(old) and can_regroup(lane):
             made[group] = regroup(builder, list(group), lane, layout.big_endian, cast.stem)
         else:
             made[group] = _through_vector(builder, group, lane, cast.stem)
-        # Casting back may give the old lanes: they are defined earlier, and are poison no more often.
-        if not any(isinstance(each, Constant) for each in made[group]):
+        # Casting back may give the old lanes: they are defined earlier, and are poison no more often. That
+        # does not hold for a value that was there before, whose other users know nothing of this cast.
+        made_here = table.function.marked(builder.out[start:])
+        if all(isinstance(each, Instruction) and each.mark == made_here for each in made[group]):
             table.regrouped[old, tuple(made[group])] = list(group)
     table.define(cast, [each for group in groups for each in made[group]])
 
