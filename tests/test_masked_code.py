@@ -44,3 +44,22 @@ def test_selects_stay_free_of_branches_after_optimisation(operation, triple):
     assert branches(operation, triple, "select") == 0
     assert branches(operation, triple, "auto") <= 2
     assert branches(operation, triple, "branch") >= 8
+
+
+def with_lanes(operation, lanes, data="%v"):
+    call = CALLS[operation].replace("i16> %v", f"i16> {data}")
+    return f"""
+target triple = "x86_64-linux-gnu"
+define <8 x i16> @f(ptr %p, <8 x ptr> %all, <8 x i16> %v, <8 x i1> %m) {{
+  {call}
+  ret <8 x i16> {"%r" if call[0] == "%" else "%v"}
+}}
+""".replace("<8 x", f"<{lanes} x")
+
+
+@pytest.mark.parametrize("data", ["%v", "poison", "<i16 1, i16 2, i16 3>"])
+@pytest.mark.parametrize("operation", CALLS)
+def test_an_odd_width_is_padded_and_means_the_same(operation, data):
+    before, after = (lanewise.parse(with_lanes(operation, 3, data)) for _ in range(2))
+    assert "bitcast <4 x i1>" in str(lanewise.run(after, "scalarize-masked-mem-intrin", verify_each=True))
+    assert [each.status for each in lanewise.verify(before, after, timeout=60)] == ["proved"]

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from ...ir import I1, Constant, Poison, Undef, align_at, int_type, integer
+from ...ir import I1, Constant, Poison, Undef, align_at, int_type, integer, zero
 from ...ir.opcodes import ACCESS_METADATA
 from .plan import MOST_UNROLLED_LANES
 
@@ -25,6 +25,7 @@ class Access:
         "frame",
         "layout",
         "data",
+        "pointer",
         "lane_type",
         "lanes",
         "align",
@@ -42,6 +43,7 @@ class Access:
         self.frame = frame
         self.layout = layout
         self.data = call.data
+        self.pointer = call.pointer
         self.lane_type = lane = call.data.type.scalar
         self.lanes = call.mask.type.lanes
         stated = call.align or layout.align(lane)
@@ -64,9 +66,30 @@ class Access:
         # Frozen before the bitcast, or one poison lane would spoil them all.
         frozen, bits = self.flow.masks.get(self.mask) or (builder.frozen(self.mask), None)
         if as_integer and 1 < self.lanes <= MOST_UNROLLED_LANES and not self.plan.by_lane:
-            bits = self.bits = bits or builder.cast("bitcast", frozen, int_type(self.lanes), "mask")
+            bits = self.bits = bits or self._as_integer(frozen)
         self.flow.masks[self.mask] = (frozen, bits)
         self.mask = frozen
+
+    def _as_integer(self, mask: Value) -> Value:
+        builder = self.builder
+        if not self.layout.big_endian:
+            mask = self.padded(mask, zero(mask.type))
+        bits = builder.cast("bitcast", mask, int_type(mask.type.lanes), "mask")
+        return builder.resize(bits, int_type(self.lanes), "mask")
+
+    def padded(self, value: Value, filler: Value | None = None) -> Value:
+        """With lanes added up to a power of two. Back ends move any other vector lane by lane when they
+        pack its bits, and from one block to the next."""
+        extra = (1 << (self.lanes - 1).bit_length()) - self.lanes
+        if not (extra and value.type.lanes):
+            return value
+        lanes = [*range(self.lanes), *[self.lanes if filler else -1] * extra]
+        return self.builder.shuffle(value, filler, lanes, f"{value.stem}.padded")
+
+    def unpadded(self, value: Value, name: str = "") -> Value:
+        if value.type.lanes <= self.lanes:
+            return value
+        return self.builder.shuffle(value, None, range(self.lanes), name or f"{value.stem}.cut")
 
     def bit_of(self, lane: int) -> int:
         return self.lanes - 1 - lane if self.layout.big_endian else lane
@@ -80,8 +103,8 @@ class Access:
     def address(self, position: Value | int) -> Value:
         """That of a lane; in a packed operation, that of the lane with so many enabled before it."""
         if self.call.is_scattered:
-            return self.builder.extract(self.call.pointer, position, "address")
-        return self.builder.lane_pointer(self.lane_type, self.call.pointer, position, "address")
+            return self.builder.extract(self.pointer, position, "address")
+        return self.builder.lane_pointer(self.lane_type, self.pointer, position, "address")
 
     def data_lane(self, lane: int) -> Value:
         if self.call.update:

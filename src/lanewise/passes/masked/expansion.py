@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from ...ir import I1, I32, I64, IRError, integer, zero
+from ...ir import I1, I32, I64, Constant, IRError, integer, zero
 from .access import Access
 from .branches import branch_by_lane
 from .flow import Flow
@@ -120,10 +120,18 @@ def _with_uniform_tests(access: Access, bits: Value) -> Value:
     history = access.frame.variable("history", word) if access.plan.keeps_history else None
     doubt = builder.load(word, history, align, "doubt") if history else integer(word, 0)
 
+    data, pointer = access.padded(access.data), access.padded(access.pointer)
+    # Only a select reads the mask as a vector.
+    blends = access.call.reads and access.call.operation != "load"
+    mask = access.padded(access.mask) if blends else access.mask
+
     skipped = flow.fork(builder.icmp("ne", builder.binary("or", bits, doubt, "on"), 0, "any"), some, done)
     off = builder.binary("or", builder.binary("xor", bits, ones, "off"), doubt, "off")
     flow.fork(builder.icmp("eq", off, 0, "all"), every, mixed)
-    whole = (_with_known_mask(access, [True] * lanes), flow.jump(done, mixed))
+    access.pointer = access.unpadded(pointer)
+    if not access.call.reads:
+        access.data = access.unpadded(data)
+    whole = (_carried(access, _with_known_mask(access, [True] * lanes)), flow.jump(done, mixed))
     if history:
         # Two or more changes between neighbouring lanes raise the doubt, and each mask shifts some out.
         edges = builder.binary("xor", bits, builder.binary("lshr", bits, 1, "edges"), "edges")
@@ -131,8 +139,18 @@ def _with_uniform_tests(access: Access, bits: Value) -> Value:
         speckles = builder.binary("and", edges, builder.binary("add", edges, -1, "speckles"), "speckles")
         older = builder.binary("shl", doubt, max(1, lanes * word.bits // HISTORY_LANES), "older")
         builder.store(builder.binary("add", older, speckles, "doubt"), history, align)
-    partial = (redirect_lanes(access), flow.jump(done))
-    return _merge(access, [(access.data, skipped), whole, partial])
+    access.pointer, access.mask = access.unpadded(pointer), access.unpadded(mask)
+    access.data = access.call.data if isinstance(access.call.data, Constant) else access.unpadded(data)
+    partial = (_carried(access, redirect_lanes(access)), flow.jump(done))
+    if not access.call.reads:
+        return access.data
+    return access.unpadded(
+        builder.phi(data.type, [(data, skipped), whole, partial], access.stem), access.stem
+    )
+
+
+def _carried(access: Access, result: Value) -> Value:
+    return access.padded(result) if access.call.reads else result
 
 
 def _merge(access: Access, incoming: list[tuple[Value, Block]]) -> Value:
