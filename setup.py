@@ -29,6 +29,13 @@ LIBRARIES = {
         "passes/scalarizer/*.py",
         "passes/masked/*.py",
         "passes/keep.py",
+        "cli/arguments.py",
+        "cli/files.py",
+        "cli/lower_command.py",
+        "cli/opt_command.py",
+        "cli/options.py",
+        "cli/rewriting.py",
+        "cli/watching.py",
     ),
     "lanewise_lowering": (
         "analysis/accesses.py",

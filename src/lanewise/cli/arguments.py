@@ -6,6 +6,8 @@ run. So options are declared in its terms, and it only lays out the help.
 
 from __future__ import annotations
 
+import sys
+
 from ..ir import Error
 
 TYPE_CHECKING = False
@@ -16,9 +18,8 @@ if TYPE_CHECKING:
 _SWITCH_VALUES = {"1": True, "true": True, "0": False, "false": False}
 
 
-class Options:
-    def __init__(self, values: dict[str, Any]) -> None:
-        vars(self).update(values)
+# `types.SimpleNamespace`, without the import.
+_NAMESPACE: Any = type(sys.implementation)
 
 
 class Parser:
@@ -67,7 +68,7 @@ class Parser:
             values[key], words = (words or settings["default"], []) if count else (words[0], words[1:])
         if words:
             raise self._mistake(f"unexpected argument '{words[0]}'")
-        return Options(values)
+        return _NAMESPACE(**values)
 
     def _read_flag(self, word: str, waiting: list[str], values: dict[str, Any]) -> None:
         flag, equals, given = word.partition("=")
