@@ -17,13 +17,17 @@ from native import Library, by_lanewise, by_opt
 SIDE = 1024
 REPEATS = 9
 _WRITER = "#define STB_IMAGE_WRITE_IMPLEMENTATION\n#include <stb/stb_image_write.h>\n"
+_SCALAR_READER = "#define STB_IMAGE_IMPLEMENTATION\n#define STBI_NO_SIMD\n#include <stb/stb_image.h>\n"
+
+
+def compiled(source, *flags):
+    command = ["clang-22", *flags, "-S", "-emit-llvm", "-xc", "-", "-o-"]
+    return Library(subprocess.run(command, input=source, capture_output=True, text=True, check=True).stdout)
 
 
 def pictures(folder):
     """One noisy gradient as a PNG file and as a JPEG file."""
-    command = ["clang-22", "-O1", "-S", "-emit-llvm", "-xc", "-", "-o-"]
-    text = subprocess.run(command, input=_WRITER, capture_output=True, text=True, check=True).stdout
-    writer, noise = Library(text).functions, random.Random(0).randbytes(3 * SIDE * SIDE)
+    writer, noise = compiled(_WRITER, "-O1").functions, random.Random(0).randbytes(3 * SIDE * SIDE)
     pixels = bytes(
         (at % (3 * SIDE) // 12 + at // (12 * SIDE) + byte // 32) % 256 for at, byte in enumerate(noise)
     )
@@ -73,6 +77,13 @@ def main():
             ours, theirs = zip(*[[work(each) for each in libraries] for _ in range(REPEATS)], strict=True)
             assert ours[0][1] == theirs[0][1], f"{name} differs"
             rows.append([name, min(theirs)[0] / min(ours)[0]])
+    # For scale: the decoder as its authors write it without SIMD.
+    scalar = compiled(_SCALAR_READER, "-O2", "-march=x86-64-v4", "-fno-vectorize", "-fno-slp-vectorize")
+    work = jobs["stb"]["stb_image, JPEG"]
+    own, theirs = zip(
+        *[[work(each)[0] for each in (scalar, libraries[1])] for _ in range(REPEATS)], strict=True
+    )
+    rows.append(["JPEG by stb's own scalar code, not lowered", min(theirs) / min(own)])
     print_table(["After `lower`", "speed beside LLVM's pipeline"], rows)
 
 

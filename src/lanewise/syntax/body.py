@@ -228,7 +228,9 @@ class _Reader:
 
 def _block_ref(label: str) -> str:
     """A label may start with a digit and go on with letters, which a reference may only do in quotes."""
-    return reference("%", label) if label[0].isdigit() and not label.isdigit() else canonical("%" + label)
+    if label[0].isdigit() and not label.isdigit():
+        return reference("%", label)
+    return canonical("%" + label) if label[0] in ('"', "0") else "%" + label
 
 
 def _after_line_end(text: str, at: int) -> int:

@@ -61,7 +61,7 @@ class Contents:
     @property
     def has_block_addresses(self) -> bool:
         if self._block_addresses is None:
-            self._block_addresses = self.source.text.find("blockaddress", 0, self._end_of_symbols()) >= 0
+            self._block_addresses = self.source.text.rfind("blockaddress", 0, self._end_of_symbols()) >= 0
         return self._block_addresses
 
     def _end_of_symbols(self) -> int:

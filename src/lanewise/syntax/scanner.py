@@ -85,7 +85,10 @@ def _ref(written: str) -> str:
 
 def _holds_only_nodes(lines: str) -> bool:
     """Whether lines that each start a node cannot end in a string, or hide any entity but `module asm`."""
-    if any(mark in lines for mark in ("@", "%", ";")) or lines.count('"') % 2:
+    if (
+        any(mark in lines for mark in ("@", "%", ";"))
+        or lines.count('"', max(0, lines.find('"')), lines.rfind('"') + 1) % 2
+    ):
         return False
     return "#" not in lines or "attributes" not in lines
 

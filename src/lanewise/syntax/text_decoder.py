@@ -205,6 +205,10 @@ class TextDecoder(Decoder):
             parser.expect_end()
         except Fault as fault:
             raise self._instruction_error(instruction, fault) from None
+        if form.call is None:
+            # Skeletons that differ only in their constants share all that is worked out from the form.
+            key = (form.opcode, form.operand_types, form.type, form.flags, form.predicate, form.element)
+            form = self.module.forms.setdefault((*key, form.align, form.indices), form)
         outline.form, outline.constants = form, parser.constants
         return form
 
@@ -293,8 +297,10 @@ class TextDecoder(Decoder):
         for entity in self.contents.entities:
             if entity.kind == "!" and text.find("%", entity.start, entity.end) >= 0:
                 found.append(entity)
-            elif entity.kind in ("!", "lines") and _VECTOR_IN_NODE.search(text, entity.start, entity.end):
-                found += scan(self.source, entity.start, entity.end, skim=False)
+            elif entity.kind in ("!", "lines"):
+                first = text.find("<", entity.start, entity.end)
+                if first >= 0 and _VECTOR_IN_NODE.search(text, first, entity.end):
+                    found += scan(self.source, entity.start, entity.end, skim=False)
         return [(self._place(entity), text[entity.start : entity.end]) for entity in found]
 
     def source_of_type(self, ref: str) -> Global:
