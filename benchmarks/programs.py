@@ -9,13 +9,14 @@ import ctypes
 import random
 import subprocess
 import tempfile
+import time
 from pathlib import Path
 
 from measure import LLVM_PIPELINE, print_table, real_modules
 from native import Library, by_lanewise, by_opt
 
 SIDE = 1024
-REPEATS = 9
+REPEATS = 15
 _WRITER = "#define STB_IMAGE_WRITE_IMPLEMENTATION\n#include <stb/stb_image_write.h>\n"
 _SCALAR_READER = "#define STB_IMAGE_IMPLEMENTATION\n#define STBI_NO_SIMD\n#include <stb/stb_image.h>\n"
 
@@ -54,7 +55,12 @@ def decoding(data):
         )
         load.restype = ctypes.POINTER(ctypes.c_char)
         arguments = (data, len(data), *sizes, 4)
-        return library.seconds("stbi_load_from_memory", *arguments), load(*arguments)[: 4 * SIDE * SIDE]
+        start = time.thread_time()
+        image = load(*arguments)
+        seconds, pixels = time.thread_time() - start, image[: 4 * SIDE * SIDE]
+        # Or each run would also time the paging in of new memory.
+        library.functions.stbi_image_free(image)
+        return seconds, pixels
 
     return work
 
