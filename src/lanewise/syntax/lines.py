@@ -11,6 +11,8 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Final
 
+    from mypy_extensions import i64
+
     from ..ir import Module, Value
     from .outlines import Shape
 
@@ -72,7 +74,7 @@ class LineCutter:
         names: list[str] = []
         pieces, copied, at = [], 0, text.find("%", 0, end)
         while at >= 0:
-            after = _end_of_number(text, at + 1, end)
+            after: int = _end_of_number(text, at + 1, end)
             if after:
                 name = text[at:after]
             else:
@@ -104,11 +106,11 @@ class LineCutter:
         return canonical(written) if written[1] in ('"', "0") else written, at + len(written)
 
 
-def _is_separator(character: int) -> bool:
+def _is_separator(character: i64) -> bool:
     return character == ord(",") or character == ord(" ") or character == ord(")")
 
 
-def _end_of_number(text: str, start: int, end: int) -> int:
+def _end_of_number(text: str, start: i64, end: i64) -> i64:
     """Where a name ends if it is a number as LLVM prints it, and else 0. Most are, and this is quick."""
     at = start
     while at < end and ord("0") <= ord(text[at]) <= ord("9"):
