@@ -114,7 +114,9 @@ def _long_run(work: Sequence[Job]) -> Iterator[Progress]:
 def _rewrite(options: Namespace, rewrite: Rewrite, strict: bool, job: Job, contents: list[bytes]) -> Answer:
     path, stopwatch = job.inputs[0], Stopwatch()
     with redirect_stderr(StringIO()) as said:
-        result, verdicts, data = rewrite_contents(options, rewrite, path, contents[0], job.output, stopwatch)
+        result, verdicts, data = rewrite_contents(
+            options, rewrite, path, lambda: contents[0], job.output, stopwatch
+        )
         if options.time_passes:
             print(stopwatch, file=sys.stderr)
     sys.stdout.flush()

@@ -58,7 +58,7 @@ def rewrite_file(options: Namespace, rewrite: Rewrite) -> tuple[Result, int]:
         raise Error("bitcode is not for a terminal; name a file with -o")
     stopwatch = Stopwatch()
     result, verdicts, data = rewrite_contents(
-        options, rewrite, shown_name(path), read_input(path), output, stopwatch
+        options, rewrite, shown_name(path), lambda: read_input(path), output, stopwatch
     )
     status = 0
     if options.verify:
@@ -80,11 +80,16 @@ def rewrite_file(options: Namespace, rewrite: Rewrite) -> tuple[Result, int]:
 
 
 def rewrite_contents(
-    options: Namespace, rewrite: Rewrite, path: str, contents: bytes, output: str | None, stopwatch: Stopwatch
+    options: Namespace,
+    rewrite: Rewrite,
+    path: str,
+    read: Callable[[], bytes],
+    output: str | None,
+    stopwatch: Stopwatch,
 ) -> tuple[Result, list[Verdict], Iterable[bytes] | None]:
-    """The result, any verdicts, and what is to be written to `output`, if anything is."""
-    module = parse(contents, path=path, llvm_version=options.llvm_version, llvm_tools=options.llvm_tools)
-    del contents
+    """The result, any verdicts, and what is to be written to `output`, if anything is. The input is asked
+    for here, so that nothing holds its bytes once they are text."""
+    module = parse(read(), path=path, llvm_version=options.llvm_version, llvm_tools=options.llvm_tools)
     _retarget(module, options)
     stopwatch.lap("reading")
     before = parse(module) if options.verify else None
