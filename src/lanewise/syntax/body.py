@@ -111,12 +111,19 @@ class _Reader:
     def _add(self, outline: Outline, names: list[str], named: bool, attached: str, text: str) -> None:
         """If it is `named`, the first of `names` is its own."""
         block, first = self.open or self._start_block("", ""), 1 if named else 0
-        inputs = [self.values.get(names[at], _UNDEFINED) for at in range(first, len(names))]
-        instruction = Instruction(outline, inputs, names[0] if named else "", attached, self._with_lead(text))
-        for at, value in enumerate(inputs):
-            if value is _UNDEFINED:
+        values, ref = self.values, names[0] if named else ""
+        inputs: list[Value] = [_UNDEFINED] * (len(names) - first)
+        instruction = Instruction(
+            outline, inputs, ref, attached, self._with_lead(text) if self.lead else text
+        )
+        for at in range(len(inputs)):
+            value = values.get(names[first + at])
+            if value is None:
                 self.early.append((instruction, at, names[first + at]))
-        self._define(instruction.ref, instruction)
+            else:
+                inputs[at] = value
+        if ref:
+            self._define(ref, instruction)
         instruction.block = block
         block.instructions.append(instruction)
         if outline.ends_block:
@@ -206,7 +213,7 @@ class _Reader:
         return "%0" if last is None else f"%{number_of(last) + 1}"
 
     def _define(self, ref: str, value: Value) -> None:
-        if ref and self.values.setdefault(ref, value) is not value:
+        if self.values.setdefault(ref, value) is not value:
             raise Fault(f"{ref} is defined twice", 0)
 
     def finish(self) -> list[Block]:

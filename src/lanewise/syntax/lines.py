@@ -20,6 +20,12 @@ _LOCAL: Final = pattern(r'%(?:[-\w$.]++|"[^"\n]*+")')
 _ATTACHMENTS: Final = pattern(r"(?:, ![-\w.]++ ![0-9]++)++[ \t]*+")
 _NO_EXPRESSION: Final = ", !DIExpression(), !"
 _LONG_NAME: Final = 256
+# Characters, as compiled code compares them.
+_SPACE: Final = 32
+_CLOSER: Final = 41
+_COMMA: Final = 44
+_ZERO: Final = 48
+_NINE: Final = 57
 
 
 class LineCutter:
@@ -93,7 +99,7 @@ class LineCutter:
         # The bound keeps a long line without spaces linear.
         after = text.find(" ", at, min(end, at + _LONG_NAME))
         after = end if after < 0 and end < at + _LONG_NAME else max(after, at + 1)
-        if _is_separator(ord(text[after - 1])):
+        if ord(text[after - 1]) in (_COMMA, _CLOSER):
             after -= 1
         name = text[at:after]
         # Most have been seen before, and need no check.
@@ -106,17 +112,14 @@ class LineCutter:
         return canonical(written) if written[1] in ('"', "0") else written, at + len(written)
 
 
-def _is_separator(character: i64) -> bool:
-    return character == ord(",") or character == ord(" ") or character == ord(")")
-
-
 def _end_of_number(text: str, start: i64, end: i64) -> i64:
     """Where a name ends if it is a number as LLVM prints it, and else 0. Most are, and this is quick."""
-    at = start
-    while at < end and ord("0") <= ord(text[at]) <= ord("9"):
+    at, character = start, _SPACE
+    while at < end and _ZERO <= (character := ord(text[at])) <= _NINE:
         at += 1
-    is_whole = at >= end or _is_separator(ord(text[at]))
-    return at if is_whole and at > start and (at == start + 1 or ord(text[start]) != ord("0")) else 0
+    if at == start or (at < end and character not in (_COMMA, _SPACE, _CLOSER)):
+        return 0
+    return at if at == start + 1 or ord(text[start]) != _ZERO else 0
 
 
 def _is_location(attached: str) -> bool:
