@@ -78,14 +78,23 @@ class LineCutter:
     def _skeleton(self, text: str, end: int) -> str:
         """`text[:end]` with a hole for each local. This fills `names`."""
         names: list[str] = []
-        pieces, copied, at = [], 0, text.find("%", 0, end)
+        pieces, copied, at, values = [], 0, text.find("%", 0, end), self._values
         while at >= 0:
-            after: int = _end_of_number(text, at + 1, end)
-            if after:
-                name = text[at:after]
-            else:
-                name, after = self._name_at(text, at, end)
-            if name and name not in self._types:
+            # Most names end a word, and have been seen before. The bound keeps a line without spaces linear.
+            limit = end if end < at + _LONG_NAME else at + _LONG_NAME
+            after = text.find(" ", at, limit)
+            if after < 0:
+                after = end if limit == end else at + 1
+            if ord(text[after - 1]) in (_COMMA, _CLOSER):
+                after -= 1
+            name = text[at:after]
+            is_local = name in values
+            if not (is_local or name in self._types):
+                is_local = _end_of_number(text, at + 1, after) == after
+                if not is_local:
+                    name, after = _name_at(text, at, end)
+                    is_local = name != "" and name not in self._types
+            if is_local:
                 names.append(name)
                 pieces.append(text[copied:at])
                 copied = after
@@ -94,26 +103,18 @@ class LineCutter:
         self.names = names
         return HOLE.join(pieces)
 
-    def _name_at(self, text: str, at: int, end: int) -> tuple[str, int]:
-        """The reference that starts there, or "" if none does; and where it ends."""
-        # The bound keeps a long line without spaces linear.
-        after = text.find(" ", at, min(end, at + _LONG_NAME))
-        after = end if after < 0 and end < at + _LONG_NAME else max(after, at + 1)
-        if ord(text[after - 1]) in (_COMMA, _CLOSER):
-            after -= 1
-        name = text[at:after]
-        # Most have been seen before, and need no check.
-        if name in self._values or name in self._types:
-            return name, after
-        match = _LOCAL.match(text, at, end)
-        if match is None:
-            return "", at + 1
-        written: str = match[0]
-        return canonical(written) if written[1] in ('"', "0") else written, at + len(written)
+
+def _name_at(text: str, at: int, end: int) -> tuple[str, int]:
+    """The reference that starts there, or "" if none does; and where it ends."""
+    match = _LOCAL.match(text, at, end)
+    if match is None:
+        return "", at + 1
+    written: str = match[0]
+    return canonical(written) if written[1] in ('"', "0") else written, at + len(written)
 
 
 def _end_of_number(text: str, start: i64, end: i64) -> i64:
-    """Where a name ends if it is a number as LLVM prints it, and else 0. Most are, and this is quick."""
+    """Where a word ends if it is a number as LLVM prints it, and else 0."""
     at, character = start, _SPACE
     while at < end and _ZERO <= (character := ord(text[at])) <= _NINE:
         at += 1
