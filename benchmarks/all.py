@@ -1,4 +1,4 @@
-"""Print every figure that the docs give, and redraw the chart. It takes about half an hour.
+"""Print every figure that the docs give, and redraw the chart. It takes about forty minutes.
 
     pip install '.[test]' z3-solver && python benchmarks/all.py
 

@@ -2,7 +2,7 @@
 
     python benchmarks/scaling.py [SIZE]    SIZE is the smaller shape's, about its lines (default 5000)
 
-The fixed cost of starting is taken off first, since it would hide growth. It takes a quarter of an hour.
+The fixed cost of starting is taken off first, since it would hide growth. It takes about ten minutes.
 """
 
 import subprocess
