@@ -91,6 +91,7 @@ def test_entry_points(tmp_path):
     assert "warning: cannot load the pass 'broken'" in listed.err
 
 
-def test_what_a_pass_leaves_behind_is_finalized_at_exit(tmp_path):
-    statement = "global last; last = type('Last', (), {'__del__': lambda _: print('finalized')})()"
-    assert run_mine(tmp_path, statement, "-passes=mine").out.endswith("finalized\n")
+def test_a_file_that_a_pass_leaves_open_is_written_at_exit(tmp_path):
+    statement = "global log; log = open('log', 'w'); log.write(function.name)"
+    assert run_mine(tmp_path, statement, "-passes=mine").status == 0
+    assert (tmp_path / "log").read_text() == "add"

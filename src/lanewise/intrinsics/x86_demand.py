@@ -67,13 +67,9 @@ def upper_lanes(call: Instruction) -> int:
     name, arguments = _name(call), call.arguments
     if name in ("xop.vfrcz.ss", "xop.vfrcz.sd"):
         return ZEROED if call.type.lanes else UNKNOWN
-    source = (
-        0
-        if pattern(_FIRST_COPIED).fullmatch(name)
-        else 2
-        if pattern(_THIRD_COPIED).fullmatch(name)
-        else UNKNOWN
-    )
+    source = 0 if pattern(_FIRST_COPIED).fullmatch(name) else UNKNOWN
+    if pattern(_THIRD_COPIED).fullmatch(name):
+        source = 2
     return source if 0 <= source < len(arguments) and arguments[source].type is call.type else UNKNOWN
 
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import atexit
 import os
 import re
 import sys
@@ -101,6 +102,8 @@ def load_file(path: str | os.PathLike[str], source: bytes) -> None:
     module = ModuleType("lanewise_plugin_" + re.sub(r"\W", "_", key))
     module.__file__ = key
     sys.modules[module.__name__] = module
+    # Left to the cycle collector, a file that a pass keeps open could be closed before it is flushed.
+    atexit.register(vars(module).clear)
     # As for a script, the modules beside it can be imported.
     if os.path.dirname(key) not in sys.path:
         sys.path.append(os.path.dirname(key))
