@@ -17,9 +17,9 @@ def can_regroup(lane: Type) -> bool:
 
 def group_sizes(source: Type, result: Type) -> tuple[int, int]:
     """The fewest lanes of each type that have the same number of bits."""
-    shared, rest = source.bits, result.bits
-    while rest:
-        shared, rest = rest, shared % rest
+    from math import gcd
+
+    shared = gcd(source.bits, result.bits)
     return result.bits // shared, source.bits // shared
 
 
