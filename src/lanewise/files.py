@@ -7,7 +7,7 @@ import stat
 
 from .ir import Error, Module
 from .ir.dialect import NEWEST_VERSION, OLDEST_VERSION
-from .syntax import parse as parse_text
+from .syntax import parse_text
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

@@ -26,7 +26,7 @@ _LOOSENING = _MERGES | {"ptrtoint"}
 _LOOSE_STEPS = _LOOSENING | {"inttoptr", "add", "or", "getelementptr", "bitcast"}
 
 
-class Term:
+class ScaledIndex:
     """`stride` bytes for each unit of `index`, added to an address whose constant part was then `anchor`."""
 
     __slots__ = ("index", "stride", "anchor", "is_anchored")
@@ -42,12 +42,12 @@ class Term:
 class Address:
     __slots__ = ("offset", "terms")
 
-    def __init__(self, offset: int, terms: tuple[Term, ...]) -> None:
+    def __init__(self, offset: int, terms: tuple[ScaledIndex, ...]) -> None:
         self.offset = offset
         self.terms = terms
 
 
-class Memory:
+class AllocaUses:
     """`addresses` has the alloca and each pointer that follows exactly from it, each after its source.
 
     `uses` has what is done with those. `loose` has the loose addresses, and `loose_accesses` what is done
@@ -85,9 +85,9 @@ class Addresses:
         """Spend more on ranges from now on. False if that cannot change any answer so far."""
         return self._ranges is not None and self._ranges.sharpen()
 
-    def memory_of(self, alloca: Instruction) -> Memory:
+    def memory_of(self, alloca: Instruction) -> AllocaUses:
         """Raises Obstacle if some use cannot be accounted for."""
-        memory, pointers = Memory(alloca), [alloca]
+        memory, pointers = AllocaUses(alloca), [alloca]
         for pointer in pointers:
             for user, operand in self._uses(pointer):
                 opcode = user.opcode
@@ -123,7 +123,7 @@ class Addresses:
         for position, (constant, index, stride) in enumerate(self._offsets(user)):
             offset += constant
             if index is not None:
-                terms += (Term(index, stride, offset, in_bounds or position > 0),)
+                terms += (ScaledIndex(index, stride, offset, in_bounds or position > 0),)
         if len(terms) > _MAX_TERMS:
             raise Obstacle(user, f"an address has more than {_MAX_TERMS} run-time indices")
         return Address(offset, terms)
@@ -148,7 +148,7 @@ class Addresses:
             found.append((index.signed * size, None, 0) if isinstance(index, Int) else (0, index, size))
         return found
 
-    def _trace(self, root: Instruction, memory: Memory, space: int) -> None:
+    def _trace(self, root: Instruction, memory: AllocaUses, space: int) -> None:
         """Add `root` and all that follows from it to `memory.loose`, each after its users."""
         stack, entered = [(root, False)], set()
         while stack:
@@ -166,7 +166,7 @@ class Addresses:
                 stack.append((value, True))
                 stack += [(user, False) for user, _ in self._uses(value) if user.opcode in _LOOSE_STEPS]
 
-    def _summarize(self, value: Instruction, memory: Memory) -> Access:
+    def _summarize(self, value: Instruction, memory: AllocaUses) -> Access:
         parts = []
         for user, operand in self._uses(value):
             if user.opcode in _LOOSE_STEPS:

@@ -7,7 +7,7 @@ arithmetic, known bits, the compares that guard the block, and loop counters.
 from __future__ import annotations
 
 from ..intrinsics.generic import split_name
-from ..ir import Argument, Block, Constant, Instruction, Int, Poison, Splat, Zero, attribute_value
+from ..ir import Argument, Block, Constant, Instruction, Int, Poison, Splat, Zero
 from ..ir.opcodes import INTEGER_BINARY
 from .guards import Guards
 from .slots import Merge, Slots
@@ -94,7 +94,7 @@ class Ranges:
         if isinstance(value, Merge):
             return self._merge(value, value.block, value.incoming, depth)
         if isinstance(value, Argument):
-            return _declared(attribute_value(value.attributes, "range"), bits)
+            return _declared(value.attributes.get("range"), bits)
         if not isinstance(value, Instruction) or value.block is None:
             return _all(bits)
         opcode, operands = value.opcode, value.operands
@@ -117,7 +117,7 @@ class Ranges:
     def _result_of_call(self, call: Instruction, block: Block, depth: int) -> Range:
         base, bits, site = split_name(call.callee)[0], call.type.scalar.bits, call.form.call
         if base not in ("smin", "smax", "umin", "umax") or len(call.arguments) != 2:
-            return _declared(attribute_value(site.result_attributes, "range") if site else None, bits)
+            return _declared(site.result_attributes.get("range") if site else None, bits)
         left, right = [self._range(argument, block, depth) for argument in call.arguments]
         if base[0] == "u":
             left, right = _unsigned(left, bits), _unsigned(right, bits)

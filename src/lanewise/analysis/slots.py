@@ -23,10 +23,13 @@ class Merge(Value):
     __slots__ = ("block", "incoming", "_type")
 
     def __init__(self, block: Block, type: Type) -> None:
-        self.ref = "%merge"
         self.block = block
         self.incoming: list[tuple[Value, Block]] = []
         self._type = type
+
+    @property
+    def ref(self) -> str:
+        return "%merge"
 
     @property
     def type(self) -> Type:

@@ -64,10 +64,10 @@ class Parser:
         for key, settings in self._positionals:
             count = settings.get("nargs")
             if not words and count != "*":
-                raise self._mistake(f"{settings['metavar']} is missing")
+                raise self.mistake(f"{settings['metavar']} is missing")
             values[key], words = (words or settings["default"], []) if count else (words[0], words[1:])
         if words:
-            raise self._mistake(f"unexpected argument '{words[0]}'")
+            raise self.mistake(f"unexpected argument '{words[0]}'")
         return _NAMESPACE(**values)
 
     def _read_flag(self, word: str, waiting: list[str], values: dict[str, Any]) -> None:
@@ -89,7 +89,7 @@ class Parser:
         action = settings.get("action")
         if action == "store_true":
             if equals and given not in _SWITCH_VALUES:
-                raise self._mistake(f"{flag} takes no value, or true or false")
+                raise self.mistake(f"{flag} takes no value, or true or false")
             values[key] = _SWITCH_VALUES.get(given, True)
             return
         if not equals:
@@ -98,7 +98,7 @@ class Parser:
             elif waiting and not self._is_flag(waiting[-1]):
                 given = waiting.pop()
             else:
-                raise self._mistake(f"{flag} needs a value")
+                raise self.mistake(f"{flag} needs a value")
         value = self._converted(flag, given, settings)
         values[key] = [*(values[key] or ()), value] if action == "append" else value
 
@@ -108,14 +108,12 @@ class Parser:
 
     def _converted(self, flag: str, given: str, settings: dict[str, Any]) -> object:
         if given not in settings.get("choices", (given,)):
-            raise self._mistake(f"{flag} needs one of {', '.join(settings['choices'])}, not '{given}'")
+            raise self.mistake(f"{flag} needs one of {', '.join(settings['choices'])}, not '{given}'")
         convert = settings.get("type", str)
         try:
             return convert(given)
         except ValueError:
-            raise self._mistake(
-                f"{flag} needs a {'whole ' * (convert is int)}number, not '{given}'"
-            ) from None
+            raise self.mistake(f"{flag} needs a {'whole ' * (convert is int)}number, not '{given}'") from None
 
     def _unknown(self, flag: str, name: str) -> Error:
         from difflib import get_close_matches
@@ -124,9 +122,9 @@ class Parser:
         spellings = {each.lstrip("-"): each for each in self.other_flags + known}
         close = get_close_matches(name, spellings, 1, 0.75)
         problem = f"unknown option '{flag}'"
-        return Error(f"{problem}; did you mean '{spellings[close[0]]}'?") if close else self._mistake(problem)
+        return Error(f"{problem}; did you mean '{spellings[close[0]]}'?") if close else self.mistake(problem)
 
-    def _mistake(self, problem: str) -> Error:
+    def mistake(self, problem: str) -> Error:
         return Error(f"{problem}; see `{self.command} --help`")
 
     def _help(self) -> str:

@@ -5,8 +5,8 @@ from __future__ import annotations
 import sys
 
 from ..passes import lower
-from ..passes.keep import POLICIES
-from ..passes.table import STRATEGIES
+from ..passes.pipeline import lowering_steps, spell_pipeline
+from ..passes.table import KEEP, STRATEGIES
 from .options import add_rewrite_options, new_parser
 from .rewriting import check_options, names_many_files, rewrite_file
 
@@ -17,7 +17,7 @@ if TYPE_CHECKING:
 
     from ..ir import Module
     from ..passes import Remark, Result
-    from ..passes.pipeline import Observer
+    from ..passes.runner import Observer
 
 _SHOWN = 3
 
@@ -25,7 +25,7 @@ _SHOWN = 3
 def main(arguments: Sequence[str]) -> int:
     parser = new_parser("lower", "Remove every vector that can be removed, in optnone functions too.")
     parser.add_argument(
-        "inputs", nargs="+", metavar="IN", help="text, bitcode or folders; - is standard input"
+        "inputs", nargs="*", default=[], metavar="IN", help="text, bitcode or folders; - is standard input"
     )
     parser.add_argument("--strict", action="store_true", help="exit with 1 if any vector is left")
     parser.add_argument(
@@ -34,13 +34,21 @@ def main(arguments: Sequence[str]) -> int:
         help="change the signatures of exported functions too, and so their ABI",
     )
     parser.add_argument(
-        "--keep", choices=POLICIES, default="none", help="leave the vectors that this consumer takes"
+        "--keep", choices=KEEP.choices, default="none", help="leave the vectors that this consumer takes"
     )
     parser.add_argument(
         "--masked", choices=STRATEGIES, default="auto", help="the form of masked loads and stores"
     )
+    parser.add_argument(
+        "--print-pipeline", action="store_true", help="print the passes, for opt -passes=, and stop"
+    )
     add_rewrite_options(parser)
     options = parser.parse_args(arguments)
+    if options.print_pipeline:
+        print(spell_pipeline(lowering_steps(options.keep, options.masked, options.whole_program)))
+        return 0
+    if not options.inputs:
+        raise parser.mistake("IN is missing")
     check_options(options)
     if names_many_files(options):
         from .many_files import rewrite_files

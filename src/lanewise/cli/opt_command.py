@@ -6,7 +6,8 @@ import sys
 
 from ..files import read_bytes
 from ..ir import Error
-from ..passes.pipeline import parse_pipeline, run_steps
+from ..passes.pipeline import parse_pipeline
+from ..passes.runner import run_steps
 from ..passes.table import PASSES
 from .options import add_rewrite_options, new_parser
 from .rewriting import check_options, names_many_files, rewrite_file
@@ -18,7 +19,8 @@ if TYPE_CHECKING:
 
     from ..ir import Module
     from ..passes import Result
-    from ..passes.pipeline import Observer, Step
+    from ..passes.pipeline import Step
+    from ..passes.runner import Observer
     from ..passes.table import Pass
     from .arguments import Parser
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import sys
 
-from ..ir import Error, builder
+from ..ir import Error, module
 from ..version import __version__
 
 
@@ -27,7 +27,7 @@ def answer(word: str, commands: dict[str, str]) -> int:
 
 
 def version() -> str:
-    build = "interpreted" if builder.__file__.endswith((".py", ".pyc")) else "compiled with mypyc"
+    build = "interpreted" if module.__file__.endswith((".py", ".pyc")) else "compiled with mypyc"
     return f"lanewise {__version__} ({build}, Python {sys.version.split()[0]})"
 
 

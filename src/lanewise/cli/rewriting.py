@@ -17,7 +17,7 @@ if TYPE_CHECKING:
 
     from ..ir import Module
     from ..passes import Result
-    from ..passes.pipeline import Observer
+    from ..passes.runner import Observer
     from ..prove.verdicts import Verdict
 
     Rewrite = Callable[[Module, Namespace, Observer | None], Result]
@@ -103,12 +103,11 @@ def rewrite_contents(
         observers.append(report.observe)
     if options.print_after_all:
         observers.append(print_module)
-    if options.time_passes:
-        observers.append(stopwatch.observe)
     provable: list[Module] = []
     if before is not None and getattr(options, "keep", "") == "spirv":
         observers.append(_keep_last_provable(provable))
     result = rewrite(module, options, _all_of(observers))
+    stopwatch.add(result.seconds)
     text = () if output is None else module.text_in_pieces()
     stopwatch.lap("printing")
     if options.remarks == "text":
@@ -140,7 +139,7 @@ def _keep_last_provable(kept: list[Module]) -> Observer:
     """`spirv-scalars` drops `freeze`, which is right by SPIR-V's rules but not by those of the prover."""
 
     def observe(name: str, module: Module, seconds: float) -> None:
-        if name != "spirv-scalars":
+        if name not in ("spirv-scalars", "list-left"):
             kept[:] = [parse(module, path="<output>")]
 
     return observe

@@ -26,9 +26,9 @@ class Stopwatch:
         self._rows.append((stage, perf_counter() - self._last))
         self._last = perf_counter()
 
-    def observe(self, name: str, module: Module, seconds: float) -> None:
-        if name:
-            self._rows.append((name, seconds))
+    def add(self, rows: Sequence[tuple[str, float]]) -> None:
+        """Stages that have timed themselves."""
+        self._rows += rows
         self._last = perf_counter()
 
     def __str__(self) -> str:
@@ -39,10 +39,8 @@ class Stopwatch:
 
 
 def print_module(name: str, module: Module, seconds: float) -> None:
-    from ..syntax.preview import preview
-
     if name:
-        print(f"; *** IR Dump After {name} ***\n{preview(module).rstrip()}", file=sys.stderr)
+        print(f"; *** IR Dump After {name} ***\n{str(module).rstrip()}", file=sys.stderr)
 
 
 def print_counts(counts: Mapping[str, int]) -> None:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from ..ir import I1, CallSite, mangle
+from ..ir import NO_ATTRIBUTES, I1, CallSite, mangle
 from .rows import Row
 from .scalar_code import combine_all
 from .vector_moves import moving
@@ -23,7 +23,7 @@ def _use_each_lane(site: Site) -> list[Value]:
     form, callee = site.call.form, site.call.operands[0]
     assert form.call is not None
     types = (callee.type, site.arguments[0].type.scalar)
-    use = form.changed(operand_types=types, call=CallSite(form.call.type, ((),)))
+    use = form.changed(operand_types=types, call=CallSite(form.call.type, (NO_ATTRIBUTES,)))
     for lane in site.lanes(0):
         site.builder.emit(use, [callee, lane])
     return []

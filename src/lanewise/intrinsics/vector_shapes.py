@@ -6,7 +6,7 @@ and the other letters are relative to it.
 
 from __future__ import annotations
 
-from ..ir import I1, I32, VOID, FloatType, Int, IntType, PointerType, Type, attribute_value
+from ..ir import I1, I32, VOID, FloatType, Int, IntType, PointerType, Type
 from ..ir.opcodes import FAST_MATH_FLAGS
 from ..ir.types import compatible
 
@@ -91,4 +91,4 @@ def same_lane(call: Instruction, lane: int) -> Iterable[tuple[int, int]]:
 def stated_alignment(call: Instruction, index: int) -> int:
     """The `align` attribute of an argument; 0 if it has none."""
     site = call.form.call
-    return int(attribute_value(site.argument_attributes[index], "align") or 0) if site else 0
+    return site.argument_attributes[index].number("align") if site else 0

@@ -1,5 +1,7 @@
 """The editable IR: types, constants, instructions, blocks, functions, modules and the builder."""
 
+from .attributes import NO_ATTRIBUTES, Attribute, Attributes, string_attribute
+from .blocks import Block
 from .builder import Builder, is_defined, mangle
 from .constants import (
     Aggregate,
@@ -7,6 +9,7 @@ from .constants import (
     Constant,
     Expression,
     Float,
+    InlineAsm,
     Int,
     Null,
     Poison,
@@ -15,22 +18,32 @@ from .constants import (
     Undef,
     Zero,
     aggregate,
+    byte_string,
     float_of_bits,
+    floating,
     integer,
     poison,
     splat,
     undef,
     zero,
 )
-from .debug import DebugInfo, DebugNote
+from .debug import DebugInfo, DebugRecord, SourceLocation
 from .dialect import Dialect
+from .entities import AttributeGroup, Directive, Entity, TypeDefinition
 from .errors import Error, InputError, IRError
 from .forms import CallSite, Form
-from .function import Block, Function
+from .function import Function
+from .globals import Global, GlobalVariable
 from .instructions import Instruction
 from .layout import DataLayout, align_at
-from .module import GlobalVariable, Module
+from .metadata import AttachedMetadata, Keyword, MetadataNode
+from .module import Module
+from .rewriting.rewriter import Rewriter
+from .signatures import Signature
+from .summary import Summary
+from .symbol_uses import SymbolUse
 from .types import (
+    BFLOAT,
     DOUBLE,
     FLOAT,
     HALF,
@@ -59,17 +72,23 @@ from .types import (
     struct_type,
     vector_type,
 )
-from .values import Argument, Value, attribute_value
+from .values import Argument, Value
 
 __all__ = [
     "Builder",
     "is_defined",
     "mangle",
+    "Attribute",
+    "Attributes",
+    "NO_ATTRIBUTES",
+    "string_attribute",
+    "Block",
     "Aggregate",
     "Bytes",
     "Constant",
     "Expression",
     "Float",
+    "InlineAsm",
     "Int",
     "Null",
     "Poison",
@@ -78,27 +97,42 @@ __all__ = [
     "Undef",
     "Zero",
     "aggregate",
+    "byte_string",
     "float_of_bits",
+    "floating",
     "integer",
     "poison",
     "splat",
     "undef",
     "zero",
     "DebugInfo",
-    "DebugNote",
+    "DebugRecord",
+    "SourceLocation",
     "Dialect",
+    "AttributeGroup",
+    "Directive",
+    "Entity",
+    "TypeDefinition",
     "Error",
     "InputError",
     "IRError",
     "CallSite",
     "Form",
-    "Block",
     "Function",
+    "Global",
+    "GlobalVariable",
     "Instruction",
     "DataLayout",
     "align_at",
-    "GlobalVariable",
+    "AttachedMetadata",
+    "Keyword",
+    "MetadataNode",
     "Module",
+    "Rewriter",
+    "Signature",
+    "Summary",
+    "SymbolUse",
+    "BFLOAT",
     "DOUBLE",
     "FLOAT",
     "HALF",
@@ -128,5 +162,4 @@ __all__ = [
     "vector_type",
     "Argument",
     "Value",
-    "attribute_value",
 ]

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from .constants import poison, undef
+from .opcodes import FAST_MATH_FLAGS
 from .types import PointerType, pointer_type
 
 TYPE_CHECKING = False
@@ -11,7 +12,8 @@ if TYPE_CHECKING:
     from typing import Final
 
     from .constants import Constant
-    from .types import Type
+    from .opcodes import FAST_MATH_FLAGS
+from .types import Type
 
 OLDEST_VERSION: Final = 7
 NEWEST_VERSION: Final = 23
@@ -22,6 +24,18 @@ _INTRINSICS: Final = {
     **dict.fromkeys(("lrint", "llrint"), 9),
     "roundeven": 11,
     **dict.fromkeys(("umin", "umax", "smin", "smax", "abs", "fptosi.sat", "fptoui.sat"), 12),
+}
+# The first release with each flag that LLVM 7 lacks, by opcode. "fast" stands for all fast-math flags.
+_FLAGS: Final = {
+    ("select", "fast"): 9,
+    ("phi", "fast"): 10,
+    ("or", "disjoint"): 18,
+    ("zext", "nneg"): 18,
+    ("uitofp", "nneg"): 19,
+    **dict.fromkeys(
+        (("trunc", "nuw"), ("trunc", "nsw"), ("getelementptr", "nusw"), ("getelementptr", "nuw")), 19
+    ),
+    **dict.fromkeys((("icmp", "samesign"), ("fpext", "fast"), ("fptrunc", "fast")), 20),
 }
 
 
@@ -45,18 +59,22 @@ class Dialect:
 
     @property
     def version(self) -> int:
+        """That release, from 7 on."""
         return max(filter(self._at_least, range(OLDEST_VERSION, NEWEST_VERSION + 1)))
 
     @property
     def has_fneg(self) -> bool:
+        """From LLVM 8."""
         return self._at_least(8)
 
     @property
     def has_freeze(self) -> bool:
+        """From LLVM 10."""
         return self._at_least(10)
 
     @property
     def has_poison(self) -> bool:
+        """Whether it has the `poison` literal."""
         return self._at_least(12)
 
     @property
@@ -69,9 +87,16 @@ class Dialect:
         """Whether an undefined shuffle-mask lane is sure to give poison. If not, it may give undef."""
         return self._at_least(17)
 
+    def has_flag(self, opcode: str, flag: str) -> bool:
+        """Whether an opcode may have a flag that it has in the newest LLVM."""
+        return self._at_least(
+            _FLAGS.get((opcode, "fast" if flag in FAST_MATH_FLAGS else flag), OLDEST_VERSION)
+        )
+
     @property
-    def has_disjoint(self) -> bool:
-        return self._at_least(18)
+    def numbers_arguments(self) -> bool:
+        """Whether a header may spell the numbers of its unnamed arguments."""
+        return self._at_least(10)
 
     @property
     def has_three_lane_loads(self) -> bool:
@@ -80,6 +105,7 @@ class Dialect:
 
     @property
     def allows_number_gaps(self) -> bool:
+        """Whether unnamed values need not have consecutive numbers."""
         return self._at_least(18)
 
     def has_intrinsic(self, base: str) -> bool:
@@ -95,4 +121,5 @@ class Dialect:
         return self.pointer_to(pointee, pointer.address_space if isinstance(pointer, PointerType) else 0)
 
     def pointer_to(self, pointee: Type, address_space: int = 0) -> PointerType:
+        """`ptr`, or a typed pointer if the module has those."""
         return pointer_type(address_space, pointee if self.typed_pointers else None)

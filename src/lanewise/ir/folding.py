@@ -65,7 +65,7 @@ def fold(form: Form, operands: list[Value]) -> Value | None:
 
 def _undoes(type: Type, cast: Instruction) -> bool:
     """Whether a bitcast to `type` gives the operand of a new bitcast between numbers."""
-    is_new_cast = not cast.source and cast.opcode == "bitcast" and isinstance(type, (IntType, FloatType))
+    is_new_cast = cast.is_new and cast.opcode == "bitcast" and isinstance(type, (IntType, FloatType))
     return is_new_cast and cast.inputs[0].type is type
 
 

@@ -6,9 +6,10 @@ parsed, type-checked and spelled once, however many instructions or lanes have i
 
 from __future__ import annotations
 
+from .attributes import NO_ATTRIBUTES
+from .compiling import seal
 from .opcodes import COMPUTATIONS, TERMINATORS
 from .typecheck import result_type
-from .values import attribute_value
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -16,12 +17,14 @@ if TYPE_CHECKING:
 
     from mypy_extensions import i32
 
+    from .attributes import Attributes
     from .constants import Constant
     from .types import FunctionType, Type
 
 # Shared, since an outline's lists are replaced and never changed.
 _NO_PARTS: Final[list[str]] = []
 _NO_CONSTANTS: Final[list[tuple[int, Constant]]] = []
+UNASKED: Final = -1
 
 
 class Outline:
@@ -34,6 +37,7 @@ class Outline:
         "computes",
         "ends_block",
         "mark",
+        "reaches_vector",
         "template",
         "skeleton",
         "form",
@@ -41,16 +45,16 @@ class Outline:
     )
 
     def __init__(self, opcode: str, callee: str, mentions_vector: bool, skeleton: str = "") -> None:
-        self.opcode = opcode
-        self.callee = callee
+        self.opcode: Final = opcode
+        self.callee: Final = callee
         """The name of the function that a direct call calls, or ""."""
-        self.mentions_vector = mentions_vector
+        self.mentions_vector: Final = mentions_vector
         """False only if no vector type is spelled in the instruction."""
-        self.computes = opcode in COMPUTATIONS
-        self.ends_block = opcode in TERMINATORS
+        self.computes: Final = opcode in COMPUTATIONS
+        self.ends_block: Final = opcode in TERMINATORS
+        # The rest belongs to `ir` and `syntax`.
         self.mark: i32 = 0
-        """As `Instruction.mark`."""
-        # The rest belongs to the decoder and the printer.
+        self.reaches_vector: i32 = UNASKED
         self.template: list[str] = _NO_PARTS
         self.skeleton = skeleton
         self.form: Form | None = None
@@ -58,37 +62,59 @@ class Outline:
 
 
 class CallSite:
-    """The parts of a call besides its operands. Attributes are kept as text."""
+    """The parts of a call besides its operands. It never changes: `changed` makes another."""
 
     __slots__ = ("type", "argument_attributes", "result_attributes", "attributes", "convention", "bundles")
 
     def __init__(
         self,
         type: FunctionType,
-        argument_attributes: tuple[tuple[str, ...], ...],
-        result_attributes: tuple[str, ...] = (),
-        attributes: tuple[str, ...] = (),
+        argument_attributes: tuple[Attributes, ...],
+        result_attributes: Attributes = NO_ATTRIBUTES,
+        attributes: Attributes = NO_ATTRIBUTES,
         convention: str = "",
         bundles: tuple[tuple[str, int], ...] = (),
     ) -> None:
-        self.type = type
-        self.argument_attributes = argument_attributes
+        self.type: Final = type
+        self.argument_attributes: Final = argument_attributes
         """One entry for each argument. A value passed as metadata has the attribute `metadata`."""
-        self.result_attributes = result_attributes
+        self.result_attributes: Final = result_attributes
         """What stands between the calling convention and the type, `addrspace(N)` included."""
-        self.attributes = attributes
-        """Function attributes; `Module.resolve_attributes` expands groups such as `#3`."""
-        self.convention = convention
-        self.bundles = bundles
+        self.attributes: Final = attributes
+        """The function attributes of the call itself."""
+        self.convention: Final = convention
+        """Such as "fastcc"; "" for the default."""
+        self.bundles: Final = bundles
         """Each operand bundle's quoted tag and operand count."""
+
+    def changed(
+        self,
+        *,
+        type: FunctionType | None = None,
+        argument_attributes: tuple[Attributes, ...] | None = None,
+        result_attributes: Attributes | None = None,
+        attributes: Attributes | None = None,
+        convention: str | None = None,
+    ) -> CallSite:
+        """A copy with some parts replaced."""
+        return CallSite(
+            type or self.type,
+            self.argument_attributes if argument_attributes is None else argument_attributes,
+            self.result_attributes if result_attributes is None else result_attributes,
+            self.attributes if attributes is None else attributes,
+            self.convention if convention is None else convention,
+            self.bundles,
+        )
 
     def argument_alignment(self, index: int) -> int:
         """An argument's `align` attribute; 1 if it has none."""
-        return int(attribute_value(self.argument_attributes[index], "align") or 1)
+        return self.argument_attributes[index].number("align") or 1
 
 
 class Form(Outline):
-    """A decoded form. It is immutable, and valid by construction: a type error raises IRError.
+    """All that an instruction says besides its name, its operands and its metadata.
+
+    Instructions share a form, so it never changes: `changed` makes another. A type error raises IRError.
 
     Operands are in the order in which LLVM writes them: a PHI alternates values and blocks, a switch has
     its condition, its default, then constants and blocks, and a call has its callee, its arguments, its
@@ -109,23 +135,27 @@ class Form(Outline):
         indices: tuple[int, ...] = (),
         call: CallSite | None = None,
         callee: str = "",
+        skeleton: str = "",
     ) -> None:
-        self.operand_types = operand_types
-        self.flags = flags
+        self.operand_types: Final = operand_types
+        self.flags: Final = flags
         """Such as `nsw`, `fast`, `inbounds`, `volatile`, `atomic` and its ordering, or `tail`."""
-        self.predicate = predicate
+        self.predicate: Final = predicate
         """Of a compare, or the operation of an `atomicrmw`."""
-        self.element = element
+        self.element: Final = element
         """The type that a GEP indexes or an alloca holds."""
-        self.align = align
+        self.align: Final = align
         """In bytes; 0 if none is written."""
-        self.indices = indices
+        self.indices: Final = indices
         """Of `extractvalue` and `insertvalue`. A GEP has one for each index after its first: the field
         where it selects one from a struct, and -1 elsewhere."""
-        self.call = call
-        self.type = type = result_type(opcode, operand_types, type, predicate, element, indices, call)
+        self.call: Final = call
+        type = result_type(opcode, operand_types, type, predicate, element, indices, call)
+        self.type: Final = type
+        """That of the result."""
         spells_vector = "<" in type.text or (element is not None and "<" in element.text)
-        super().__init__(opcode, callee, spells_vector or any("<" in each.text for each in operand_types))
+        spells_vector = spells_vector or "<" in skeleton or any("<" in each.text for each in operand_types)
+        super().__init__(opcode, callee, spells_vector, skeleton)
         self.form = self
 
     def changed(
@@ -134,6 +164,7 @@ class Form(Outline):
         operand_types: tuple[Type, ...] | None = None,
         type: Type | None = None,
         flags: tuple[str, ...] | None = None,
+        predicate: str | None = None,
         element: Type | None = None,
         align: int | None = None,
         call: CallSite | None = None,
@@ -145,7 +176,7 @@ class Form(Outline):
             self.operand_types if operand_types is None else operand_types,
             type or self.type,
             self.flags if flags is None else flags,
-            self.predicate,
+            self.predicate if predicate is None else predicate,
             element or self.element,
             self.align if align is None else align,
             self.indices,
@@ -157,3 +188,7 @@ class Form(Outline):
     def is_simple_access(self) -> bool:
         """Whether a load or store is neither volatile nor atomic, nor marked in a way not known here."""
         return not self.flags
+
+
+seal(Outline, "opcode callee type operand_types flags predicate element align indices call")
+seal(CallSite, "type argument_attributes result_attributes attributes convention bundles")

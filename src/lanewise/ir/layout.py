@@ -5,6 +5,7 @@ from __future__ import annotations
 from .errors import IRError
 from .types import (
     ArrayType,
+    ByteType,
     FloatType,
     IntType,
     PointerType,
@@ -24,7 +25,7 @@ _DEFAULTS: Final = (
 )
 
 
-class _Shape:
+class _Measure:
     __slots__ = ("bits", "align", "preferred", "offsets")
 
     def __init__(self, bits: int, align: int, preferred: int, offsets: tuple[int, ...] = ()) -> None:
@@ -43,7 +44,7 @@ class DataLayout:
         "non_integral_spaces",
         "_alignments",
         "_pointers",
-        "_shapes",
+        "_measures",
     )
 
     def __init__(self, text: str = "") -> None:
@@ -51,8 +52,8 @@ class DataLayout:
         self.alloca_address_space = 0
         self.non_integral_spaces: list[int] = []
         self._alignments: dict[str, dict[int, tuple[int, int]]] = {"i": {}, "f": {}, "v": {}, "a": {}}
-        self._pointers: dict[int, tuple[_Shape, int]] = {}
-        self._shapes: dict[Type, _Shape | None] = {}
+        self._pointers: dict[int, tuple[_Measure, int]] = {}
+        self._measures: dict[Type, _Measure | None] = {}
         for entry in f"{_DEFAULTS}-{text}".split("-"):
             try:
                 self._read(entry)
@@ -77,8 +78,8 @@ class DataLayout:
             space = int(number.lstrip("uen") or 0)
             if number[:1].isalpha():
                 self.non_integral_spaces.append(space)
-            shape = _Shape(bits[0], max(1, bits[1] // 8), max(1, bits[:3][-1] // 8))
-            self._pointers[space] = (shape, bits[3] if len(bits) > 3 else bits[0])
+            measure = _Measure(bits[0], max(1, bits[1] // 8), max(1, bits[:3][-1] // 8))
+            self._pointers[space] = (measure, bits[3] if len(bits) > 3 else bits[0])
         elif kind in self._alignments and rest:
             align, preferred = max(1, int(rest[0]) // 8), max(1, int(rest[:2][-1]) // 8)
             self._alignments[kind][int(head[1:] or 0)] = (align, preferred)
@@ -88,62 +89,64 @@ class DataLayout:
         return self._pointers.get(address_space, self._pointers[0])[1]
 
     def is_sized(self, type: Type) -> bool:
-        if type not in self._shapes:
-            for inner in inner_types_first(type, self._shapes.__contains__):
-                self._shapes[inner] = self._measure(inner)
-        return self._shapes[type] is not None
+        if type not in self._measures:
+            for inner in inner_types_first(type, self._measures.__contains__):
+                self._measures[inner] = self._measure(inner)
+        return self._measures[type] is not None
 
     def bits(self, type: Type) -> int:
         """The width of a value. The lanes of a vector are this far apart, whatever their `size`."""
-        return self._shape(type).bits
+        return self._measured(type).bits
 
     def store_size(self, type: Type) -> int:
         """The bytes that a load or store touches."""
-        return (self._shape(type).bits + 7) // 8
+        return (self._measured(type).bits + 7) // 8
 
     def size(self, type: Type) -> int:
         """The distance between elements of an array."""
-        shape = self._shape(type)
-        return _round_up((shape.bits + 7) // 8, shape.align)
+        measure = self._measured(type)
+        return _round_up((measure.bits + 7) // 8, measure.align)
 
     def align(self, type: Type) -> int:
         """The ABI alignment, which a load or store without `align` claims."""
-        return self._shape(type).align
+        return self._measured(type).align
 
     def preferred_align(self, type: Type) -> int:
         """The alignment of an alloca without `align`."""
-        return self._shape(type).preferred
+        return self._measured(type).preferred
 
     def field_offsets(self, type: StructType) -> tuple[int, ...]:
-        return self._shape(type).offsets
+        return self._measured(type).offsets
 
-    def _shape(self, type: Type) -> _Shape:
-        shape = self._shapes.get(type) or (self._shapes[type] if self.is_sized(type) else None)
-        if shape is None:
+    def _measured(self, type: Type) -> _Measure:
+        measure = self._measures.get(type) or (self._measures[type] if self.is_sized(type) else None)
+        if measure is None:
             raise IRError(f"{type} has no fixed size")
-        return shape
+        return measure
 
-    def _measure(self, type: Type) -> _Shape | None:
-        if any(self._shapes[part] is None for part in type.parts):
+    def _measure(self, type: Type) -> _Measure | None:
+        if any(self._measures[part] is None for part in type.parts):
             return None
         if isinstance(type, PointerType):
             return self._pointers.get(type.address_space, self._pointers[0])[0]
         if isinstance(type, ArrayType):
-            element = self._shape(type.element)
-            return _Shape(8 * type.count * self.size(type.element), element.align, element.preferred)
+            element = self._measured(type.element)
+            return _Measure(8 * type.count * self.size(type.element), element.align, element.preferred)
         if isinstance(type, StructType):
             return self._measure_struct(type) if type.body else None
         bits = type.lanes * self.bits(type.scalar) if isinstance(type, VectorType) else type.bits
         if not bits:
             return None
-        if isinstance(type, IntType) or type.text[1:].isdigit():
+        if isinstance(type, IntType) or isinstance(type, ByteType):
             table = self._alignments["i"]
-            return _Shape(bits, *table[min((width for width in table if width >= bits), default=max(table))])
+            return _Measure(
+                bits, *table[min((width for width in table if width >= bits), default=max(table))]
+            )
         natural = 1 << ((bits + 7) // 8 - 1).bit_length()
         table = self._alignments["f" if isinstance(type, FloatType) else "v"]
-        return _Shape(bits, *table.get(bits, (natural, natural)))
+        return _Measure(bits, *table.get(bits, (natural, natural)))
 
-    def _measure_struct(self, type: StructType) -> _Shape:
+    def _measure_struct(self, type: StructType) -> _Measure:
         offsets, end, align = [], 0, 1
         for field in type.fields:
             field_align = 1 if type.packed else self.align(field)
@@ -151,7 +154,7 @@ class DataLayout:
             end, align = offsets[-1] + self.size(field), max(align, field_align)
         least, preferred = self._alignments["a"][0]
         abi = 1 if type.packed else max(align, least)
-        return _Shape(8 * _round_up(end, align), abi, max(align, preferred), tuple(offsets))
+        return _Measure(8 * _round_up(end, align), abi, max(align, preferred), tuple(offsets))
 
 
 def _round_up(size: int, align: int) -> int:

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from .errors import IRError
+
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Final
@@ -9,6 +11,7 @@ if TYPE_CHECKING:
 _PLAIN: Final = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789-$._"
 # LLVM cuts local names at 1,024 characters, which would cut off the suffix.
 _LONGEST_STEM: Final = 200
+_LONGEST_NAME: Final = 1000
 _LANE_SUFFIXES: Final = [f".i{lane}" for lane in range(64)]
 
 
@@ -18,15 +21,33 @@ def reference(sigil: str, name: str) -> str:
         return sigil + name
     if name and not name.strip(_PLAIN) and not name[0].isdigit():
         return sigil + name
-    raw = name.encode("utf-8", "surrogateescape")
-    escaped = "".join([chr(c) if 32 <= c < 127 and c not in b'"\\' else f"\\{c:02X}" for c in raw])
-    return f'{sigil}"{escaped}"'
+    return sigil + quoted_text(name)
 
 
-def unescape(quoted: str) -> bytes:
+def local_reference(name: str) -> str:
+    """The reference that a value wishes for. LLVM would cut a longer name short."""
+    if not name or "\0" in name or len(name.encode("utf-8", "surrogateescape")) > _LONGEST_NAME:
+        raise IRError(f"a name needs from 1 to {_LONGEST_NAME} characters, and no null character")
+    return reference("%", name)
+
+
+def quoted(data: bytes) -> str:
+    """A string literal."""
+    return '"' + "".join([chr(c) if 32 <= c < 127 and c not in b'"\\' else f"\\{c:02X}" for c in data]) + '"'
+
+
+def quoted_text(text: str) -> str:
+    return quoted(text.encode("utf-8", "surrogateescape"))
+
+
+def unquoted_text(literal: str) -> str:
+    return unescape(literal).decode("utf-8", "surrogateescape") if "\\" in literal else literal[1:-1]
+
+
+def unescape(literal: str) -> bytes:
     """The bytes of a string literal, given with its quotes."""
     runs = []
-    for run in quoted[1:-1].encode("utf-8", "surrogateescape").split(b"\\\\"):
+    for run in literal[1:-1].encode("utf-8", "surrogateescape").split(b"\\\\"):
         pieces = run.split(b"\\")
         for index in range(1, len(pieces)):
             escape = pieces[index]
@@ -38,9 +59,7 @@ def unescape(quoted: str) -> bytes:
 
 def name_of(ref: str) -> str:
     """The name in a reference, without sigil and quotes."""
-    if ref[1:2] != '"':
-        return ref[1:]
-    return unescape(ref[1:]).decode("utf-8", "surrogateescape") if "\\" in ref else ref[2:-1]
+    return unquoted_text(ref[1:]) if ref[1:2] == '"' else ref[1:]
 
 
 def is_numbered(ref: str) -> bool:
@@ -71,3 +90,18 @@ def stem_of(ref: str) -> str:
 def lane_ref(whole: str, lane: int) -> str:
     """`%x.i3` for `%x` and 3."""
     return whole + _LANE_SUFFIXES[lane] if lane < 64 else f"{whole}.i{lane}"
+
+
+def _is_type_suffix(part: str) -> bool:
+    """Whether a dotted part of a name spells a type, as `v4f32`, `p0` and `i8` do."""
+    stem = part.removeprefix("nx").removeprefix("ppc")
+    return part.startswith(("sl_", "s_")) or (
+        stem[:1] in "vipfba" and stem[1:].removeprefix("f")[:1].isdigit()
+    )
+
+
+def split_intrinsic_name(name: str) -> tuple[str, list[str]]:
+    """`llvm.fptosi.sat.v2i8.v2f32` is "fptosi.sat" with the suffixes ["v2i8", "v2f32"]."""
+    parts = name.split(".")[1:] if name.startswith("llvm.") else []
+    end = next((at for at in range(1, len(parts)) if _is_type_suffix(parts[at])), len(parts))
+    return ".".join(parts[:end]), parts[end:]

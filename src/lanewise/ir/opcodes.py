@@ -46,3 +46,9 @@ ACCESS_METADATA: Final = _words(
     "tbaa alias.scope noalias nontemporal llvm.access.group llvm.mem.parallel_loop_access"
 )
 """Kinds of metadata that stay true of each part of a memory access."""
+
+
+def is_calling_convention(word: str) -> bool:
+    return word.endswith("cc") or word.startswith(
+        ("cc", "spir_", "ptx_", "amdgpu_", "aarch64_", "intel_ocl", "riscv_")
+    )

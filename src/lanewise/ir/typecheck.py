@@ -10,6 +10,7 @@ from .types import (
     LABEL,
     TOKEN,
     VOID,
+    ByteType,
     FloatType,
     FunctionType,
     IntType,
@@ -131,7 +132,7 @@ def _can_cast(opcode: str, source: Type, result: Type) -> bool:
         return same_shape and isinstance(one, source_kind) and isinstance(other, result_kind) and right_way
     if isinstance(one, PointerType) or isinstance(other, PointerType):
         # The byte types of LLVM 23 convert to and from pointers.
-        if type(one) is Type or type(other) is Type:
+        if isinstance(one, ByteType) or isinstance(other, ByteType):
             return True
         return compatible(one, other) and (same_shape or source.lanes + result.lanes == 1)
     if isinstance(one, (SequenceType, StructType)) or isinstance(other, (SequenceType, StructType)):

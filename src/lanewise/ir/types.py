@@ -2,34 +2,38 @@
 
 from __future__ import annotations
 
+from .compiling import mypyc_attr, seal
 from .errors import Error, IRError
+from .interning import InternTable
+from .names import name_of
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable, Sequence
-    from typing import Final
+    from typing import Any, Final
 
     from .constants import Constant
 
-_SHARED: dict[object, Type] = {}
+_TYPES: Final = InternTable()
 
 
+@mypyc_attr(weakrefs=True)
 class Type:
-    """A type with no parts, such as `void` or `label`, and the base of all others."""
+    """A type with no parts, such as `void` or `label`, and the base of all others. `str(type)` spells it."""
 
-    __slots__ = ("text", "bits", "lanes", "scalar", "home", "constants")
+    __slots__ = ("text", "bits", "lanes", "scalar", "constants", "interned", "__weakref__")
 
-    def __init__(self, text: str, bits: int = 0, home: dict[object, Type] = _SHARED) -> None:
-        self.text = text
-        self.bits = bits
+    def __init__(self, text: str, bits: int = 0, lanes: int = 0, scalar: Type | None = None) -> None:
+        self.text: Final = text
+        self.bits: Final = bits
         """The width, or 0 where only a data layout knows it."""
-        self.lanes = 0
+        self.lanes: Final = lanes
         """The lane count of a fixed-width vector; 0 for any other type, scalable vectors included."""
-        self.scalar: Type = self
+        self.scalar: Final[Type] = scalar or self
         """The element of a vector; the type itself otherwise."""
-        # Types made from a named struct are interned with it, so they die with its module.
-        self.home = home
-        self.constants: dict[object, Constant] = {}
+        # The few constants that live as long as their type, and all others.
+        self.constants: Final[dict[object, Constant]] = {}
+        self.interned: Final = InternTable()
 
     def __repr__(self) -> str:
         return self.text
@@ -39,8 +43,35 @@ class Type:
         """The distinct places for a type directly inside a value of this one."""
         return ()
 
+    @property
+    def subtypes(self) -> Sequence[Type]:
+        """All that it is directly made of: its parts, a pointee, a result and parameters."""
+        return self.parts
+
+
+class ByteType(Type):
+    """`b8` and its kin, from LLVM 23: raw memory, which may hold a pointer, and is poison bit by bit."""
+
+    __slots__ = ()
+
+
+class TargetType(Type):
+    """`target("name", ...)`, which is only passed through."""
+
+    __slots__ = ("parameters",)
+
+    def __init__(self, text: str, parameters: tuple[Type, ...]) -> None:
+        super().__init__(text)
+        self.parameters: Final = parameters
+
+    @property
+    def subtypes(self) -> Sequence[Type]:
+        return self.parameters
+
 
 class IntType(Type):
+    """`i1`, `i32` and so on. `int_type` makes one."""
+
     __slots__ = ()
 
     def __init__(self, bits: int) -> None:
@@ -48,11 +79,13 @@ class IntType(Type):
 
     @property
     def mask(self) -> int:
-        """Not kept, since it can take a megabyte."""
+        """The number with all of its bits set."""
         return (1 << self.bits) - 1
 
 
 class FloatType(Type):
+    """`half`, `bfloat`, `float`, `double`, `x86_fp80`, `fp128` or `ppc_fp128`."""
+
     __slots__ = ()
 
 
@@ -63,12 +96,13 @@ class PointerType(Type):
 
     def __init__(self, address_space: int, pointee: Type | None) -> None:
         space = f" addrspace({address_space})" if address_space else ""
-        if pointee is None:
-            super().__init__(f"ptr{space}")
-        else:
-            super().__init__(f"{pointee.text}{space}*", 0, pointee.home)
-        self.address_space = address_space
-        self.pointee = pointee
+        super().__init__(f"ptr{space}" if pointee is None else f"{pointee.text}{space}*")
+        self.address_space: Final = address_space
+        self.pointee: Final = pointee
+
+    @property
+    def subtypes(self) -> Sequence[Type]:
+        return () if self.pointee is None else (self.pointee,)
 
 
 class SequenceType(Type):
@@ -76,10 +110,12 @@ class SequenceType(Type):
 
     __slots__ = ("element", "count")
 
-    def __init__(self, text: str, element: Type, count: int) -> None:
-        super().__init__(text, 0, element.home)
-        self.element = element
-        self.count = count
+    def __init__(
+        self, text: str, element: Type, count: int, lanes: int = 0, scalar: Type | None = None
+    ) -> None:
+        super().__init__(text, lanes * element.bits, lanes, scalar)
+        self.element: Final = element
+        self.count: Final = count
 
     @property
     def parts(self) -> Sequence[Type]:
@@ -87,18 +123,19 @@ class SequenceType(Type):
 
 
 class VectorType(SequenceType):
+    """`<4 x i32>`, or `<vscale x 4 x i32>` if it is `scalable`. `vector_type` makes one."""
+
     __slots__ = ("scalable",)
 
     def __init__(self, element: Type, count: int, scalable: bool) -> None:
-        super().__init__(f"<{'vscale x ' if scalable else ''}{count} x {element.text}>", element, count)
-        self.scalable = scalable
-        self.scalar = element
-        if not scalable:
-            self.lanes = count
-            self.bits = count * element.bits
+        text = f"<{'vscale x ' if scalable else ''}{count} x {element.text}>"
+        super().__init__(text, element, count, 0 if scalable else count, element)
+        self.scalable: Final = scalable
 
 
 class ArrayType(SequenceType):
+    """`[4 x i32]`. `array_type` makes one."""
+
     __slots__ = ()
 
 
@@ -107,13 +144,16 @@ class StructType(Type):
 
     __slots__ = ("named", "_body", "_read")
 
-    def __init__(
-        self, text: str, home: dict[object, Type], read: Callable[[], StructBody | None] | None = None
-    ) -> None:
-        super().__init__(text, 0, home)
-        self.named = text[0] == "%"
+    def __init__(self, text: str, read: Callable[[], StructBody | None] | None = None) -> None:
+        super().__init__(text)
+        self.named: Final = text[0] == "%"
         self._body: StructBody | None = None
         self._read = read
+
+    @property
+    def name(self) -> str:
+        """Without the `%`; "" for a literal struct."""
+        return name_of(self.text) if self.named else ""
 
     @property
     def body(self) -> StructBody | None:
@@ -124,15 +164,20 @@ class StructType(Type):
         return self._body
 
     def define(self, body: StructBody) -> None:
-        self._body, self._read = body, None
+        """Give a struct from `Module.add_opaque_struct` its body."""
+        if self._body is not None or self._read is not None:
+            raise IRError(f"{self} is defined already")
+        self._body = body
 
     @property
     def fields(self) -> tuple[Type, ...]:
+        """An opaque struct has none."""
         body = self.body
         return body.fields if body else ()
 
     @property
     def packed(self) -> bool:
+        """Whether it has no padding, as `<{ i8, i32 }>`."""
         body = self.body
         return body is not None and body.packed
 
@@ -145,8 +190,8 @@ class StructBody:
     __slots__ = ("fields", "packed")
 
     def __init__(self, fields: tuple[Type, ...], packed: bool) -> None:
-        self.fields = fields
-        self.packed = packed
+        self.fields: Final = fields
+        self.packed: Final = packed
 
     @property
     def text(self) -> str:
@@ -155,81 +200,105 @@ class StructBody:
 
 
 class FunctionType(Type):
+    """`result`, `parameters`, and whether it is `variadic`. `function_type` makes one."""
+
     __slots__ = ("result", "parameters", "variadic")
 
     def __init__(self, result: Type, parameters: tuple[Type, ...], variadic: bool) -> None:
         listed = [parameter.text for parameter in parameters] + ["..."] * variadic
-        super().__init__(f"{result.text} ({', '.join(listed)})", 0, _home((result, *parameters)))
-        self.result = result
-        self.parameters = parameters
-        self.variadic = variadic
+        super().__init__(f"{result.text} ({', '.join(listed)})")
+        self.result: Final = result
+        self.parameters: Final = parameters
+        self.variadic: Final = variadic
+
+    @property
+    def subtypes(self) -> Sequence[Type]:
+        return (self.result, *self.parameters)
 
 
-def _home(parts: Sequence[Type]) -> dict[object, Type]:
-    for part in parts:
-        if part.home is not _SHARED:
-            return part.home
-    return _SHARED
+seal(Type, "text bits lanes scalar address_space pointee element count scalable result parameters variadic")
+
+
+def _added(key: object, made: Type) -> Any:
+    return _TYPES.add(key, made)
 
 
 def int_type(bits: int) -> IntType:
-    found = _SHARED.get(bits)
-    if not isinstance(found, IntType):
-        if not 0 < bits < 1 << 24:
-            raise IRError(f"an integer type cannot have {bits} bits")
-        found = _SHARED[bits] = IntType(bits)
-    return found
+    """The integer type of a width."""
+    found = _TYPES.get(bits)
+    if isinstance(found, IntType):
+        return found
+    if not 0 < bits < 1 << 24:
+        raise IRError(f"an integer type cannot have {bits} bits")
+    made: IntType = _added(bits, IntType(bits))
+    return made
 
 
-def opaque_type(text: str, bits: int = 0) -> Type:
-    """A type that is only passed through, such as `x86_amx`, `b8` or `target("spirv.Image")`."""
-    return _SHARED.setdefault(text, Type(text, bits))
+def byte_type(bits: int) -> Type:
+    made: Type = _added(("b", bits), ByteType(f"b{bits}", bits))
+    return made
+
+
+def target_type(text: str, parameters: Sequence[Type]) -> Type:
+    made: Type = _added((text, *map(id, parameters)), TargetType(text, tuple(parameters)))
+    return made
 
 
 def pointer_type(address_space: int = 0, pointee: Type | None = None) -> PointerType:
-    home, key = _SHARED if pointee is None else pointee.home, ("*", address_space, pointee)
-    found = home.get(key)
-    if not isinstance(found, PointerType):
-        found = home[key] = PointerType(address_space, pointee)
-    return found
+    """`ptr`, or with a `pointee` a typed pointer. `Dialect.pointer_to` gives the kind that a module has."""
+    key = ("*", address_space, id(pointee))
+    found = _TYPES.get(key)
+    if isinstance(found, PointerType):
+        return found
+    made: PointerType = _added(key, PointerType(address_space, pointee))
+    return made
 
 
 def vector_type(element: Type, count: int, scalable: bool = False) -> VectorType:
-    key = (element, count, scalable)
-    found = element.home.get(key)
-    if not isinstance(found, VectorType):
-        if count < 1:
-            raise IRError("a vector needs at least one lane")
-        if element in (VOID, LABEL) or isinstance(element, (SequenceType, StructType, FunctionType)):
-            raise IRError(f"a vector cannot hold {element}")
-        found = element.home[key] = VectorType(element, count, scalable)
-    return found
+    """`<count x element>`."""
+    key = (id(element), count, scalable)
+    found = _TYPES.get(key)
+    if isinstance(found, VectorType):
+        return found
+    if count < 1:
+        raise IRError("a vector needs at least one lane")
+    if element in (VOID, LABEL) or isinstance(element, (SequenceType, StructType, FunctionType)):
+        raise IRError(f"a vector cannot hold {element}")
+    made: VectorType = _added(key, VectorType(element, count, scalable))
+    return made
 
 
 def array_type(element: Type, count: int) -> ArrayType:
-    found = element.home.get((element, count))
-    if not isinstance(found, ArrayType):
-        found = element.home[element, count] = ArrayType(f"[{count} x {element.text}]", element, count)
-    return found
+    """`[count x element]`."""
+    key = (id(element), count)
+    found = _TYPES.get(key)
+    if isinstance(found, ArrayType):
+        return found
+    made: ArrayType = _added(key, ArrayType(f"[{count} x {element.text}]", element, count))
+    return made
 
 
 def struct_type(fields: Sequence[Type], packed: bool = False) -> StructType:
     """A literal struct. `Module.add_struct` makes a named one."""
-    home, key = _home(fields), ("{", packed, *fields)
-    found = home.get(key)
-    if not isinstance(found, StructType):
-        body = StructBody(tuple(fields), packed)
-        found = home[key] = StructType(body.text, home)
-        found.define(body)
-    return found
+    key = ("{", packed, *[id(field) for field in fields])
+    found = _TYPES.get(key)
+    if isinstance(found, StructType):
+        return found
+    body = StructBody(tuple(fields), packed)
+    made = StructType(body.text)
+    made.define(body)
+    added: StructType = _added(key, made)
+    return added
 
 
 def function_type(result: Type, parameters: Sequence[Type], variadic: bool = False) -> FunctionType:
-    home, key = _home((result, *parameters)), ("(", variadic, result, *parameters)
-    found = home.get(key)
-    if not isinstance(found, FunctionType):
-        found = home[key] = FunctionType(result, tuple(parameters), variadic)
-    return found
+    """The type of a function. With `variadic`, it ends in `...`."""
+    key = ("(", variadic, id(result), *[id(parameter) for parameter in parameters])
+    found = _TYPES.get(key)
+    if isinstance(found, FunctionType):
+        return found
+    made: FunctionType = _added(key, FunctionType(result, tuple(parameters), variadic))
+    return made
 
 
 def shaped_like(model: Type, scalar: Type) -> Type:
@@ -283,10 +352,12 @@ def inner_types_first(root: Type, known: Callable[[Type], bool]) -> list[Type]:
     return list(done)
 
 
-VOID: Final = opaque_type("void")
-LABEL: Final = opaque_type("label")
-TOKEN: Final = opaque_type("token")
-METADATA: Final = opaque_type("metadata")
+VOID: Final = Type("void")
+LABEL: Final = Type("label")
+TOKEN: Final = Type("token")
+METADATA: Final = Type("metadata")
+X86_MMX: Final = Type("x86_mmx", 64)
+X86_AMX: Final = Type("x86_amx", 8192)
 I1: Final = int_type(1)
 I8: Final = int_type(8)
 I16: Final = int_type(16)

@@ -1,6 +1,6 @@
-"""The passes. `table` lists them; `pipeline` runs them."""
+"""The passes. `table` lists them; `runner` runs them."""
 
 from .context import Context, Remark, Result
-from .pipeline import lower, run
+from .runner import lower, run
 
 __all__ = ["lower", "run", "Context", "Result", "Remark"]

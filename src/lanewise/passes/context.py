@@ -2,16 +2,17 @@
 
 from __future__ import annotations
 
-from ..ir import Instruction
+from ..ir import Function, Instruction
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterator
 
-    from ..ir import DataLayout, Function, Module
-    from ..ir.function import Global
-    from .keep import Keep
-    from .trace import Trace
+    from ..consumers.keep import Keep
+    from ..ir import DataLayout, Entity, Module
+    from ..splitting.trace import Trace
+
+_MOST_READ_AHEAD = 50_000
 
 
 class Remark:
@@ -19,13 +20,13 @@ class Remark:
 
     __slots__ = ("pass_name", "subject", "reason", "instruction", "_owner")
 
-    def __init__(self, pass_name: str, subject: Instruction | Global, reason: str) -> None:
+    def __init__(self, pass_name: str, subject: Instruction | Entity, reason: str) -> None:
         self.pass_name = pass_name
         self.subject = subject
         self.reason = reason
         self.instruction = " ".join(str(subject).split()) if isinstance(subject, Instruction) else ""
         """Its text at the time; "" if the subject is no instruction."""
-        self._owner = subject.function if isinstance(subject, Instruction) else subject
+        self._owner: Entity = subject.function if isinstance(subject, Instruction) else subject
 
     @property
     def function(self) -> str:
@@ -35,10 +36,12 @@ class Remark:
     @property
     def line(self) -> int:
         """In the input. For an instruction that an earlier pass made, that of its function."""
-        decoder = self._owner.module.decoder
-        if isinstance(self.subject, Instruction):
-            return decoder.locate(self._owner, self.subject)
-        return decoder.locate_text(self._owner, self.instruction)
+        subject, owner = self.subject, self._owner
+        return (
+            owner.line_of(subject)
+            if isinstance(subject, Instruction) and isinstance(owner, Function)
+            else owner.line
+        )
 
     @property
     def place(self) -> str:
@@ -64,7 +67,7 @@ class Remark:
 class Result:
     """What a run of passes did to `module`, which it edits in place. `str(result)` is the module's text."""
 
-    __slots__ = ("module", "counts", "remarks", "left", "traces", "split_signatures")
+    __slots__ = ("module", "counts", "remarks", "left", "seconds", "traces", "split_signatures")
 
     def __init__(self, module: Module) -> None:
         self.module = module
@@ -73,6 +76,8 @@ class Result:
         self.remarks: list[Remark] = []
         self.left: list[Remark] = []
         """After `lower`: each vector that is still there, and why, but for those asked to be kept."""
+        self.seconds: list[tuple[str, float]] = []
+        """The time that each pass took."""
         self.traces: dict[Function, Trace] | None = None
         """What values became. None unless the run was observed."""
         self.split_signatures: dict[str, list[int]] = {}
@@ -83,59 +88,115 @@ class Result:
         return str(self.module)
 
 
+class RunState:
+    """What the passes of one run share."""
+
+    __slots__ = ("result", "reasons", "held", "read_ahead")
+
+    def __init__(self, result: Result) -> None:
+        self.result = result
+        self.reasons: dict[Instruction | Entity, str] = {}
+        """The last reason that was given for leaving each thing."""
+        self.held = {each for each in result.module.functions if each.is_read}
+        """The functions whose blocks the caller may hold, which are never released."""
+        self.read_ahead = 0
+        """How many instructions are in memory because a pass looked at them while it planned."""
+
+
 class Context:
     """One pass's view of a run."""
 
-    __slots__ = ("module", "lowering", "keep", "function", "_result", "_pass_name")
+    __slots__ = ("module", "keep", "function", "counts", "remarks", "_run", "_pass_name", "_optnone")
 
-    def __init__(self, result: Result, pass_name: str, lowering: bool, keep: Keep) -> None:
-        self.module = result.module
-        self.lowering = lowering
-        """Whether this is a step of `lower`, which changes `optnone` functions too."""
+    def __init__(self, run: RunState, pass_name: str, keep: Keep, optnone: bool) -> None:
+        self.module = run.result.module
         self.keep = keep
         """The vectors that the user wants left as they are."""
         self.function: Function | None = None
         """The last one asked about, which is the one to name if the pass fails."""
-        self._result = result
+        self.counts: dict[str, int] = {}
+        self.remarks: list[Remark] = []
+        self._run = run
         self._pass_name = pass_name
+        self._optnone = optnone
 
     @property
     def layout(self) -> DataLayout | None:
+        """The module's data layout; None if it is unknown."""
         return self.module.layout
 
     def functions(self) -> Iterator[Function]:
         """The definitions that this pass may change."""
-        return filter(self.may_change, list(self.module.functions))
+        return filter(self.may_change, self.module.functions)
 
     def may_change(self, function: Function) -> bool:
-        """This reads the function's header, so ask the cheap questions about its text first."""
+        """False for an `optnone` function. This reads its header, so ask its summary first."""
         self.function = function
-        return self.lowering or function.attribute("optnone") is None
+        return not function.removed and (self._optnone or "optnone" not in function.attributes)
+
+    def count(self, what: str, times: int = 1) -> None:
+        """Add to a figure of `-stats` and `Result.counts`."""
+        if times:
+            self.counts[what] = self.counts.get(what, 0) + times
+
+    def leave(self, subject: Instruction | Entity, reason: str) -> None:
+        """Say why an instruction, a function's signature or a global variable stays."""
+        self.remarks.append(Remark(self._pass_name, subject, reason))
+        # Why a struct stays whole says nothing of the vector in the instruction at fault.
+        if self._pass_name != "split-structs":
+            self._run.reasons[subject] = reason
+
+    def reason_for(self, subject: Instruction | Entity) -> str:
+        """What an earlier pass gave to `leave`; "" if none did."""
+        return self._run.reasons.get(subject, "")
 
     def trace(self, function: Function) -> Trace | None:
         """Where to say what a function's values became; None if nobody is observing."""
-        if self._result.traces is None:
+        if self._run.result.traces is None:
             return None
-        from .trace import Trace
+        from ..splitting.trace import Trace
 
-        return self._result.traces.setdefault(function, Trace())
+        return self._run.result.traces.setdefault(function, Trace())
 
-    def count(self, what: str, times: int = 1) -> None:
-        if times:
-            self._result.counts[what] = self._result.counts.get(what, 0) + times
+    def done_with(self, function: Function) -> None:
+        """A plan has looked into a function. If many are in memory, it is let go until its turn."""
+        run = self._run
+        if (
+            function.is_read
+            and not function.changed
+            and function not in run.held
+            and run.result.traces is None
+        ):
+            run.read_ahead += function.size
+            if run.read_ahead > _MOST_READ_AHEAD:
+                function.release()
 
-    def note_split_signature(self, function: Function, counts: list[int]) -> None:
+    def record_split_signature(self, function: Function, counts: list[int]) -> None:
         """Each argument has become this many."""
-        earlier = self._result.split_signatures.get(function.name, [1] * len(counts))
+        split = self._run.result.split_signatures
         remaining = iter(counts)
-        merged = [sum([next(remaining) for _ in range(count)]) for count in earlier]
-        self._result.split_signatures[function.name] = merged
+        earlier = split.get(function.name, [1] * len(counts))
+        split[function.name] = [sum([next(remaining) for _ in range(count)]) for count in earlier]
 
-    def leave(self, subject: Instruction | Global, reason: str, quoted: str = "") -> None:
-        """Say why an instruction, a function's signature or a global variable stays.
+    def record_left(self, remarks: list[Remark]) -> None:
+        """Set `Result.left`."""
+        self._run.result.left = remarks
 
-        `quoted` is the instruction at fault in a function whose body has not been read.
-        """
-        remark = Remark(self._pass_name, subject, reason)
-        remark.instruction = quoted or remark.instruction
-        self._result.remarks.append(remark)
+
+class FunctionPass:
+    """A built-in pass. Making one plans for the module, `run` is given each definition, and `finish` comes last.
+
+    The passes of a pipeline are all made first, and each function then goes through all of them. So a plan
+    must stay right whatever an earlier pass does inside functions.
+    """
+
+    __slots__ = ("context",)
+
+    def __init__(self, context: Context) -> None:
+        self.context = context
+
+    def run(self, function: Function) -> None:
+        raise NotImplementedError
+
+    def finish(self) -> None:
+        pass

@@ -9,139 +9,60 @@ Liveness spreads from the effects, so a dead cycle goes too.
 from __future__ import annotations
 
 from ..analysis.control_flow import reverse_post_order
-from ..intrinsics import row_of
-from ..intrinsics.generic import has_no_effect, split_name
-from ..ir import Function, Instruction, undef
-from ..ir.opcodes import COMPUTATIONS, PADS
+from ..analysis.effects import is_removable
+from ..ir.opcodes import PADS
+from ..ir.types import TOKEN
+from .context import FunctionPass
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from mypy_extensions import i32
-
-    from ..ir import Module, Value
+    from ..ir import Function, Instruction, Value
     from .context import Context
 
-_PURE = COMPUTATIONS | {"phi", "alloca"}
 
+class DeadCodeElimination(FunctionPass):
+    """`after_lowering` keeps to the functions that have been changed. It also removes vector code that never
+    runs, and the declarations of vector intrinsics that nothing calls."""
 
-def remove_dead_code(context: Context) -> None:
-    """As a step of `lower`, this keeps to the functions that had vectors, and also removes vector code
-    that never runs and the declarations of vector intrinsics that nothing calls."""
-    called: set[str] = set()
-    for function in context.module.functions:
-        if context.lowering and function.may_spell_vector():
+    __slots__ = ("_after_lowering", "_called")
+
+    def __init__(self, context: Context, after_lowering: bool) -> None:
+        super().__init__(context)
+        self._after_lowering = after_lowering
+        self._called: set[str] = set()
+
+    def run(self, function: Function) -> None:
+        has_vectors = self._after_lowering and function.summary.may_have_vectors
+        if (self._after_lowering and not (has_vectors or function.changed)) or not self.context.may_change(
+            function
+        ):
+            return
+        if has_vectors:
             _remove_unreachable_vectors(function)
-            if function.changed:
-                context.count("dead instructions removed", sweep(function))
-            called.update([each.callee for each in function.outlines()])
-        elif not context.lowering and context.may_change(function):
-            context.count("dead instructions removed", sweep(function))
-    if context.lowering:
-        _remove_vector_intrinsics(context.module, called)
+        if function.changed or not self._after_lowering:
+            self.context.count("dead instructions removed", function.rewriter.remove_dead(is_removable))
+        if has_vectors:
+            self._called.update(function.summary.callees())
 
-
-def _remove_vector_intrinsics(module: Module, called: set[str]) -> None:
-    uncalled = [
-        each for each in module.symbols.values() if each.name.startswith("llvm.") and each.name not in called
-    ]
-    for function in uncalled:
-        if isinstance(function, Function) and function.is_declaration and function.may_spell_vector():
-            module.remove_declaration(function)
+    def finish(self) -> None:
+        module = self.context.module
+        for function in module.declarations if self._after_lowering else ():
+            is_candidate = function.ref.startswith("@llvm.") and function.name not in self._called
+            if is_candidate and function.summary.may_have_vectors and not module.uses(function):
+                module.remove(function)
 
 
 def _remove_unreachable_vectors(function: Function) -> None:
     reachable = set(reverse_post_order(function))
-    doomed: dict[Value, Value] = {}
+    doomed: list[Instruction] = []
     for block in function.blocks:
         if block not in reachable:
             for each in block.instructions:
                 # Nothing can stand in for a token, and a lifetime marker takes poison but not undef.
                 is_free = each.outline.mentions_vector and not each.is_terminator and each.opcode not in PADS
-                if is_free and each.type.text != "token":
-                    doomed[each] = function.module.dialect.unused(each.type)
+                if is_free and each.type is not TOKEN:
+                    doomed.append(each)
     if doomed:
-        function.substitute(doomed)
-        _remove(function, function.marked(doomed))
-
-
-def _remove(function: Function, mark: i32) -> None:
-    for block in function.blocks:
-        if any(each.mark == mark for each in block.instructions):
-            block.set_instructions([each for each in block.instructions if each.mark != mark])
-
-
-def sweep(function: Function) -> int:
-    """Remove a function's dead instructions, and return how many."""
-    live, dead = function.module.new_mark(), function.module.new_mark()
-    unused: list[Instruction] = []
-    # Backwards, most instructions are known to be live by the time that they are reached.
-    for block in reversed(function.blocks):
-        for instruction in reversed(block.instructions):
-            if instruction.mark == live or _plainly_has_effect(instruction):
-                _revive(instruction, live, dead)
-            elif instruction.outline.opcode != "debug":
-                instruction.mark = dead
-                unused.append(instruction)
-    # A load or call is only decoded if it turns out to be unused.
-    for instruction in unused:
-        if instruction.mark == dead and not is_removable(instruction):
-            _revive(instruction, live, dead)
-    count = sum(each.mark == dead for each in unused)
-    if count:
-        for note in function.users_of_marked(dead):
-            if note.outline.opcode == "debug":
-                note.set_inputs(
-                    [
-                        undef(v.type) if isinstance(v, Instruction) and v.mark == dead else v
-                        for v in note.inputs
-                    ]
-                )
-        _remove(function, dead)
-    return count
-
-
-def _plainly_has_effect(instruction: Instruction) -> bool:
-    outline = instruction.outline
-    if outline.computes or outline.opcode in ("debug", "phi", "alloca"):
-        return False
-    return not (instruction.ref and outline.opcode in ("load", "call"))
-
-
-def _revive(instruction: Instruction, live: i32, dead: i32) -> None:
-    """Mark an instruction and its inputs as live. Go on from those that have been passed as dead."""
-    instruction.mark = live
-    waiting: list[Instruction] | None = None
-    while True:
-        for value in instruction.inputs:
-            if isinstance(value, Instruction):
-                if value.mark == dead:
-                    waiting = waiting or []
-                    waiting.append(value)
-                value.mark = live
-        if not waiting:
-            return
-        instruction = waiting.pop()
-
-
-def is_removable(instruction: Instruction) -> bool:
-    """Whether an instruction can go once it has no users."""
-    if instruction.opcode == "load":
-        return instruction.form.is_simple_access
-    if instruction.opcode != "call":
-        return instruction.opcode in _PURE
-    call, module = instruction.form.call, instruction.function.module
-    if call is None or call.bundles or "musttail" in instruction.form.flags:
-        return False
-    if has_no_effect(split_name(instruction.callee)[0]):
-        return True
-    row = row_of(instruction)
-    if row is not None:
-        return row.pure
-    callee = module.function(instruction.callee) if instruction.callee else None
-    attributes = module.resolve_attributes(call.attributes) + (callee.attributes if callee else ())
-    only_reads = any(
-        each in ("readnone", "readonly") or (each.startswith("memory(") and "write" not in each)
-        for each in attributes
-    )
-    is_asm = instruction.operands[0].ref.startswith("asm")
-    return only_reads and "nounwind" in attributes and "willreturn" in attributes and not is_asm
+        unused: dict[Value, Value] = {each: function.module.dialect.unused(each.type) for each in doomed}
+        function.rewriter.substitute(unused)
+        function.rewriter.erase_all(doomed)

@@ -10,24 +10,42 @@ from __future__ import annotations
 
 from ..intrinsics import row_of
 from ..ir import Builder
+from .context import FunctionPass
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from ..ir import Function, Value
+    from ..splitting.rules.splitter import LaneSplitter
     from .context import Context
 
 
-def expand_intrinsics(context: Context, compute: bool) -> None:
+class IntrinsicExpansion(FunctionPass):
     """Without `compute`, only the rewrites into other vector code are done."""
-    for function in context.module.functions:
-        if function.may_spell_vector() and function.may_call("llvm.") and context.may_change(function):
-            context.count("intrinsics made target-independent", _generalize(context, function))
-    if compute:
-        from .scalarizer import split_functions
-        from .scalarizer.calls import split_member
-        from .scalarizer.expansions import EXPANSIONS
 
-        split_functions(context, [EXPANSIONS, {"extractvalue": split_member}])
+    __slots__ = ("_splitter",)
+
+    def __init__(self, context: Context, compute: bool) -> None:
+        super().__init__(context)
+        self._splitter: LaneSplitter | None = _splitter(context) if compute else None
+
+    def run(self, function: Function) -> None:
+        context, summary = self.context, function.summary
+        if summary.may_have_vectors and summary.may_call("llvm.") and context.may_change(function):
+            context.count("intrinsics made target-independent", _generalize(context, function))
+        if self._splitter is not None and summary.may_have_vectors and context.may_change(function):
+            context.count(
+                "vector instructions split", self._splitter.split(function, context.trace(function))
+            )
+
+
+def _splitter(context: Context) -> LaneSplitter:
+    from ..splitting.rules.calls import split_member
+    from ..splitting.rules.expansions import EXPANSIONS
+    from ..splitting.rules.splitter import LaneSplitter
+
+    return LaneSplitter(
+        context.module, context.keep, context.leave, [EXPANSIONS, {"extractvalue": split_member}]
+    )
 
 
 def _generalize(context: Context, function: Function) -> int:
@@ -41,9 +59,7 @@ def _generalize(context: Context, function: Function) -> int:
             if result is not None:
                 results[call] = result
             replaced.append(call)
-    for call in replaced:
-        if call.block is not None:
-            call.block.unlink(call)
     if replaced:
-        function.substitute(results)
+        function.rewriter.erase_all(replaced)
+        function.rewriter.substitute(results)
     return len(replaced)

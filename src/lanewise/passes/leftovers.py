@@ -1,91 +1,103 @@
-"""Account for every vector that is still there after `lower`, and that the user did not ask to keep."""
+"""Account for every vector that is still there, and that the user did not ask to keep. Nothing is changed."""
 
 from __future__ import annotations
 
+from ..analysis.vector_uses import Reach
+from ..consumers.keep import Keep, types_in
 from ..intrinsics import row_of
-from ..ir import Constant, Function, GlobalVariable, Instruction, PointerType, StructType, VectorType
+from ..ir import (
+    Constant,
+    DebugInfo,
+    Function,
+    GlobalVariable,
+    InlineAsm,
+    Instruction,
+    PointerType,
+    StructType,
+    VectorType,
+)
 from ..ir.opcodes import CALLS
-from .context import Remark
-from .keep import types_in
-from .sightings import Reach, Sightings, spelled_in
+from .context import FunctionPass, Remark
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterable, Sequence
 
-    from ..ir import Type
-    from ..ir.function import Global
-    from .context import Result
-    from .keep import Keep
+    from ..ir import Attributes, Entity, Type, Value
+    from .context import Context
 
 # These only carry lanes to and from an instruction or a signature that stays, which is listed instead.
 _CARRIERS = ("extractelement", "insertelement", "extractvalue", "insertvalue", "ret", "debug")
 
 
-def find_leftovers(result: Result, keep: Keep) -> list[Remark]:
-    """In the order of the symbols; then metadata, and the named types that any of these lead to."""
-    ledger, module = _Ledger(result, keep), result.module
-    for symbol in module.symbols.values():
-        if ledger.sightings.in_global(symbol):
-            if isinstance(symbol, GlobalVariable):
-                ledger.check_variable(symbol)
-            elif isinstance(symbol, Function):
-                ledger.check_function(symbol)
-    for node, text in module.decoder.source_notes():
-        if ledger.has_left([], [text]):
-            ledger.add(node, "metadata is not rewritten")
-    return ledger.finish()
+class LeftoverListing(FunctionPass):
+    """Fills `Result.left`: in the order of the symbols, then metadata, and the named types that these lead to."""
 
+    __slots__ = ("keep", "reach", "debug", "by_function", "left", "types", "intrinsics", "called")
 
-class _Ledger:
-    __slots__ = ("module", "keep", "sightings", "reach", "reasons", "left", "types", "intrinsics")
-
-    def __init__(self, result: Result, keep: Keep) -> None:
-        self.module = result.module
-        self.keep = keep
-        self.sightings = Sightings(result.module)
-        self.reach = Reach(lambda vector: not keep.keeps_type(vector), lambda _: True, self._inside)
-        self.reasons: dict[Instruction | Global, str] = {
-            remark.subject: remark.reason for remark in result.remarks if remark.pass_name != "split-structs"
-        }
+    def __init__(self, context: Context) -> None:
+        super().__init__(context)
+        self.keep = keep = context.keep
+        self.reach = Reach(lambda vector: not keep.keeps_type(vector), lambda _: True)
+        self.debug = DebugInfo(context.module)
+        self.by_function: dict[Entity, list[Remark]] = {}
         self.left: list[Remark] = []
         self.types: dict[Type, None] = {}
         """Each type that was seen to lead to a vector that is left."""
         self.intrinsics: list[Function] = []
+        self.called: set[str] = set()
 
-    def _inside(self, type: Type) -> Sequence[Type]:
-        """A `target(...)` type is only text to the passes, but may have types among its parameters."""
-        if type.text.startswith("target") and not spelled_in(type):
-            return self.module.decoder.read_types(type.text.removeprefix("target"))
-        return spelled_in(type)
+    def run(self, function: Function) -> None:
+        self._check_function(function)
+        if self.left:
+            self.by_function[function], self.left = self.left, []
 
-    def add(self, subject: Instruction | Global, reason: str) -> None:
-        self.left.append(Remark("lower", subject, self.reasons.get(subject, reason)))
+    def finish(self) -> None:
+        module = self.context.module
+        for symbol in module.symbols.values():
+            if isinstance(symbol, GlobalVariable):
+                self._check_variable(symbol)
+            elif isinstance(symbol, Function) and symbol.is_declaration:
+                self._check_function(symbol)
+            else:
+                self.left += self.by_function.get(symbol, ())
+        for node in module.nodes_reaching_vectors():
+            if self._has_left(node.types()):
+                self._add(node, "metadata is not rewritten")
+        for function in self.intrinsics:
+            if function.name not in self.called:
+                self._add(function, _signature_reason(function))
+        self._check_types()
+        self.context.record_left(self.left)
 
-    def has_left(self, types: list[Type], texts: Iterable[str]) -> bool:
-        for text in texts:
-            if self.sightings.in_text(text):
-                types = types + self.module.decoder.read_types(text)
+    def _add(self, subject: Instruction | Entity, reason: str) -> None:
+        self.left.append(Remark("lower", subject, self.context.reason_for(subject) or reason))
+
+    def _has_left(self, types: Iterable[Type]) -> bool:
         leading = [type for type in types if self.reach.leads(type)]
         self.types.update(dict.fromkeys(leading))
         return bool(leading)
 
-    def check_variable(self, variable: GlobalVariable) -> None:
-        type, value = variable.definition.type, variable.definition.initializer
-        if self.has_left([type], []):
-            self.add(variable, "its type leads to the type of a function, or to another that stays")
-        elif value is not None and self.has_left([value.type], [value.ref]):
-            self.add(variable, "its initializer spells a vector type")
+    def _check_variable(self, variable: GlobalVariable) -> None:
+        if not variable.may_reach_vector:
+            return
+        value = variable.initializer
+        if self._has_left([variable.value_type]):
+            self._add(variable, "its type leads to the type of a function, or to another that stays")
+        elif value is not None and self._has_left(value.inner_types()):
+            self._add(variable, "its initializer spells a vector type")
 
-    def check_function(self, function: Function) -> None:
+    def _check_function(self, function: Function) -> None:
         start = len(self.left)
-        if self.sightings.in_header(function) and self._in_header(function):
+        if function.summary.header_may_reach_vector and self._in_header(function):
             if function.name.startswith("llvm."):
                 self.intrinsics.append(function)
             else:
-                self.add(function, _signature_reason(function))
+                self._add(function, _signature_reason(function))
         carriers = []
-        for instruction in [] if function.is_declaration else self.sightings.instructions(function):
+        for instruction in (
+            [] if function.is_declaration else function.summary.instructions_reaching_vectors()
+        ):
             if self._only_carries(instruction):
                 carriers.append(instruction)
             else:
@@ -95,21 +107,24 @@ class _Ledger:
 
     def _check_instruction(self, instruction: Instruction) -> None:
         if self._in_instruction(instruction):
-            self.add(instruction, self._reason(instruction))
+            self._add(instruction, self._reason(instruction))
+            self.called.add(instruction.callee)
 
     def _in_header(self, function: Function) -> bool:
-        texts = [each for argument in function.arguments for each in argument.attributes]
-        return self.has_left([function.type], texts + list(function.signature.attributes))
+        types = _in_attributes([each.attributes for each in function.arguments])
+        return self._has_left(
+            [function.type, *types, *_in_values([each for _, each in function.signature.constants])]
+        )
 
     def _in_instruction(self, instruction: Instruction) -> bool:
         if instruction.opcode == "debug":
-            values = self.module.decoder.read_locations(instruction)
-            return self.has_left([v.type for v in values], [v.ref for v in values if isinstance(v, Constant)])
+            values = self.debug.locations(instruction)
+            return self._has_left([*[each.type for each in values], *_in_values(values)])
         types, call = types_in(instruction), instruction.form.call
-        operands = instruction.operands[:2] if instruction.opcode == "shufflevector" else instruction.operands
-        texts = [each.ref for each in operands if isinstance(each, Constant) and "(" in each.ref]
-        texts += [each for listed in call.argument_attributes for each in listed] if call else []
-        if self.has_left(types, texts):
+        operands = instruction.inputs[:2] if instruction.opcode == "shufflevector" else instruction.inputs
+        if self._has_left(
+            types + _in_values(operands) + _in_attributes(call.argument_attributes if call else ())
+        ):
             return True
         # Its types may all stay, and yet not the operation.
         return any(map(self.keep.vectors_in, types)) and not self.keep.keeps(instruction)
@@ -117,11 +132,11 @@ class _Ledger:
     def _only_carries(self, instruction: Instruction) -> bool:
         opcode = instruction.outline.opcode
         carries = opcode in _CARRIERS or (opcode == "bitcast" and isinstance(instruction.type, PointerType))
-        return carries and instruction not in self.reasons
+        return carries and not self.context.reason_for(instruction)
 
     def _reason(self, instruction: Instruction) -> str:
         if instruction.opcode == "debug":
-            return "a debug note names a vector"
+            return "a debug record names a vector"
         types = types_in(instruction)
         vectors = [vector for type in types for vector in self.keep.vectors_in(type)]
         if any(vector.scalable for vector in vectors):
@@ -134,43 +149,52 @@ class _Ledger:
             return "it uses a typed pointer or a target type that leads to a type which stays"
         return "a constant expression or an attribute in it spells a vector type"
 
-    def finish(self) -> list[Remark]:
-        called = {each.subject.callee for each in self.left if isinstance(each.subject, Instruction)}
-        for function in self.intrinsics:
-            if function.name not in called:
-                self.add(function, _signature_reason(function))
+    def _check_types(self) -> None:
         types = list(self.types)
         for type in types:
-            for inner in self._inside(type):
+            for inner in type.subtypes:
                 if inner not in self.types and self.reach.leads(inner):
                     self.types[inner] = None
                     types.append(inner)
+        named = {each.type: each for each in self.context.module.types_reaching_vectors()}
         for type in types:
-            if isinstance(type, StructType) and type.named and self._spells_vector(type):
-                place = self.module.decoder.source_of_type(type.text)
-                self.add(place, "something that stays names this type")
-        return self.left
+            if isinstance(type, StructType) and type in named and self._spells_vector(type):
+                self._add(named[type], "something that stays names this type")
 
     def _spells_vector(self, struct: StructType) -> bool:
         waiting = list(struct.fields)
         for type in waiting:
             if isinstance(type, VectorType) and self.reach.leads(type):
                 return True
-            waiting += [] if isinstance(type, StructType) and type.named else self._inside(type)
+            waiting += [] if isinstance(type, StructType) and type.named else type.subtypes
         return False
+
+
+def _in_values(values: Sequence[Value]) -> list[Type]:
+    """The types inside constant expressions."""
+    return [
+        type
+        for each in values
+        if isinstance(each, Constant) and each.holds_expression
+        for type in each.inner_types()
+    ]
+
+
+def _in_attributes(groups: Sequence[Attributes]) -> list[Type]:
+    return [each.type for group in groups for each in group.members() if each.type is not None]
 
 
 def _signature_reason(function: Function) -> str:
     if function.is_declaration:
         return "the signature of a declaration never changes"
     types = (function.type.result, *function.type.parameters)
-    if any("vscale" in type.text for type in types):
+    if any(vector.scalable for type in types for vector in Keep().vectors_in(type)):
         return "a scalable vector has no fixed lanes"
     return "its signature leads to the type of a function, or to another that stays"
 
 
 def _call_reason(call: Instruction) -> str:
-    if call.operands[0].ref.startswith("asm "):
+    if isinstance(call.operands[0], InlineAsm):
         return "inline asm needs its vectors"
     if not call.callee:
         return "the signature of an indirect call never changes"

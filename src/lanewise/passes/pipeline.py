@@ -1,118 +1,52 @@
-"""Parse a pipeline such as `function(scalarizer<load-store>,dce)`, and run it."""
+"""Pipelines such as `function(scalarizer<load-store>,dce)`, from text and to text, and that of `lower`."""
 
 from __future__ import annotations
 
-from time import perf_counter
-
-from ..ir.collector import PausedCollector
-from ..ir.errors import Error, InputError, InternalError, IRError
-from .context import Context, Result
-from .keep import Keep, policy
-from .table import LOWER, PASSES
+from ..ir.errors import Error
+from .table import KEEP, LOWER, OPTNONE, PASSES
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable, Iterable
 
-    from ..ir import Module, VectorType
+    from ..ir import VectorType
     from .table import Option, Pass
 
-    Step = tuple[Pass, dict[str, bool | int | str]]
-    Observer = Callable[[str, Module, float], object]
+    Setting = bool | int | str | Callable[[VectorType], bool]
+    Step = tuple[Pass, dict[str, Setting]]
 
 # LLVM's adaptors only say what a pass iterates over, which each pass here knows itself.
 _ADAPTORS = ("function", "module", "cgscc")
 
 
-def run(
-    module: Module, passes: str | Iterable[str], *, verify_each: bool = False, observe: Observer | None = None
-) -> Result:
-    """Run passes, written as for `opt -passes=`, on a module in place. `optnone` functions are skipped.
-
-    `observe(name, module, seconds)` is called after each pass, and before the first with the name "".
-    """
-    return run_steps(module, parse_pipeline(passes), verify_each=verify_each, observe=observe)
-
-
-def lower(
-    module: Module,
-    *,
-    keep: str | Callable[[VectorType], bool] = "none",
-    masked: str = "auto",
-    whole_program: bool = False,
-    verify_each: bool = False,
-    observe: Observer | None = None,
-) -> Result:
-    """Remove every vector that can be removed from a module, in place. `Result.left` lists the rest.
-
-    `keep` is "none", "spirv", "native", or a predicate that says which vector types may stay. `masked` is
-    the strategy for masked calls. With `whole_program`, the signatures of exported functions change too.
-    `observe` is as for `run`.
-    """
-    from .lowering import find_leftovers
-
-    kept = policy(keep, module)
+def lowering_steps(keep: str | Callable[[VectorType], bool], masked: str, whole_program: bool) -> list[Step]:
+    if isinstance(keep, str) and keep not in KEEP.choices:
+        raise Error(f"unknown policy '{keep}' for what to keep; there are: {', '.join(KEEP.choices)}")
     settings = {"masked": masked, "whole_program": "whole-program" if whole_program else "no-whole-program"}
-    steps = parse_pipeline(
-        [step.format_map(settings) for step in LOWER] + ["spirv-scalars"] * (keep == "spirv")
-    )
-    result = run_steps(module, steps, lowering=kept, verify_each=verify_each, observe=observe)
-    result.left = find_leftovers(result, kept)
-    return result
+    names = [step.format_map(settings) for step in LOWER] + ["spirv-scalars"] * (keep == "spirv")
+    steps = parse_pipeline([*names, "list-left"])
+    for each, options in steps:
+        options.update({"optnone": True} if OPTNONE in each.options else {})
+        options.update({"keep": keep} if KEEP in each.options else {})
+    return steps
 
 
-def run_steps(
-    module: Module,
-    steps: list[Step],
-    *,
-    lowering: Keep | None = None,
-    verify_each: bool = False,
-    observe: Observer | None = None,
-) -> Result:
-    """`lowering` marks the steps as those of `lower`, and says what they keep."""
-    checks = parse_pipeline("verify" if verify_each else "")
-    result = Result(module)
-    result.traces = None if observe is None else {}
-    with PausedCollector():
-        for stage in (None, *steps):
-            start = perf_counter()
-            for each, options in [stage, *checks] if stage else checks:
-                context = Context(result, each.names[0], lowering is not None, lowering or Keep())
-                _run_step(each, context, options)
-            if observe is not None:
-                observe(stage[0].names[0] if stage else "", module, perf_counter() - start)
-    return result
+def spell_pipeline(steps: list[Step]) -> str:
+    """Text that `parse_pipeline` reads back. Options that have their default are left out."""
+    spelled = []
+    for each, options in steps:
+        settings = [(option, options[option.name.replace("-", "_")]) for option in each.options]
+        listed = ";".join(
+            [_spell_setting(option, value) for option, value in settings if value != option.default]
+        )
+        spelled.append(each.names[0] + (f"<{listed}>" if listed else ""))
+    return ",".join(spelled)
 
 
-def _run_step(step: Pass, context: Context, options: dict[str, bool | int | str]) -> None:
-    module = context.module
-    checks_edits, module.checks_edits = module.checks_edits, False
-    try:
-        step.load()(context, **options)
-    except Exception as error:
-        is_ours = isinstance(error, IRError) or not isinstance(error, (Error, MemoryError))
-        if not (is_ours and step.is_built_in):
-            raise
-        if fault := _fault_in_input(module):
-            raise fault from None
-        where = f" on {context.function.ref}" if context.function else ""
-        raise InternalError(
-            f"internal error in the pass '{step.names[0]}'{where} of {module.path}: "
-            f"{type(error).__name__}: {error}\nPlease report this, with the input."
-        ) from error
-    finally:
-        module.checks_edits = checks_edits
-
-
-def _fault_in_input(module: Module) -> InputError | None:
-    """Passes take for granted much of what `verify` checks, so invalid input can make one fail."""
-    from .verifier import verify_module
-
-    try:
-        verify_module(Context(Result(module.decoder.read_again()), "verify", False, Keep()))
-    except Exception as error:
-        return error if isinstance(error, InputError) else None
-    return None
+def _spell_setting(option: Option, value: Setting) -> str:
+    if callable(value):
+        raise Error("a predicate has no spelling in a pipeline")
+    return f"{'' if value else 'no-'}{option.name}" if isinstance(value, bool) else f"{option.name}={value}"
 
 
 def parse_pipeline(passes: str | Iterable[str]) -> list[Step]:
@@ -139,7 +73,7 @@ def _step(text: str) -> Step:
     found = next((each for each in PASSES if name in each.names), None) or _plugin(name)
     if bracket and not listed.endswith(">"):
         raise Error(f"expected '>' at the end of '{text}'")
-    values = {option.name: option.default for option in found.options}
+    values: dict[str, Setting] = {option.name: option.default for option in found.options}
     for setting in listed[:-1].removesuffix(";").split(";") if listed[:-1] else ():
         key = setting.partition("=")[0].strip()
         option = next((o for o in found.options if key in _spellings(o)), None)

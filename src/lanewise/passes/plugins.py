@@ -39,14 +39,13 @@ class Plugin(Pass):
         super().__init__(name, body.__module__, body.__name__, summary, *_options(name, body))
         self._body = body
 
-    def load(self) -> Callable[..., None]:
+    def load(self) -> Callable[..., object]:
         return self._run
 
     def _run(self, context: Context, **options: object) -> None:
-        from .verifier import verify_changed
+        from ..analysis.verifier import verify_changed
 
         name, path = self.names[0], context.module.path
-        context.module.checks_edits = True
         try:
             self._body(context, **options)
         except Exception as error:

@@ -10,6 +10,7 @@ Dropping a `freeze` is right for SPIR-V, which has no poison, and is not right f
 from __future__ import annotations
 
 from ..analysis.control_flow import reverse_post_order
+from ..analysis.effects import is_static_alloca
 from ..intrinsics.generic import split_name
 from ..intrinsics.scalar_code import float_to_integer_by_selects, saturating_by_extrema
 from ..ir import (
@@ -28,31 +29,32 @@ from ..ir import (
     undef,
 )
 from ..ir.opcodes import INTEGER_BINARY
-from .masked.frame import is_static_alloca
+from .context import FunctionPass
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from ..ir import Block, Function, Type, Value
-    from .context import Context
 
 _SATURATING = ("sadd.sat", "uadd.sat", "ssub.sat", "usub.sat")
 _WIDENED = INTEGER_BINARY | {"zext", "sext", "trunc", "icmp", "select"}
 _SIGNED = ("ashr", "sdiv", "srem", "sext")
 
 
-def respell_for_spirv(context: Context) -> None:
-    for function in context.module.functions:
-        if context.may_change(function):
+class SpirvRespelling(FunctionPass):
+    __slots__ = ()
+
+    def run(self, function: Function) -> None:
+        if self.context.may_change(function):
             count = _expand_saturation(function) + _drop_freezes(function) + _widen_odd_integers(function)
-            context.count("instructions respelled for SPIR-V", count)
+            self.context.count("instructions respelled for SPIR-V", count)
             _put_allocas_first(function.blocks[0])
 
 
 def _put_allocas_first(entry: Block) -> None:
     """SPIR-V wants its variables first, and the translator keeps the order that it finds."""
-    ordered = sorted(entry.instructions, key=lambda each: not is_static_alloca(each))
+    ordered = tuple(sorted(entry.instructions, key=lambda each: not is_static_alloca(each)))
     if ordered != entry.instructions:
-        entry.set_instructions(ordered)
+        entry.function.rewriter.set_instructions(entry, ordered)
 
 
 def _replace(function: Function, results: dict[Value, Value]) -> int:
@@ -60,9 +62,8 @@ def _replace(function: Function, results: dict[Value, Value]) -> int:
     for old, new in results.items():
         results[old] = results.get(new, new)
     if results:
-        function.substitute(results)
-        for block in function.blocks:
-            block.set_instructions([each for each in block.instructions if each not in results])
+        function.rewriter.substitute(results)
+        function.rewriter.erase_all([each for each in results if isinstance(each, Instruction)])
     return len(results)
 
 

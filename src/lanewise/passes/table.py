@@ -31,101 +31,145 @@ class Option:
 
 
 class Pass:
-    """`function` in `module` takes a Context, then each option as a keyword. It is imported when run."""
+    """`maker` in `module` takes a Context, then each option as a keyword. It is imported when run.
 
-    __slots__ = ("names", "module", "function", "summary", "options")
+    It is a FunctionPass, or else a function that does all its work at once. A plan that `decides` something
+    for the whole module, always or under the option of that name, cannot be made while another of its kind waits.
+    """
+
+    __slots__ = ("names", "module", "maker", "summary", "options", "decides")
     is_built_in = True
 
-    def __init__(self, names: str, module: str, function: str, summary: str, *options: Option) -> None:
+    def __init__(
+        self, names: str, module: str, maker: str, summary: str, *options: Option, decides: str = ""
+    ) -> None:
         self.names = names.split()
         self.module = module
-        self.function = function
+        self.maker = maker
         self.summary = summary
         self.options = options
+        self.decides = decides
 
-    def load(self) -> Callable[..., None]:
-        module = __import__(f"{__package__}.{self.module}", fromlist=[self.function])
-        function: Callable[..., None] = getattr(module, self.function)
-        return function
+    def load(self) -> Callable[..., object]:
+        maker: Callable[..., object] = getattr(
+            __import__(f"{__package__}.{self.module}", fromlist=[self.maker]), self.maker
+        )
+        return maker
 
+
+# The runner reads these two, and gives them to the pass through its Context.
+OPTNONE = Option("optnone", False)
+KEEP = Option("keep", "none", ("none", "spirv", "native"))
 
 PASSES = (
     Pass(
         "scalarize-masked-mem-intrin",
         "masked",
-        "expand_masked_calls",
+        "MaskedExpansion",
         "expand masked loads, stores, gathers, scatters and histograms",
         Option("strategy", "auto", STRATEGIES),
         Option("force", False),
+        Option("by-lane", False),
+        KEEP,
+        OPTNONE,
     ),
     Pass(
         "scalarizer igc-scalarize",
         "scalarizer",
-        "scalarize",
+        "Scalarizer",
         "split vector instructions into one for each lane",
         Option("load-store", False),
         Option("variable-insert-extract", True),
         Option("min-bits", 0),
         Option("selective", "", ("intrinsics", "calls"), bare="calls"),
         Option("expand-intrinsics", False),
+        Option("register-blocks", True),
+        KEEP,
+        OPTNONE,
     ),
     Pass(
         "expand-intrinsics",
         "expand_intrinsics",
-        "expand_intrinsics",
+        "IntrinsicExpansion",
         "turn reductions, target intrinsics and mask bitcasts into scalar code",
         Option("compute", True),
+        KEEP,
+        OPTNONE,
     ),
     Pass(
         "lower-storage",
         "storage",
-        "lower_storage",
+        "StorageLowering",
         "take the vectors out of allocas, globals, GEPs, named types and aggregates",
         Option("values", True),
         Option("types", True),
+        KEEP,
+        OPTNONE,
+        decides="types",
     ),
     Pass(
         "lower-signatures",
         "signatures",
-        "lower_signatures",
+        "SignatureLowering",
         "pass and return lanes in place of vectors",
         Option("whole-program", False),
+        KEEP,
+        OPTNONE,
+        decides="signatures",
     ),
     Pass(
         "split-structs GenXStructSplitter",
         "split_structs",
-        "split_structs",
+        "StructSplitting",
         "split stack structs into one allocation for each base type",
         Option("assume-indices-in-bounds", False),
+        Option("profitable-only", False),
+        OPTNONE,
     ),
-    Pass("demanded", "demanded", "simplify_demanded", "simplify by the bits and lanes that are demanded"),
+    Pass(
+        "demanded",
+        "demanded",
+        "DemandSimplification",
+        "simplify by the bits and lanes that are demanded",
+        Option("after-lowering", False),
+        OPTNONE,
+    ),
     Pass(
         "spirv-scalars",
         "spirv_scalars",
-        "respell_for_spirv",
+        "SpirvRespelling",
         "respell the scalar code that the SPIR-V translator rejects",
+        OPTNONE,
     ),
-    Pass("dce", "dead_code", "remove_dead_code", "remove instructions that have no effect and no use"),
-    Pass("verify", "verifier", "verify_module", "decode everything; check types, PHIs and dominance"),
+    Pass(
+        "dce",
+        "dead_code",
+        "DeadCodeElimination",
+        "remove instructions that have no effect and no use",
+        Option("after-lowering", False),
+        OPTNONE,
+    ),
+    Pass("list-left", "leftovers", "LeftoverListing", "list the vectors that are left, and why", KEEP),
+    Pass("verify", "verification", "verify", "decode everything; check types, PHIs and dominance"),
 )
 
-# Braces hold the settings of `lower`.
+# Braces hold the settings of `lower`. Each pass also gets `optnone` and `keep`, if it has them.
 LOWER = (
     # First, while a vector or masked access is still one instruction with one known range.
-    "split-structs",
+    "split-structs<profitable-only>",
     # Before the masked pass, which expands the masked calls that target intrinsics become.
     "expand-intrinsics<no-compute>",
     # Before the scalarizer, which removes the extracts and inserts that an expansion begins and ends with.
-    "scalarize-masked-mem-intrin<force;strategy={masked}>",
+    "scalarize-masked-mem-intrin<force;by-lane;strategy={masked}>",
     # These two take values apart with extracts and inserts too. A returned aggregate is left to the second.
     "lower-signatures<{whole_program}>",
     "lower-storage<no-types>",
     # In one sweep with the expansions, so that they hand each other lanes.
-    "scalarizer<load-store;expand-intrinsics>",
-    # After the scalarizer, which drops unused lanes itself but leaves words that are joined only to be cut.
-    "demanded",
+    "scalarizer<load-store;expand-intrinsics;no-register-blocks>",
+    # After the scalarizer, which drops unused lanes itself but joins lanes into words that are cut up again.
+    "demanded<after-lowering>",
     # For the scalar code that only fed unused lanes.
-    "dce",
-    # Once no access needs a pointer to a vector, and no more debug notes can lose theirs.
+    "dce<after-lowering>",
+    # Once no access needs a pointer to a vector, and no more debug records can lose theirs.
     "lower-storage<no-values>",
 )

@@ -5,7 +5,7 @@ from __future__ import annotations
 from dataclasses import dataclass, field
 
 from ..ir import Block, Constant, Error, Function, Instruction, Value
-from ..passes.trace import StructSplit, Trace
+from ..splitting.trace import StructSplit, Trace
 from .listing import KINDS, Facts, Listing, visible
 
 Target = int | str | None
@@ -38,10 +38,9 @@ class History:
         self.functions = {function: None}
         """Those that have had this name."""
         self._facts: dict[Facts | None, int] = {None: 0}
-        self._ids: dict[Value | str, int] = {}
+        self._ids: dict[Value | str | int, int] = {}
         self._count = 0
-        self._unread: Function | None = None
-        """The function, while only a copy of its body has been read."""
+        self._start = function.start
         self._copies: dict[int, Value] = {}
         """The last version's values, by id."""
         self._replaced: dict[int, Target] = {}
@@ -55,15 +54,15 @@ class History:
         live: list[Value] = []
         if listing.values and (stage or function.changed):
             live = [*function.arguments, *[v for b in function.blocks for v in (b, *b.instructions)]]
-        self._catch_up()
         first_new = self._count
         if live and len(live) == len(listing.lines):
-            ids = [self._id(_key(value)) for value in live]
+            ids = [self._id(self._key(value)) for value in live]
             self._infer_replacements(dict(zip(ids, listing.values, strict=True)), live, first_new)
         else:
             self._count += len(listing.lines)
             ids = list(range(first_new, self._count))
-            self._unread = None if stage else function
+            for id, copy in zip(ids, [] if stage else listing.values, strict=False):
+                self._ids[copy.offset - listing.start if isinstance(copy, Instruction) else copy.ref] = id
         facts = [self._facts.setdefault(each, len(self._facts)) for each in listing.facts]
         self.versions.append(
             Version(
@@ -80,27 +79,23 @@ class History:
         self.text, self._copies = text, dict(zip(ids, listing.values, strict=False))
 
     def remove(self, stage: int) -> None:
-        self._catch_up()
         self.versions.append(Version(stage))
         self.text, self._copies = "", {}
 
-    def _catch_up(self) -> None:
-        """Give the input's ids to the instructions that a pass has read since."""
-        if self._unread is not None and self._unread.as_read:
-            as_read = iter(self._unread.as_read)
-            for id, copy in self._copies.items():
-                self._ids[next(as_read) if isinstance(copy, Instruction) else copy.ref] = id
-            self._unread = None
+    def _key(self, value: Value) -> Value | str | int:
+        """What was in the input goes by its name or its place, which a copy of the function has too."""
+        if isinstance(value, Instruction):
+            return value if value.offset < 0 else value.offset - self._start
+        return value if isinstance(value, Block) and value.offset < 0 and not value.implicit else value.ref
 
-    def _id(self, key: Value | str) -> int:
+    def _id(self, key: Value | str | int) -> int:
         if key not in self._ids:
             self._ids[key] = self._count
             self._count += 1
         return self._ids[key]
 
     def id_of(self, value: Value) -> int | None:
-        self._catch_up()
-        return self._ids.get(_key(value))
+        return self._ids.get(self._key(value))
 
     def _infer_replacements(self, now: dict[int, Value], live: list[Value], first_new: int) -> None:
         """Any pass may replace a value without saying so. What its users use now tells by what. If none of
@@ -127,7 +122,6 @@ class History:
             return
 
     def as_json(self, traces: dict[Function, Trace]) -> dict[str, object]:
-        self._catch_up()
         replaced, pieces, origins, structs = dict(self._replaced), {}, {}, []
         for trace in [traces[function] for function in self.functions if function in traces]:
             for old, new in trace.replacements.items():
@@ -152,7 +146,7 @@ class History:
     def _target(self, value: Value, trace: Trace) -> Target:
         # An instruction may stand for another that is replaced in the same sweep.
         for _ in range(len(trace.replacements)):
-            if value in self._ids or value not in trace.replacements:
+            if self._key(value) in self._ids or value not in trace.replacements:
                 break
             value = trace.replacements[value]
         return visible(value.ref) if isinstance(value, Constant) else self.id_of(value)
@@ -169,12 +163,6 @@ class History:
             ],
             "pieces": [(self.id_of(piece), visible(type), size) for piece, type, size in split.pieces],
         }
-
-
-def _key(value: Value) -> Value | str:
-    """The input's arguments and blocks go by name, since a function keeps no list of those it has lost."""
-    is_new_block = isinstance(value, Block) and value.source is None
-    return value if is_new_block or isinstance(value, Instruction) else value.ref
 
 
 def _changed_operands(

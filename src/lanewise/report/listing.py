@@ -13,7 +13,7 @@ from ..analysis.known_bits import KnownBitsAnalysis, Tables
 from ..analysis.known_bits.shapes import shape_of
 from ..ir import Error, Function, InputError, Instruction, PointerType, Value
 from ..ir.names import canonical
-from ..syntax.tokens import NAME
+from ..syntax.scan.tokens import NAME
 
 Facts = tuple[str] | tuple[str, int, int, str, str, str, str]
 """A type. Then, if its bits are followed: lanes, bits in a lane, and in hexadecimal the live lanes and the
@@ -35,9 +35,10 @@ class Listing:
     `lines` has the text of each, which for an argument is its name and for an unlabelled entry is "".
     """
 
-    __slots__ = ("header", "values", "lines", "facts", "arguments", "counts", "problem")
+    __slots__ = ("start", "header", "values", "lines", "facts", "arguments", "counts", "problem")
 
     def __init__(self, function: Function, text: str, tables: Tables) -> None:
+        self.start = function.start
         self.header = tidy(text[function.start : function.body_start])
         self.values: list[Value] = []
         self.lines: list[str] = []

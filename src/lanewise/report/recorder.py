@@ -6,8 +6,7 @@ from dataclasses import dataclass
 
 from ..analysis.known_bits import Tables
 from ..ir import Module
-from ..syntax import parse
-from ..syntax.preview import preview
+from ..syntax import parse_text
 from .history import History
 from .listing import KINDS, Listing
 
@@ -30,7 +29,7 @@ class Recorder:
         self._text = ""
 
     def record(self, name: str, module: Module, seconds: float) -> None:
-        stage, text = len(self.stages), preview(module)
+        stage, text = len(self.stages), str(module)
         if text != self._text:
             self._record_functions(stage, module, text)
             self._text = text
@@ -40,7 +39,7 @@ class Recorder:
         self.stages.append(Stage(name, seconds, changed, totals))
 
     def _record_functions(self, stage: int, module: Module, text: str) -> None:
-        copy = parse(text, path=module.path)
+        copy = parse_text(text, path=module.path)
         tables, live = Tables(copy), {function.ref: function for function in module.functions}
         for function in copy.functions:
             if function.ref not in self.histories:

@@ -20,7 +20,7 @@ if TYPE_CHECKING:
 
     from ..known_bits import KnownBits, Tables
     from ..known_bits.operations import Operation
-    from ..known_bits.shapes import Shape
+    from ..known_bits.shapes import LaneShape
 
 
 def operand_demands(
@@ -65,12 +65,12 @@ def phi_demand(operation: Operation, demand: int) -> int:
     return demand if operation.moves_bits else whole_lanes(shape, live_lanes(shape, demand))
 
 
-def _in_lanes(shape: Shape, bits: int, lanes: int) -> int:
+def _in_lanes(shape: LaneShape, bits: int, lanes: int) -> int:
     """The same bits of each of some lanes."""
     return demand_of(shape, shape.repeat(bits) & shape.spread(lanes), lanes)
 
 
-def _named(index: KnownBits, shape: Shape) -> int:
+def _named(index: KnownBits, shape: LaneShape) -> int:
     return sum([1 << lane for lane in forward.named_lanes(index, shape.lanes)])
 
 
@@ -120,7 +120,7 @@ def _select(operation: Operation, bits: int, live: int, condition: KnownBits) ->
     return found
 
 
-def _insert(shape: Shape, bits: int, live: int, index: KnownBits) -> list[int]:
+def _insert(shape: LaneShape, bits: int, live: int, index: KnownBits) -> list[int]:
     places = _named(index, shape) & live
     kept = live & ~places if index.is_constant else live
     read = shape.union(bits & shape.spread(places))

@@ -10,25 +10,25 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Final
 
-    from ..known_bits.shapes import Shape
+    from ..known_bits.shapes import LaneShape
 
 ALL: Final = -1
 """All of a value of any type."""
 
 
-def demand_of(shape: Shape, bits: int, live: int) -> int:
+def demand_of(shape: LaneShape, bits: int, live: int) -> int:
     return ALL if bits == shape.mask and live == shape.all_lanes else live << shape.total | bits
 
 
-def whole_lanes(shape: Shape, live: int) -> int:
+def whole_lanes(shape: LaneShape, live: int) -> int:
     return demand_of(shape, shape.spread(live), live)
 
 
-def live_lanes(shape: Shape, demand: int) -> int:
+def live_lanes(shape: LaneShape, demand: int) -> int:
     return demand >> shape.total & shape.all_lanes
 
 
-def outside(shape: Shape, demand: int) -> int:
+def outside(shape: LaneShape, demand: int) -> int:
     """All that is not demanded."""
     return ~demand & (shape.all_lanes << shape.total | shape.mask)
 

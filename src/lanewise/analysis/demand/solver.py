@@ -41,16 +41,16 @@ class DemandAnalysis:
         if self.known.part is not None:
             self._expose(function)
         elif reachable < function.size:
-            self.order = list(dict.fromkeys(self.order + function.instructions))
+            self.order = list(dict.fromkeys([*self.order, *function.instructions]))
         self._settle(self._sweep(reachable))
 
     def _expose(self, function: Function) -> None:
         """Whatever is outside the analysed part may read all of its operands."""
-        inside = function.marked(self.order)
-        for user in function.users_of_marked(inside):
-            if user.mark != inside and user.outline.opcode != "debug":
+        inside = set(self.order)
+        for user in function.rewriter.users_of(self.order):
+            if user not in inside and user.outline.opcode != "debug":
                 for value in user.inputs:
-                    if isinstance(value, Instruction) and value.mark == inside:
+                    if value in inside:
                         self.demands[value] = ALL
 
     def is_needed(self, value: Value) -> bool:

@@ -9,7 +9,7 @@ from .shapes import recast
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from .operations import Operation
-    from .shapes import Shape
+    from .shapes import LaneShape
 
 
 def lanes_of(operation: Operation, operands: list[KnownBits]) -> list[tuple[KnownBits, ...]]:
@@ -86,7 +86,7 @@ def named_lanes(index: KnownBits, count: int) -> list[int]:
     return [lane for lane in range(index.minimum, min(index.maximum + 1, count)) if index.allows(lane)]
 
 
-def extract(shape: Shape, vector: KnownBits, index: KnownBits) -> KnownBits:
+def extract(shape: LaneShape, vector: KnownBits, index: KnownBits) -> KnownBits:
     lanes = named_lanes(index, shape.lanes)
     known = never(shape.width) if lanes else KnownBits(shape.width)
     for lane in lanes:
@@ -94,7 +94,7 @@ def extract(shape: Shape, vector: KnownBits, index: KnownBits) -> KnownBits:
     return known
 
 
-def insert(shape: Shape, vector: KnownBits, value: KnownBits, index: KnownBits) -> KnownBits:
+def insert(shape: LaneShape, vector: KnownBits, value: KnownBits, index: KnownBits) -> KnownBits:
     places = shape.spread(sum([1 << lane for lane in named_lanes(index, shape.lanes)]))
     zeros = vector.zeros & ~places | shape.repeat(value.zeros) & places
     ones = vector.ones & ~places | shape.repeat(value.ones) & places

@@ -15,7 +15,7 @@ from ...ir.opcodes import (
     TAIL_FLAGS,
 )
 from . import transfer
-from .shapes import Shape, shape_of
+from .shapes import LaneShape, shape_of
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -60,7 +60,9 @@ class Operation:
         "moves_bits",
     )
 
-    def __init__(self, name: str, shape: Shape, shapes: list[Shape], start: int, form: Form | None) -> None:
+    def __init__(
+        self, name: str, shape: LaneShape, shapes: list[LaneShape], start: int, form: Form | None
+    ) -> None:
         self.name = name
         self.shape = shape
         self.shapes = shapes
@@ -77,7 +79,7 @@ class Operation:
         """False where a fast-math flag lets even a `select` or `phi` look at whole lanes, or change them."""
 
 
-_UNFOLLOWED: Final = Shape(1, 1)
+_UNFOLLOWED: Final = LaneShape(1, 1)
 OPAQUE: Final = Operation("", _UNFOLLOWED, [], 0, None)
 
 
@@ -147,23 +149,19 @@ def _intrinsic_name(form: Form) -> str:
     return ""
 
 
-def attribute_name(attribute: str) -> str:
-    return attribute.partition("(")[0].partition(" ")[0]
-
-
 def _is_plain_call(form: Form, module: Module) -> bool:
-    """Whether all that the call promises of its values is understood, and can be taken back."""
+    """Whether all that the call's attributes say of its values is understood, and can be taken back."""
     call = form.call
     if call is None or call.bundles:
         return False
-    stated = [each for group in (call.result_attributes, *call.argument_attributes) for each in group]
-    if not _ATTRIBUTES.issuperset(map(attribute_name, stated)):
-        return False
-    if "strictfp" in module.resolve_attributes(call.attributes):
+    stated = [
+        each.name for group in (call.result_attributes, *call.argument_attributes) for each in group.members()
+    ]
+    if not _ATTRIBUTES.issuperset(stated) or "strictfp" in call.attributes:
         return False
     callee = module.function(form.callee)
     if callee is None:
         return True
-    declared = [each for argument in callee.arguments for each in argument.attributes]
-    declared += callee.signature.prefix
-    return "noundef" not in declared and VALUE_ATTRIBUTES.isdisjoint(map(attribute_name, declared))
+    groups = [callee.result_attributes, *[argument.attributes for argument in callee.arguments]]
+    declared = [each.name for group in groups for each in group.members()]
+    return "noundef" not in declared and VALUE_ATTRIBUTES.isdisjoint(declared)

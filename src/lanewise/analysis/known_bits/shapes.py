@@ -16,7 +16,7 @@ MAX_LANES: Final = 1024
 MAX_VECTOR_BITS: Final = 1 << 17
 
 
-class Shape:
+class LaneShape:
     """A scalar has one lane. A pointer counts as one bit, which stands for all of it."""
 
     __slots__ = ("lanes", "width", "total", "mask", "lane_mask", "all_lanes", "unknown", "_starts", "_lows")
@@ -91,10 +91,10 @@ class Shape:
         return packed == self.repeat(packed)
 
 
-_SHAPES: dict[tuple[int, int], Shape] = {}
+_SHAPES: dict[tuple[int, int], LaneShape] = {}
 
 
-def shape_of(type: Type) -> Shape | None:
+def shape_of(type: Type) -> LaneShape | None:
     """None for a type whose bits are not followed."""
     scalar = type.scalar
     if not isinstance(scalar, (IntType, FloatType, PointerType)) or type.lanes > MAX_LANES:
@@ -104,7 +104,7 @@ def shape_of(type: Type) -> Shape | None:
     key = (type.lanes or 1, scalar.bits or 1)
     found = _SHAPES.get(key)
     if found is None:
-        found = _SHAPES[key] = Shape(*key)
+        found = _SHAPES[key] = LaneShape(*key)
     return found
 
 
@@ -117,6 +117,6 @@ def check_integer_lane(value: Value, lane: int | None) -> None:
         raise ValueError(f"{type} has no lane {lane}")
 
 
-def recast(packed: int, source: Shape, result: Shape, big_endian: bool) -> int:
+def recast(packed: int, source: LaneShape, result: LaneShape, big_endian: bool) -> int:
     """Move a mask across a bitcast."""
     return result.reversed(source.reversed(packed)) if big_endian else packed

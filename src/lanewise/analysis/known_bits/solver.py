@@ -18,7 +18,7 @@ if TYPE_CHECKING:
     from ...ir import Function, Module, Value
     from ...ir.forms import Outline
     from .operations import Operation
-    from .shapes import Shape
+    from .shapes import LaneShape
 
 # How often one value may be visited before nothing is known of it. This keeps the fixed point linear.
 _MAX_VISITS: Final = 24
@@ -77,7 +77,7 @@ class Tables:
                 self.operations[outline] = OPAQUE
         return found
 
-    def of_constant(self, constant: Constant, shape: Shape) -> KnownBits:
+    def of_constant(self, constant: Constant, shape: LaneShape) -> KnownBits:
         """Each constant has an object of its own."""
         found = self._constants.get(constant)
         if found is None:
@@ -129,10 +129,9 @@ class KnownBitsAnalysis:
         self.operands: dict[Value, list[KnownBits]] = {}
         """What `of_operands` last gave while solving, where that still holds."""
         if not function.is_declaration:
-            inside = function.marked(part or ())
             for block in reverse_post_order(function):
                 for each in block.instructions:
-                    if part is None or each.mark == inside:
+                    if part is None or each in part:
                         self.order.append(each)
             self._solve()
 
@@ -147,7 +146,7 @@ class KnownBitsAnalysis:
         known = shape.common(packed) if lane is None else shape.lane(packed, lane)
         return KnownBits(shape.width) if known.zeros & known.ones else known
 
-    def packed(self, value: Value, shape: Shape) -> KnownBits:
+    def packed(self, value: Value, shape: LaneShape) -> KnownBits:
         """All lanes side by side. A lane with a bit known both ways is poison."""
         known = self.values.get(value)
         if known is None:
@@ -155,7 +154,7 @@ class KnownBitsAnalysis:
                 known = self.tables.of_constant(value, shape)
             elif isinstance(value, Argument) and value.attributes:
                 known = self.tables.interned(sources.of_attributes(value.attributes, shape))
-            elif isinstance(value, Instruction) and (value.attached or value.outline.opcode != "load"):
+            elif isinstance(value, Instruction) and (value.has_metadata or value.outline.opcode != "load"):
                 known = self.tables.interned(sources.of_annotations(value, shape))
             else:
                 known = self.tables.interned(shape.unknown)
@@ -303,7 +302,7 @@ def _counts(phi: Instruction) -> bool:
     return any(isinstance(value, Instruction) and value.opcode in ("add", "sub") for value in phi.inputs)
 
 
-def _widened(shape: Shape, old: KnownBits, new: KnownBits) -> KnownBits:
+def _widened(shape: LaneShape, old: KnownBits, new: KnownBits) -> KnownBits:
     """A counter loses one bit each turn. Give up all from the lowest that it lost, except the sign."""
     lost = shape.split(old.zeros ^ new.zeros | old.ones ^ new.ones)
     kept = shape.join([low_bits(lowest_bit(bits)) | 1 << shape.width - 1 if bits else -1 for bits in lost])

@@ -11,7 +11,6 @@ from ...ir import (
     Poison,
     Splat,
     Zero,
-    attribute_value,
     is_defined,
 )
 from .bits import KnownBits, between, exactly, lowest_bit, never
@@ -20,14 +19,14 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Final
 
-    from ...ir import Value
-    from .shapes import Shape
+    from ...ir import Attributes, Value
+    from .shapes import LaneShape
 
 _DEPTH: Final = 4
 _NEVER_MAKE_POISON: Final = frozenset("and or xor add sub mul trunc zext sext icmp select".split())
 
 
-def of_constant(constant: Constant, shape: Shape) -> KnownBits:
+def of_constant(constant: Constant, shape: LaneShape) -> KnownBits:
     """Nothing is known of undef, since each use of it may see another value."""
     if isinstance(constant, Int):
         return exactly(shape.width, constant.value)
@@ -42,7 +41,7 @@ def of_constant(constant: Constant, shape: Shape) -> KnownBits:
     return KnownBits(shape.total, shape.join(zeros), shape.join(ones))
 
 
-def _of_ranges(bounds: list[int], shape: Shape) -> KnownBits:
+def _of_ranges(bounds: list[int], shape: LaneShape) -> KnownBits:
     """Each pair of bounds is a half-open range, which may wrap."""
     known = never(shape.width)
     for start, end in zip(bounds[::2], bounds[1::2], strict=False):
@@ -53,18 +52,18 @@ def _of_ranges(bounds: list[int], shape: Shape) -> KnownBits:
     return KnownBits(shape.total, shape.repeat(known.zeros), shape.repeat(known.ones))
 
 
-def of_attributes(attributes: tuple[str, ...], shape: Shape) -> KnownBits:
-    words = (attribute_value(attributes, "range") or "").replace(",", " ").split()[1:]
+def of_attributes(attributes: Attributes, shape: LaneShape) -> KnownBits:
+    words = (attributes.get("range") or "").replace(",", " ").split()[1:]
     if len(words) != 2 or not all(word.removeprefix("-").isdecimal() and len(word) < 999 for word in words):
         return shape.unknown
     return _of_ranges([int(word) for word in words], shape)
 
 
-def of_annotations(instruction: Instruction, shape: Shape) -> KnownBits:
+def of_annotations(instruction: Instruction, shape: LaneShape) -> KnownBits:
     """From `!range` and a call's `range`."""
     known = shape.unknown
-    if "!range" in instruction.attached and (node := instruction.metadata.get("range")):
-        bounds = instruction.function.module.decoder.read_metadata_constants(node)
+    if instruction.attachments_among(("range",)):
+        bounds = instruction.metadata["range"].operands
         numbers = [bound.value for bound in bounds if isinstance(bound, Int)]
         if len(numbers) == len(bounds) and isinstance(instruction.type.scalar, IntType):
             known = _of_ranges(numbers, shape)
@@ -81,8 +80,7 @@ def aligned_bits(pointer: Value, depth: int = _DEPTH) -> int:
     """How many low bits of an address are zero."""
     align = 1
     if isinstance(pointer, Argument):
-        stated = attribute_value(pointer.attributes, "align") or ""
-        align = int(stated) if stated.isdecimal() else 1
+        align = pointer.attributes.number("align") or 1
     elif isinstance(pointer, Instruction) and pointer.opcode == "alloca":
         align = pointer.form.align
     elif isinstance(pointer, Instruction) and pointer.callee.startswith("llvm.ptrmask") and depth:

@@ -136,8 +136,7 @@ class _Described:
 
     def is_strict(self, call: Instruction) -> bool:
         function, site = call.function, call.form.call
-        on_call = function.module.resolve_attributes(site.attributes) if site else ()
-        return "strictfp" in on_call or "strictfp" in function.attributes
+        return (site is not None and "strictfp" in site.attributes) or "strictfp" in function.attributes
 
     def rounds_statically(self, call: Instruction) -> bool:
         return self.signature.fits(call) and not self.signature.rounds_to_nearest(call)

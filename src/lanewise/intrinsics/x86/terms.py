@@ -200,12 +200,11 @@ def evaluate(roots: Sequence[Term], builder: Builder, lanes: list[list[Value]], 
     results = [
         lanes[root.argument][root.index] if isinstance(root, Lane) else evaluation.of(root) for root in roots
     ]
-    unnamed, prefix = builder.module.new_mark(), f"%{stem}"
-    for made in builder.out[start:]:
-        made.mark = unnamed
+    unnamed = set(builder.out[start:])
     for index, result in enumerate(results):
-        if isinstance(result, Instruction) and result.mark == unnamed:
-            result.ref, result.mark = lane_ref(prefix, index) if len(results) > 1 else prefix, 0
+        if isinstance(result, Instruction) and result in unnamed:
+            unnamed.remove(result)
+            result.name = f"{stem}.i{index}" if len(results) > 1 else stem
     return results
 
 

@@ -9,37 +9,45 @@ value keeps its demanded bits, no live lane becomes poison, and whatever looked 
 
 from __future__ import annotations
 
+from ..context import FunctionPass
 from .choice import is_worth_a_round, promising_part
+from .planner import CaseCache
+from .rounds import Tally, simplify, simplify_part
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from ...ir import Function, Value
+    from ...ir import Function
     from ..context import Context
 
+_MOST_CASES = 50_000
 
-def simplify_demanded(context: Context) -> None:
-    """As a step of `lower`, this keeps to the functions that were lowered, and to where it pays in them."""
-    chosen: dict[Function, set[Value] | None] = {}
-    for function in context.module.functions:
-        if not context.lowering:
-            chosen[function] = None
-        elif function.changed and is_worth_a_round(function, len(found := promising_part(function))):
-            chosen[function] = found
-    if not chosen:
-        return
-    from .planner import Memory
-    from .rounds import Tally, simplify, simplify_part
 
-    memory, tally = Memory(context.module), Tally()
-    for function, part in chosen.items():
-        if not context.may_change(function):
-            continue
-        if part is not None:
-            simplify_part(function, part, memory, tally)
-        else:
-            # Under `strictfp` the same call reads more, so what is remembered of it does not carry over.
-            is_strict = function.attribute("strictfp") is not None
-            simplify(function, Memory(context.module) if is_strict else memory, tally)
-    context.count("instructions simplified by demand", tally.rewritten)
-    context.count("operands simplified by demand", tally.swapped)
-    context.count("undemanded instructions removed", tally.removed)
+class DemandSimplification(FunctionPass):
+    """`after_lowering` keeps to the functions that have been changed, and to where it pays in them."""
+
+    __slots__ = ("_after_lowering", "_cache", "_tally")
+
+    def __init__(self, context: Context, after_lowering: bool) -> None:
+        super().__init__(context)
+        self._after_lowering = after_lowering
+        self._cache = CaseCache(context.module)
+        self._tally = Tally()
+
+    def run(self, function: Function) -> None:
+        context = self.context
+        if len(self._cache.cases) > _MOST_CASES:
+            self._cache = CaseCache(context.module)
+        if not self._after_lowering:
+            if context.may_change(function):
+                # Under `strictfp` the same call reads more, so what is remembered of it does not carry over.
+                is_strict = "strictfp" in function.attributes
+                simplify(function, CaseCache(context.module) if is_strict else self._cache, self._tally)
+        elif function.changed and context.may_change(function):
+            part = promising_part(function)
+            if is_worth_a_round(function, len(part)):
+                simplify_part(function, part, self._cache, self._tally)
+
+    def finish(self) -> None:
+        self.context.count("instructions simplified by demand", self._tally.rewritten)
+        self.context.count("operands simplified by demand", self._tally.swapped)
+        self.context.count("undemanded instructions removed", self._tally.removed)

@@ -5,7 +5,7 @@ from __future__ import annotations
 from ...analysis.known_bits.bits import low_bits, lowest_bit, trailing_ones
 from ...analysis.known_bits.sources import aligned_bits
 from ...ir import Constant
-from .rules import Rewrite, Site, bypasses, rewrites
+from .rules import Rewrite, RuleSite, bypasses, rewrites
 
 
 def _from_bit(count: int) -> int:
@@ -13,7 +13,7 @@ def _from_bit(count: int) -> int:
 
 
 @bypasses("add sub")
-def adds_nothing(site: Site) -> Rewrite | None:
+def adds_nothing(site: RuleSite) -> Rewrite | None:
     """x + y, x - y -> x, where y is zero up to the highest demanded bit."""
     for side in (0, 1) if site.operation.name == "add" else (0,):
         differs = _from_bit(site.lane(site.operands[1 - side]).trailing_zeros)
@@ -23,7 +23,7 @@ def adds_nothing(site: Site) -> Rewrite | None:
 
 
 @bypasses("sub abs")
-def lowest_bit_of_negation(site: Site) -> Rewrite | None:
+def lowest_bit_of_negation(site: RuleSite) -> Rewrite | None:
     """0 - x, abs x -> x, where nothing above the lowest bit that x can have is demanded."""
     is_abs = site.operation.name == "abs"
     value = site.operands[0 if is_abs else 1]
@@ -35,7 +35,7 @@ def lowest_bit_of_negation(site: Site) -> Rewrite | None:
 
 
 @rewrites("add")
-def add_to_xor(site: Site) -> Rewrite | None:
+def add_to_xor(site: RuleSite) -> Rewrite | None:
     """x + C -> x ^ C, where the lowest bit of C is the highest demanded: nothing is carried into it."""
     number = site.number(site.operands[1])
     if number <= 0 or not site.ignores(differs := _from_bit(lowest_bit(number) + 1)):
@@ -44,7 +44,7 @@ def add_to_xor(site: Site) -> Rewrite | None:
 
 
 @rewrites("sub")
-def sub_to_not(site: Site) -> Rewrite | None:
+def sub_to_not(site: RuleSite) -> Rewrite | None:
     """0b0111 - x -> ~x in the bits of the low mask, where nothing is borrowed."""
     differs = _from_bit(trailing_ones(site.lane(site.operands[0]).ones))
     if not site.ignores(differs):
@@ -53,7 +53,7 @@ def sub_to_not(site: Site) -> Rewrite | None:
 
 
 @rewrites("add", inner="sext")
-def sum_of_booleans(site: Site) -> Rewrite | None:
+def sum_of_booleans(site: RuleSite) -> Rewrite | None:
     """Above bit 0, sext a + sext b is sext (a | b), and zext a + sext b is sext (~a & b)."""
     if not site.ignores(1):
         return None
@@ -76,7 +76,7 @@ def sum_of_booleans(site: Site) -> Rewrite | None:
 
 
 @bypasses("mul")
-def times_one(site: Site) -> Rewrite | None:
+def times_one(site: RuleSite) -> Rewrite | None:
     """x * y -> x, where y is 1 up to the highest demanded bit."""
     for side in (0, 1):
         factor = site.lane(site.operands[1 - side])
@@ -87,7 +87,7 @@ def times_one(site: Site) -> Rewrite | None:
 
 
 @rewrites("mul")
-def mul_to_shift(site: Site) -> Rewrite | None:
+def mul_to_shift(site: RuleSite) -> Rewrite | None:
     """x * C -> x << n, where bit n is the lowest of C and the highest demanded."""
     number = site.number(site.operands[1])
     if number <= 0 or not site.ignores(differs := _from_bit(lowest_bit(number) + 1)):
@@ -96,7 +96,7 @@ def mul_to_shift(site: Site) -> Rewrite | None:
 
 
 @rewrites("mul", inner="same")
-def low_bits_of_square(site: Site) -> Rewrite | None:
+def low_bits_of_square(site: RuleSite) -> Rewrite | None:
     """x * x -> x & 1 in the two lowest bits: a square is 0 or 1 modulo 4."""
     if site.operands[0] is not site.operands[1] or not site.ignores(_from_bit(2)):
         return None
@@ -104,7 +104,7 @@ def low_bits_of_square(site: Site) -> Rewrite | None:
 
 
 @bypasses("udiv sdiv urem srem")
-def division_without_effect(site: Site) -> Rewrite | None:
+def division_without_effect(site: RuleSite) -> Rewrite | None:
     """x / 1 -> x. x % y -> x in the bits of y's trailing zeros, and in all if x is below y."""
     name, (a, b) = site.operation.name, site.operands
     if name.endswith("div"):
@@ -115,7 +115,7 @@ def division_without_effect(site: Site) -> Rewrite | None:
 
 
 @rewrites("ctpop", inner="xor")
-def parity_of_not(site: Site) -> Rewrite | None:
+def parity_of_not(site: RuleSite) -> Rewrite | None:
     """ctpop ~x -> ctpop x in bit 0, at an even width."""
     inverted = site.inner(site.operands[0], "xor")
     if inverted is None or site.shape.width % 2 or not site.ignores(~1):
@@ -126,7 +126,7 @@ def parity_of_not(site: Site) -> Rewrite | None:
 
 
 @rewrites("sext")
-def sext_to_zext(site: Site) -> Rewrite | None:
+def sext_to_zext(site: RuleSite) -> Rewrite | None:
     """sext x -> zext x, where no copy of the sign is demanded or the sign is clear."""
     source = site.lane(site.operands[0])
     differs = 0 if source.is_non_negative else _from_bit(source.width)
@@ -138,7 +138,7 @@ def sext_to_zext(site: Site) -> Rewrite | None:
 @bypasses("trunc", inner="zext sext")
 @bypasses("zext sext", inner="trunc")
 @bypasses("bitcast", inner="bitcast")
-def cast_and_back(site: Site) -> Rewrite | None:
+def cast_and_back(site: RuleSite) -> Rewrite | None:
     """ext (trunc x) -> x, where the bits that were cut are not demanded or are what the extension makes."""
     name = site.operation.name
     there = site.inner(
@@ -156,7 +156,7 @@ def cast_and_back(site: Site) -> Rewrite | None:
 
 
 @bypasses("ptrmask")
-def mask_of_aligned_pointer(site: Site) -> Rewrite | None:
+def mask_of_aligned_pointer(site: RuleSite) -> Rewrite | None:
     """ptrmask p, C -> p, where C clears only bits that alignment has cleared."""
     (pointer, mask), layout = site.operands, site.facts.module.layout
     known = site.lane(mask)

@@ -3,12 +3,12 @@
 from __future__ import annotations
 
 from ...analysis.demand.masks import lane_numbers, whole_lanes
+from ...analysis.effects import is_removable
 from ...intrinsics.masked import masked_call
 from ...intrinsics.x86_demand import UNKNOWN, ZEROED, is_add_subtract, upper_lanes
-from ...ir import CallSite, Symbol, function_type, integer, undef, vector_type, zero
+from ...ir import NO_ATTRIBUTES, Symbol, function_type, integer, undef, vector_type, zero
 from ...ir.names import reference
-from ..dead_code import is_removable
-from .rules import Rewrite, Site, bypasses, rewrites
+from .rules import Rewrite, RuleSite, bypasses, rewrites
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -17,7 +17,7 @@ if TYPE_CHECKING:
 
 
 @bypasses("masked")
-def load_of_unread_lanes(site: Site) -> Rewrite | None:
+def load_of_unread_lanes(site: RuleSite) -> Rewrite | None:
     """A masked load or gather -> its pass-through, where each live lane is disabled."""
     call = masked_call(site.instruction)
     if call is None or not call.reads:
@@ -27,7 +27,7 @@ def load_of_unread_lanes(site: Site) -> Rewrite | None:
 
 
 @bypasses("x86")
-def unread_scalar_operation(site: Site) -> Rewrite | None:
+def unread_scalar_operation(site: RuleSite) -> Rewrite | None:
     """An operation on lane 0 alone -> the vector that its other lanes come from, where lane 0 is not live."""
     source = UNKNOWN if site.live & 1 else upper_lanes(site.instruction)
     if source == UNKNOWN or not is_removable(site.instruction):
@@ -38,7 +38,7 @@ def unread_scalar_operation(site: Site) -> Rewrite | None:
 
 
 @rewrites("x86")
-def half_of_add_subtract(site: Site) -> Rewrite | None:
+def half_of_add_subtract(site: RuleSite) -> Rewrite | None:
     """addsub -> fsub where only even lanes are live, and fadd where only odd ones are."""
     parities = {lane % 2 for lane in lane_numbers(site.live)}
     if len(parities) != 1 or not (is_add_subtract(site.instruction) and is_removable(site.instruction)):
@@ -48,7 +48,7 @@ def half_of_add_subtract(site: Site) -> Rewrite | None:
 
 
 @rewrites("amdgcn")
-def narrowed_load(site: Site) -> Rewrite | None:
+def narrowed_load(site: RuleSite) -> Rewrite | None:
     """A buffer load or an image read -> one of only the live lanes, widened again for its users."""
     from ...intrinsics.amdgpu import narrow_load
 
@@ -75,7 +75,7 @@ def narrowed_load(site: Site) -> Rewrite | None:
     return site.offer(build.shuffle(narrow, filler(narrow.type), mask), site.dead)
 
 
-def _narrow_call(site: Site, load: NarrowLoad) -> Instruction:
+def _narrow_call(site: RuleSite, load: NarrowLoad) -> Instruction:
     call, build = site.instruction, site.build
     arguments: list[Value] = site.operands.copy()
     if load.skipped_bytes:
@@ -88,15 +88,13 @@ def _narrow_call(site: Site, load: NarrowLoad) -> Instruction:
     scalar = site.type.scalar
     type = function_type(scalar if load.width == 1 else vector_type(scalar, load.width), old.type.parameters)
     # An offset that was bounded no longer is, and a lane that was defined may no longer be written.
-    described = [
-        tuple([each for each in group if each in ("immarg", "inreg")]) for group in old.argument_attributes
-    ]
+    described = tuple([each.among(("immarg", "inreg")) for each in old.argument_attributes])
     callee = Symbol(build.dialect.pointer_to(type), reference("@", load.name))
     form = call.form.changed(
         operand_types=(callee.type, *type.parameters),
-        call=CallSite(type, tuple(described), (), old.attributes, old.convention),
+        call=old.changed(type=type, argument_attributes=described, result_attributes=NO_ATTRIBUTES),
         callee=load.name,
     )
     narrow = build.emit(form, [callee, *arguments], f"{call.stem}.narrow")
-    narrow.attached = call.metadata_among(call.metadata.keys() - {"range", "noundef"})
+    narrow.set_attachments(call.attachments_without(("range", "noundef")))
     return narrow

@@ -1,4 +1,4 @@
-"""Which values a plan changes, and where. Nothing demanded does, but flags and debug notes see all."""
+"""Which values a plan changes, and where. Nothing demanded does, but flags and debug records see all."""
 
 from __future__ import annotations
 
@@ -11,7 +11,7 @@ if TYPE_CHECKING:
 
     from ...analysis.known_bits.operations import Operation
     from ...ir import Value
-    from .planner import Plan
+    from .planner import RoundPlan
 
 # How often a value is visited before its change is taken to be all that is not demanded.
 _PATIENCE: Final = 4
@@ -23,7 +23,7 @@ class Changes:
 
     __slots__ = ("values", "users", "_plan")
 
-    def __init__(self, plan: Plan) -> None:
+    def __init__(self, plan: RoundPlan) -> None:
         self.values: dict[Value, int] = {}
         """How each value that changes does."""
         self.users: dict[Instruction, list[int]] = {}
@@ -86,8 +86,8 @@ class Changes:
         live = whole_lanes(shape, live_lanes(shape, plan.demands[instruction]))
         # A flag or an argument's `range` can make a lane poison by bits that its value does not depend on.
         call = instruction.form.call
-        promises = bool(operation.flags) or (call is not None and any(call.argument_attributes))
-        found = outside(shape, live) if promises or self._reaches(instruction, ALL, changes) else 0
+        makes_poison = bool(operation.flags) or (call is not None and any(call.argument_attributes))
+        found = outside(shape, live) if makes_poison or self._reaches(instruction, ALL, changes) else 0
         if self._reaches(instruction, live, changes):
             if operation.name not in _BITWISE:
                 return ALL

@@ -12,8 +12,6 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Final
 
-    from mypy_extensions import i32
-
     from ...ir import Function, Value
 
 _MOVES_BITS: Final = frozenset("trunc zext sext bitcast shl lshr ashr and or xor".split())
@@ -29,23 +27,21 @@ def is_worth_a_round(function: Function, prospects: int) -> bool:
 
 def promising_part(function: Function) -> set[Value]:
     """Each instruction that may undo a new or edited one, with the bit moves that lead to it."""
-    module, found = function.module, []
-    moves_bits, other, joined = module.new_mark(), module.new_mark(), module.new_mark()
+    found: list[Instruction] = []
+    joined: set[Value] = set()
     for block in function.blocks:
         for each in block.instructions:
-            outline = each.outline
-            if outline.mark != moves_bits and outline.mark != other:
-                outline.mark = moves_bits if outline.opcode in _MOVES_BITS else other
-            if outline.mark == moves_bits:
-                holds_join, is_new = _takes_marked(each, joined), each.edited or not each.source
-                if holds_join or (is_new and each.opcode in _JOINS):
-                    each.mark = joined
-                if (holds_join and each.opcode in _CUTS) or (is_new and _undoes_operand(each)):
+            opcode = each.outline.opcode
+            if opcode in _MOVES_BITS:
+                holds_join, is_new = bool(joined) and _takes_any(each, joined), not each.is_as_read
+                if holds_join or (is_new and opcode in _JOINS):
+                    joined.add(each)
+                if (holds_join and opcode in _CUTS) or (is_new and _undoes_operand(each)):
                     found.append(each)
     part: set[Value] = set(found)
     for instruction in found:
         for value in _moved_by(instruction):
-            if isinstance(value, Instruction) and value.outline.mark == moves_bits and value not in part:
+            if isinstance(value, Instruction) and value.outline.opcode in _MOVES_BITS and value not in part:
                 part.add(value)
                 found.append(value)
     return part
@@ -56,11 +52,11 @@ def _moved_by(instruction: Instruction) -> list[Value]:
     return instruction.inputs if instruction.opcode in ("and", "or", "xor") else instruction.inputs[:1]
 
 
-def _takes_marked(instruction: Instruction, mark: i32) -> bool:
-    for value in instruction.inputs:
-        if isinstance(value, Instruction) and value.mark == mark and value in _moved_by(instruction):
-            return True
-    return False
+def _takes_any(instruction: Instruction, values: set[Value]) -> bool:
+    inputs = instruction.inputs
+    if not inputs:
+        return False
+    return inputs[0] in values or (inputs[-1] in values and instruction.opcode in ("and", "or", "xor"))
 
 
 def _undoes_operand(outer: Instruction) -> bool:

@@ -11,19 +11,19 @@ if TYPE_CHECKING:
     from typing import Final
 
     from ...analysis.known_bits import KnownBits
-    from ...analysis.known_bits.shapes import Shape
+    from ...analysis.known_bits.shapes import LaneShape
     from ...ir import Dialect, Type
 
 _SHRUNK: Final = frozenset("and or xor add sub mul select ptrmask".split())
 
 
-def packed_constant(type: Type, shape: Shape, bits: int) -> Constant:
+def packed_constant(type: Type, shape: LaneShape, bits: int) -> Constant:
     lanes = [integer(type.scalar, lane) for lane in shape.split(bits)]
     return aggregate(type, lanes) if type.lanes else lanes[0]
 
 
 def known_constant(
-    dialect: Dialect, type: Type, shape: Shape, known: KnownBits, demand: int
+    dialect: Dialect, type: Type, shape: LaneShape, known: KnownBits, demand: int
 ) -> Rewrite | None:
     """A constant for a value whose demanded bits are all known. A live lane with none demanded is 0."""
     bits, live, settled = demand & shape.mask, live_lanes(shape, demand), known.zeros | known.ones
@@ -63,7 +63,7 @@ def _shrunk(name: str, lane: Constant, wanted: int, preferred: Constant | None) 
 
 
 def trimmed(
-    dialect: Dialect, name: str, constant: Constant, shape: Shape, demand: int, preferred: Constant | None
+    dialect: Dialect, name: str, constant: Constant, shape: LaneShape, demand: int, preferred: Constant | None
 ) -> Rewrite | None:
     """An operand of the operation `name`, without its unread bits and lanes. A splat stays one.
 

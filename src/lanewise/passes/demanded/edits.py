@@ -3,24 +3,24 @@
 from __future__ import annotations
 
 from ...analysis.known_bits.operations import OPAQUE
-from ...ir import Instruction, undef
+from ...ir import NO_ATTRIBUTES, Instruction, undef
 from .changes import Changes
-from .promises import broken_flags, drop_call_promises, set_flags
+from .poison_flags import broken_flags, drop_call_annotations, set_flags
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from ...ir import Value
-    from .planner import Plan
+    from .planner import RoundPlan
     from .rules import Rewrite
 
     Dropped = dict[Instruction, tuple[str, ...]]
 
 
-def carry_out(plan: Plan, dead: list[Instruction], dropped: Dropped) -> None:
+def carry_out(plan: RoundPlan, dead: list[Instruction], dropped: Dropped) -> None:
     """Make all edits and remove the dead. The flags that this drops are added to `dropped`."""
     function, changes = plan.known.function, Changes(plan)
-    function.uses = None
-    _drop_promises(plan, changes, dropped)
+    function.rewriter.drop_use_lists()
+    _drop_annotations(plan, changes, dropped)
     for instruction, swaps in plan.swaps.items():
         inputs = instruction.inputs
         instruction.set_inputs([swaps[at].value if at in swaps else value for at, value in enumerate(inputs)])
@@ -30,11 +30,11 @@ def carry_out(plan: Plan, dead: list[Instruction], dropped: Dropped) -> None:
             replaced[instruction] = rewrite.value
     _shorten_chains(replaced)
     gone: set[Value] = {*dead, *replaced}
-    for instruction in function.users_of_marked(function.marked([*gone, *changes.values])):
+    for instruction in function.rewriter.users_of([*gone, *changes.values]):
         if instruction in gone:
             continue
         if instruction.outline.opcode == "debug":
-            # A note may follow a value that stays the same in every bit, and no other.
+            # A debug record may follow a value that stays the same in every bit, and no other.
             inputs = [
                 undef(value.type)
                 if value in changes.values or (value in gone and value not in replaced)
@@ -49,19 +49,17 @@ def carry_out(plan: Plan, dead: list[Instruction], dropped: Dropped) -> None:
             ]
         if inputs != instruction.inputs:
             instruction.set_inputs(inputs)
-    for instruction in [*dead, *[each for each in plan.rewrites if each in replaced]]:
-        assert instruction.block is not None
-        instruction.block.unlink(instruction)
+    function.rewriter.erase_all([*dead, *[each for each in plan.rewrites if each in replaced]])
 
 
-def _drop_promises(plan: Plan, changes: Changes, dropped: Dropped) -> None:
+def _drop_annotations(plan: RoundPlan, changes: Changes, dropped: Dropped) -> None:
     for instruction, changed in changes.users.items():
         operation, demand = changes.operation(instruction), plan.demands[instruction]
         if operation is OPAQUE or operation.name == "phi":
             continue
         if operation.start:
             read = plan.plain_reads(instruction, operation, demand)[1:]
-            drop_call_promises(
+            drop_call_annotations(
                 instruction, operation, demand, changes.values.get(instruction, 0), read, changed[1:]
             )
         elif broken := broken_flags(
@@ -77,13 +75,13 @@ def _rewrite_in_place(instruction: Instruction, rewrite: Rewrite, dropped: Dropp
     for draft in rewrite.drafts:
         if draft.form.call is not None:
             model = module.function(instruction.callee)
-            module.declare(draft.callee, draft.form.call.type, model.signature.attributes if model else ())
+            module.declare(draft.callee, draft.form.call.type, model.attributes if model else NO_ATTRIBUTES)
         if draft is not last:
             instruction.insert_before(draft)
     if not isinstance(last, Instruction) or last not in rewrite.drafts:
         return False
     if last.opcode != instruction.opcode or last.opcode == "call":
-        instruction.attached = last.attached
+        instruction.set_attachments(last.attachments_without(()))
     instruction.rewrite(last.form, last.inputs)
     dropped[instruction] = dropped.pop(last, ())
     return True

@@ -10,7 +10,7 @@ if TYPE_CHECKING:
     from typing import Final
 
     from ...analysis.known_bits import KnownBits, KnownBitsAnalysis
-    from ...analysis.known_bits.shapes import Shape
+    from ...analysis.known_bits.shapes import LaneShape
     from ...ir import Value
 
 SCALAR: Final = -1
@@ -35,14 +35,14 @@ class Facts:
         self._compares: set[Value] | None = None
         self._origins: dict[tuple[Value, int], tuple[Value, int]] = {}
 
-    def packed(self, value: Value) -> tuple[Shape, KnownBits]:
+    def packed(self, value: Value) -> tuple[LaneShape, KnownBits]:
         """Of an operand of an instruction that is followed."""
         shape = shape_of(value.type)
         assert shape is not None
         return shape, self.known.packed(value, shape)
 
     def has_one_use(self, value: Value) -> bool:
-        """Debug notes do not count, and `add %a, %a` counts twice."""
+        """Debug records do not count, and `add %a, %a` counts twice."""
         if self._uses is None:
             self._uses = self._count_uses()
         return self._uses.get(value) == 1
@@ -50,10 +50,9 @@ class Facts:
     def _count_uses(self) -> dict[Value, int]:
         """Of the instructions that are followed."""
         function, counts = self.known.function, dict.fromkeys(self.known.operations, 0)
-        followed = function.marked(counts)
-        for user in function.users_of_marked(followed):
+        for user in function.rewriter.users_of(counts):
             for value in user.inputs:
-                if isinstance(value, Instruction) and value.mark == followed and user.opcode != "debug":
+                if value in counts and user.outline.opcode != "debug":
                     counts[value] += 1
         return counts
 

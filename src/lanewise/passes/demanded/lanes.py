@@ -6,7 +6,7 @@ from ...analysis.demand.masks import lane_numbers, whole_lanes
 from ...analysis.known_bits.forward import named_lanes
 from ...ir import I32, Constant, Int, Poison, Undef, aggregate, integer, undef, vector_type
 from .facts import SCALAR
-from .rules import Rewrite, Site, bypasses, rewrites
+from .rules import Rewrite, RuleSite, bypasses, rewrites
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -20,14 +20,14 @@ _MOVES: Final = "insertelement shufflevector"
 
 
 @bypasses("insertelement")
-def unread_insert(site: Site) -> Rewrite | None:
+def unread_insert(site: RuleSite) -> Rewrite | None:
     """insertelement v, x, i -> v, where no live lane can be lane i."""
     lanes = sum([1 << lane for lane in named_lanes(site.known[2], site.shape.lanes)])
     return site.offer(site.operands[0], whole_lanes(site.shape, lanes))
 
 
 @bypasses("insertelement", inner="extractelement")
-def lane_put_back(site: Site) -> Rewrite | None:
+def lane_put_back(site: RuleSite) -> Rewrite | None:
     """insertelement v, (extractelement w, i), i -> w, where w is v or only lane i is live."""
     base, scalar, index = site.operands
     extract = site.inner(scalar, "extractelement")
@@ -40,14 +40,14 @@ def lane_put_back(site: Site) -> Rewrite | None:
     return site.offer(vector, whole_lanes(site.shape, others))
 
 
-def _extracted_lane(site: Site) -> int:
+def _extracted_lane(site: RuleSite) -> int:
     index = site.known[1]
     return index.ones if index.is_constant and index.ones < site.operation.shapes[0].lanes else -1
 
 
 @bypasses("extractelement")
 @bypasses("extractelement", inner=_MOVES)
-def extract_of_scalar(site: Site) -> Rewrite | None:
+def extract_of_scalar(site: RuleSite) -> Rewrite | None:
     """extractelement v, i -> the constant or the scalar that was put into that lane."""
     lane = _extracted_lane(site)
     if lane < 0:
@@ -57,7 +57,7 @@ def extract_of_scalar(site: Site) -> Rewrite | None:
 
 
 @rewrites("extractelement", inner=_MOVES)
-def extract_at_origin(site: Site) -> Rewrite | None:
+def extract_at_origin(site: RuleSite) -> Rewrite | None:
     """extractelement v, i -> an extract from the vector that inserts and shuffles took the lane from."""
     lane = _extracted_lane(site)
     if lane < 0:
@@ -69,7 +69,7 @@ def extract_at_origin(site: Site) -> Rewrite | None:
 
 
 @rewrites("extractelement", inner="bitcast")
-def extract_of_bitcast(site: Site) -> Rewrite | None:
+def extract_of_bitcast(site: RuleSite) -> Rewrite | None:
     """extractelement (bitcast v), i -> bitcast x, where x was put into lane i of v, which is as long."""
     cast, lane = site.inner(site.operands[0], "bitcast"), _extracted_lane(site)
     if cast is None or lane < 0 or cast.inputs[0].type.lanes != cast.type.lanes:
@@ -78,7 +78,7 @@ def extract_of_bitcast(site: Site) -> Rewrite | None:
     return site.offer(site.build.cast("bitcast", value, site.type), 0) if lane == SCALAR else None
 
 
-def _sources(site: Site, depth: int) -> Sources:
+def _sources(site: RuleSite, depth: int) -> Sources:
     """Where each live lane of a shuffle comes from, `depth` steps back. Poison lanes are left out."""
     found = site.sources.get(depth)
     if found is None:
@@ -96,7 +96,7 @@ def _sources(site: Site, depth: int) -> Sources:
     return found
 
 
-def _in_place(site: Site, sources: Sources) -> Value | None:
+def _in_place(site: RuleSite, sources: Sources) -> Value | None:
     """The one vector that has all these lanes where they are."""
     vectors = {value for value, _ in sources.values()}
     if len(vectors) != 1 or any(lane != place[1] for lane, place in sources.items()):
@@ -105,7 +105,7 @@ def _in_place(site: Site, sources: Sources) -> Value | None:
     return vector if vector.type is site.type and vector is not site.instruction else None
 
 
-def _constant_lanes(site: Site, sources: Sources) -> Constant | None:
+def _constant_lanes(site: RuleSite, sources: Sources) -> Constant | None:
     filler = site.facts.module.dialect.unused(site.type.scalar)
     lanes = [filler] * site.shape.lanes
     for lane, (value, index) in sources.items():
@@ -117,7 +117,7 @@ def _constant_lanes(site: Site, sources: Sources) -> Constant | None:
     )
 
 
-def _existing(site: Site, depth: int) -> Rewrite | None:
+def _existing(site: RuleSite, depth: int) -> Rewrite | None:
     sources = _sources(site, depth)
     value = _in_place(site, sources) or _constant_lanes(site, sources)
     return site.offer(value, site.dead) if value else None
@@ -125,18 +125,18 @@ def _existing(site: Site, depth: int) -> Rewrite | None:
 
 @bypasses("shufflevector")
 @bypasses("shufflevector", inner="same")
-def identity_shuffle(site: Site) -> Rewrite | None:
+def identity_shuffle(site: RuleSite) -> Rewrite | None:
     """A shuffle that leaves each live lane of one operand in place -> that operand; of constants -> one."""
     return _existing(site, 1)
 
 
 @bypasses("shufflevector", inner=_MOVES)
-def shuffle_and_back(site: Site) -> Rewrite | None:
+def shuffle_and_back(site: RuleSite) -> Rewrite | None:
     """The same, through an inner insert or shuffle."""
     return _existing(site, 2)
 
 
-def _as_insert(site: Site, depth: int) -> Rewrite | None:
+def _as_insert(site: RuleSite, depth: int) -> Rewrite | None:
     sources = _sources(site, depth).copy()
     scalars = [lane for lane, place in sources.items() if place[1] == SCALAR]
     if len(scalars) > 1:
@@ -149,18 +149,18 @@ def _as_insert(site: Site, depth: int) -> Rewrite | None:
 
 
 @rewrites("shufflevector")
-def shuffle_to_insert(site: Site) -> Rewrite | None:
+def shuffle_to_insert(site: RuleSite) -> Rewrite | None:
     """A shuffle that takes one lane from a constant and leaves the others in place -> an insert."""
     return _as_insert(site, 1)
 
 
 @rewrites("shufflevector", inner="insertelement")
-def shuffle_of_insert(site: Site) -> Rewrite | None:
+def shuffle_of_insert(site: RuleSite) -> Rewrite | None:
     """The same for one lane that an inner insert put there."""
     return _as_insert(site, 2)
 
 
-def _shuffle(site: Site, first: Value, second: Value, mask: list[int]) -> Value:
+def _shuffle(site: RuleSite, first: Value, second: Value, mask: list[int]) -> Value:
     dialect = site.facts.module.dialect
     nothing = dialect.unused(I32) if dialect.shuffles_make_poison else undef(I32)
     lanes = [nothing if lane < 0 else integer(I32, lane) for lane in mask]
@@ -169,7 +169,7 @@ def _shuffle(site: Site, first: Value, second: Value, mask: list[int]) -> Value:
 
 
 @rewrites("shufflevector", inner="shufflevector")
-def shuffle_of_widening(site: Site) -> Rewrite | None:
+def shuffle_of_widening(site: RuleSite) -> Rewrite | None:
     """A shuffle of a vector that was only widened for it -> a shuffle of the narrow vector.
 
     Other pairs stay: one mask that does both may cost a target more than the two.
@@ -189,7 +189,7 @@ def shuffle_of_widening(site: Site) -> Rewrite | None:
 
 
 @rewrites("shufflevector")
-def unread_mask_lanes(site: Site) -> Rewrite | None:
+def unread_mask_lanes(site: RuleSite) -> Rewrite | None:
     """A lane that is dead or selects poison selects nothing. One that selects undef stays; so do splats."""
     mask = site.facts.known.tables.shuffle_mask(site.instruction)
     if mask is None or len(set(mask)) == 1:

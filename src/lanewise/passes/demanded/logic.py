@@ -7,7 +7,7 @@ from ...analysis.known_bits import KnownBits, forward, transfer
 from ...analysis.known_bits.bits import low_bits
 from ...ir import Constant, Instruction, zero
 from .constants import known_constant, packed_constant
-from .rules import Rewrite, Site, bypasses, rewrites
+from .rules import Rewrite, RuleSite, bypasses, rewrites
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -17,7 +17,7 @@ if TYPE_CHECKING:
 
 
 @bypasses("and or xor")
-def logic_without_effect(site: Site) -> Rewrite | None:
+def logic_without_effect(site: RuleSite) -> Rewrite | None:
     """x op y -> x, where y changes no demanded bit."""
     name = site.operation.name
     for side in (0, 1):
@@ -29,14 +29,14 @@ def logic_without_effect(site: Site) -> Rewrite | None:
 
 
 @bypasses("and or xor sub", inner="same")
-def equal_operands(site: Site) -> Rewrite | None:
+def equal_operands(site: RuleSite) -> Rewrite | None:
     """x & x, x | x -> x; x ^ x, x - x -> 0."""
     a, b = site.operands
     return site.offer(a if site.operation.name in ("and", "or") else zero(site.type), 0) if a is b else None
 
 
 @rewrites("xor")
-def xor_to_or(site: Site) -> Rewrite | None:
+def xor_to_or(site: RuleSite) -> Rewrite | None:
     """x ^ y -> x | y, where no demanded bit can be set in both."""
     overlap = site.known[0].maximum & site.known[1].maximum
     if overlap & site.bits:
@@ -45,7 +45,7 @@ def xor_to_or(site: Site) -> Rewrite | None:
 
 
 @rewrites("xor")
-def xor_to_and(site: Site) -> Rewrite | None:
+def xor_to_and(site: RuleSite) -> Rewrite | None:
     """x ^ C -> x & ~C, where C only flips bits that are set in x."""
     a, b = site.known
     cleared = a.ones & b.ones
@@ -57,7 +57,7 @@ def xor_to_and(site: Site) -> Rewrite | None:
 
 
 @rewrites("xor", inner="and")
-def xor_of_mask(site: Site) -> Rewrite | None:
+def xor_of_mask(site: RuleSite) -> Rewrite | None:
     """(x & C1) ^ C2: a bit that is set on both sides leaves both constants."""
     a, b = site.known
     both, masking = a.ones & b.ones & site.bits, site.inner(site.operands[0], "and")
@@ -72,7 +72,7 @@ def xor_of_mask(site: Site) -> Rewrite | None:
 
 
 @bypasses("select")
-def decided_select(site: Site) -> Rewrite | None:
+def decided_select(site: RuleSite) -> Rewrite | None:
     """select c, x, y -> x, where c holds in each live lane."""
     for arm, lanes in enumerate(forward.decided_lanes(site.operation, site.known[0]), 1):
         if not site.live & ~lanes:
@@ -81,13 +81,13 @@ def decided_select(site: Site) -> Rewrite | None:
 
 
 @bypasses("select", inner="same")
-def equal_arms(site: Site) -> Rewrite | None:
+def equal_arms(site: RuleSite) -> Rewrite | None:
     """select c, x, x -> x."""
     return site.offer(site.operands[1], 0) if site.operands[1] is site.operands[2] else None
 
 
 @bypasses("phi")
-def unchanging_phi(site: Site) -> Rewrite | None:
+def unchanging_phi(site: RuleSite) -> Rewrite | None:
     """phi(x, itself) -> x, which is what a loop becomes once it changes no live lane."""
     incoming = dict.fromkeys(site.operands[::2])
     if len(incoming) != 2 or site.instruction not in incoming:
@@ -104,7 +104,7 @@ def _ordered(name: str, known: KnownBits) -> KnownBits:
     return known.inverted() if name.endswith("min") else known
 
 
-def _winner(site: Site, name: str, values: Sequence[Value]) -> Rewrite | None:
+def _winner(site: RuleSite, name: str, values: Sequence[Value]) -> Rewrite | None:
     known = [_ordered(name, site.lane(value)) for value in values]
     for side in (0, 1):
         least, rival = known[side].minimum, known[1 - side].maximum
@@ -115,13 +115,13 @@ def _winner(site: Site, name: str, values: Sequence[Value]) -> Rewrite | None:
 
 
 @bypasses("umin umax smin smax")
-def decided_extremum(site: Site) -> Rewrite | None:
+def decided_extremum(site: RuleSite) -> Rewrite | None:
     """max(x, y) -> x, where y can only win in bits below all that are demanded."""
     return _winner(site, site.operation.name, site.operands)
 
 
 @bypasses("select", inner="icmp")
-def decided_idiom(site: Site) -> Rewrite | None:
+def decided_idiom(site: RuleSite) -> Rewrite | None:
     """The same for `x > y ? x : y`, which may also be a constant in its demanded bits.
 
     Those are not known bits of the select: if x is undef, its two uses may differ.

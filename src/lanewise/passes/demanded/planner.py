@@ -9,15 +9,15 @@ from __future__ import annotations
 from ...analysis.demand import DemandAnalysis
 from ...analysis.demand.backward import operand_demands, phi_demand
 from ...analysis.demand.masks import ALL, live_lanes, whole_lanes
+from ...analysis.effects import is_removable
 from ...analysis.known_bits import Tables
 from ...analysis.known_bits.operations import OPAQUE
 from ...intrinsics.x86_demand import result_width
 from ...ir import Constant, Instruction, Poison, Undef
-from ..dead_code import is_removable
 from . import arithmetic, calls, lanes, logic, shifts
 from .constants import known_constant, trimmed
 from .facts import Facts
-from .rules import RULES, Rewrite, Site
+from .rules import RULES, Rewrite, RuleSite
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -26,7 +26,7 @@ if TYPE_CHECKING:
 
     from ...analysis.known_bits import KnownBits, KnownBitsAnalysis
     from ...analysis.known_bits.operations import Operation
-    from ...analysis.known_bits.shapes import Shape
+    from ...analysis.known_bits.shapes import LaneShape
     from ...ir import Module, Value
     from .rules import Rule
 
@@ -54,7 +54,7 @@ class Case:
         """Whether only a rule that looks into the operands can apply."""
 
 
-class Memory:
+class CaseCache:
     """What the rounds and the functions of one module share."""
 
     __slots__ = ("tables", "cases", "returning")
@@ -66,19 +66,19 @@ class Memory:
         """By name, whether a function is sure to return."""
 
 
-class Plan(DemandAnalysis):
+class RoundPlan(DemandAnalysis):
     """The edits of one round, and the demand that holds once they are all made."""
 
     __slots__ = ("facts", "rewrites", "swaps", "drafts", "_cases", "_returning", "_bypasses", "_fuel")
 
-    def __init__(self, known: KnownBitsAnalysis, memory: Memory) -> None:
+    def __init__(self, known: KnownBitsAnalysis, cache: CaseCache) -> None:
         self.facts = Facts(known)
         self.rewrites: dict[Instruction, Rewrite] = {}
         self.swaps: dict[Instruction, dict[int, Rewrite]] = {}
         """For an instruction that stays, the inputs to replace, by their index."""
         self.drafts: dict[Value, Operation] = {}
-        self._cases = memory.cases
-        self._returning = memory.returning
+        self._cases = cache.cases
+        self._returning = cache.returning
         self._bypasses: dict[tuple[Value, int], Rewrite | None] = {}
         self._fuel = _BYPASS_FUEL * (len(known.order) + 1000)
         super().__init__(known.function, known)
@@ -119,7 +119,7 @@ class Plan(DemandAnalysis):
         self, instruction: Instruction, operation: Operation, demand: int, known: list[KnownBits]
     ) -> Case:
         read = operand_demands(self.known.tables, instruction, operation, demand, known)
-        site, name = Site(self.facts, instruction, operation, demand, known), operation.name
+        site, name = RuleSite(self.facts, instruction, operation, demand, known), operation.name
         partial = []
         for at, value in enumerate(site.operands):
             # What becomes of a select's constant depends on its compare too.
@@ -136,7 +136,7 @@ class Plan(DemandAnalysis):
             self._cases[operation, demand, *known] = case
         return case
 
-    def _constant(self, value: Value, shape: Shape, demand: int) -> Rewrite | None:
+    def _constant(self, value: Value, shape: LaneShape, demand: int) -> Rewrite | None:
         known = self.known.packed(value, shape)
         if demand & shape.mask & ~(known.zeros | known.ones):
             return None
@@ -159,7 +159,7 @@ class Plan(DemandAnalysis):
         seen = _seen_inside(instruction, case.inner) if case.inner else None
         if case.is_quiet and not seen:
             return None
-        site = Site(self.facts, instruction, operation, demand, known)
+        site = RuleSite(self.facts, instruction, operation, demand, known)
         for rule in RULES[operation.name]:
             if is_bypass and not rule.is_bypass:
                 break
@@ -200,7 +200,7 @@ class Plan(DemandAnalysis):
     ) -> tuple[Sequence[Value], Sequence[int]]:
         rewrite = self._constant(phi, operation.shape, demand)
         if rewrite is None and phi in phi.inputs:
-            rewrite = _applied(RULES["phi"][0], Site(self.facts, phi, operation, demand, []))
+            rewrite = _applied(RULES["phi"][0], RuleSite(self.facts, phi, operation, demand, []))
         if rewrite is not None:
             return self._adopt(phi, rewrite, demand)
         values, read = phi.inputs[::2], phi_demand(operation, demand)
@@ -237,7 +237,7 @@ class Plan(DemandAnalysis):
         ], read
 
     def _operand(
-        self, name: str, value: Value, shape: Shape, demand: int, preferred: Constant | None
+        self, name: str, value: Value, shape: LaneShape, demand: int, preferred: Constant | None
     ) -> Rewrite | None:
         """Something simpler for one use of a value."""
         dialect = self.facts.module.dialect
@@ -286,7 +286,7 @@ def _has_no_effect(instruction: Instruction) -> bool:
     return instruction.opcode == "call" and callee.startswith("llvm.x86.") and result_width(instruction) > 0
 
 
-def _applied(rule: Rule, site: Site) -> Rewrite | None:
+def _applied(rule: Rule, site: RuleSite) -> Rewrite | None:
     rewrite = rule.apply(site)
     if rewrite is not None:
         rewrite.rule = rule

@@ -6,8 +6,8 @@ from ...analysis.known_bits import KnownBitsAnalysis
 from ...ir import Instruction
 from .choice import is_worth_a_round
 from .edits import carry_out
-from .planner import Memory, Plan
-from .promises import flag_holds, set_flags
+from .planner import CaseCache, RoundPlan
+from .poison_flags import flag_holds, set_flags
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -33,28 +33,28 @@ class Tally:
         self.rules: set[Rule | None] = set()
 
 
-def simplify(function: Function, memory: Memory, tally: Tally) -> None:
+def simplify(function: Function, cache: CaseCache, tally: Tally) -> None:
     dropped: Dropped = {}
     fuel = _ROUNDS * function.size + _SPARE_INSTRUCTIONS
     while fuel > 0:
-        known = KnownBitsAnalysis(function, memory.tables)
+        known = KnownBitsAnalysis(function, cache.tables)
         fuel -= len(known.order)
-        if not (_round(known, memory, tally, dropped) or _restore_flags(known, dropped)):
+        if not (_round(known, cache, tally, dropped) or _restore_flags(known, dropped)):
             _mark_disjoint(known)
             return
 
 
-def simplify_part(function: Function, part: set[Value], memory: Memory, tally: Tally) -> None:
+def simplify_part(function: Function, part: set[Value], cache: CaseCache, tally: Tally) -> None:
     for _ in range(_LOWERING_ROUNDS):
         before = tally.rewritten + tally.swapped
-        _round(KnownBitsAnalysis(function, memory.tables, part), memory, tally, {})
+        _round(KnownBitsAnalysis(function, cache.tables, part), cache, tally, {})
         if not is_worth_a_round(function, tally.rewritten + tally.swapped - before):
             return
 
 
-def _round(known: KnownBitsAnalysis, memory: Memory, tally: Tally, dropped: Dropped) -> bool:
+def _round(known: KnownBitsAnalysis, cache: CaseCache, tally: Tally, dropped: Dropped) -> bool:
     """Returns whether anything changed."""
-    plan = Plan(known, memory)
+    plan = RoundPlan(known, cache)
     demands = plan.demands
     dead = [each for each in plan.order if not demands.get(each) and each.outline.opcode != "debug"]
     if not (plan.rewrites or plan.swaps or dead):
@@ -64,7 +64,7 @@ def _round(known: KnownBitsAnalysis, memory: Memory, tally: Tally, dropped: Drop
     return True
 
 
-def _count(tally: Tally, plan: Plan, dead: list[Instruction]) -> None:
+def _count(tally: Tally, plan: RoundPlan, dead: list[Instruction]) -> None:
     swaps = [swap for each in plan.swaps.values() for swap in each.values()]
     tally.rewritten += len(plan.rewrites)
     tally.swapped += len(swaps)
@@ -92,5 +92,7 @@ def _mark_disjoint(known: KnownBitsAnalysis) -> None:
     for instruction, operation in known.operations.items():
         if operation.name == "or" and isinstance(instruction, Instruction):
             a, b = known.of_operands(instruction, operation)
-            if not (operation.flags or a.maximum & b.maximum) and known.function.module.dialect.has_disjoint:
+            if not (operation.flags or a.maximum & b.maximum) and known.function.module.dialect.has_flag(
+                "or", "disjoint"
+            ):
                 set_flags(instruction, ("disjoint",))

@@ -18,7 +18,7 @@ if TYPE_CHECKING:
     from ...ir import Type, Value
     from .facts import Facts
 
-    Apply = Callable[["Site"], "Rewrite | None"]
+    Apply = Callable[["RuleSite"], "Rewrite | None"]
 
 
 class Rewrite:
@@ -33,7 +33,7 @@ class Rewrite:
         self.rule: Rule | None = None
 
 
-class Site:
+class RuleSite:
     """An instruction, and what is demanded of it: by all its users, or by one that might bypass it."""
 
     __slots__ = (
@@ -83,7 +83,7 @@ class Site:
     def build(self) -> Builder:
         if self._builder is None:
             self._builder = Builder(self.facts.module)
-            self._builder.attached = self.instruction.location
+            self._builder.attachments = self.instruction.location
         return self._builder
 
     @property

@@ -5,7 +5,7 @@ from __future__ import annotations
 from ...analysis.known_bits import transfer
 from ...analysis.known_bits.bits import exactly, low_bits, lowest_bit
 from ...ir import integer, splat
-from .rules import Rewrite, Site, bypasses, rewrites
+from .rules import Rewrite, RuleSite, bypasses, rewrites
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -16,19 +16,19 @@ if TYPE_CHECKING:
 _SIGN_SOURCES: Final = "sext trunc and or xor select call add sub ashr shl srem"
 
 
-def _top(site: Site, count: int) -> int:
+def _top(site: RuleSite, count: int) -> int:
     """The `count` highest bits of a lane."""
     return -1 << max(site.shape.width - count, 0)
 
 
-def _amount(site: Site, value: Value) -> int:
+def _amount(site: RuleSite, value: Value) -> int:
     """A constant amount that neither does nothing nor gives poison; else 0."""
     number = site.number(value)
     return number if 0 < number < site.shape.width else 0
 
 
 @bypasses("shl lshr ashr")
-def shift_without_effect(site: Site) -> Rewrite | None:
+def shift_without_effect(site: RuleSite) -> Rewrite | None:
     """x shifted by 0 -> x; x ashr n -> x in the sign bit."""
     if site.number(site.operands[1]) == 0:
         return site.offer_by_lane(site.operands[0], 0)
@@ -36,7 +36,7 @@ def shift_without_effect(site: Site) -> Rewrite | None:
 
 
 @bypasses("shl lshr ashr", inner=_SIGN_SOURCES)
-def shift_of_sign_bits(site: Site) -> Rewrite | None:
+def shift_of_sign_bits(site: RuleSite) -> Rewrite | None:
     """x shifted -> x, in bits that are copies of the sign before and after."""
     if site.wanted & 1 and site.operation.name == "shl":
         return None
@@ -49,7 +49,7 @@ def shift_of_sign_bits(site: Site) -> Rewrite | None:
     return site.offer_by_lane(value, zeroed | ~_top(site, max(same, 0)))
 
 
-def _merged(site: Site) -> tuple[Instruction, str, int, int] | None:
+def _merged(site: RuleSite) -> tuple[Instruction, str, int, int] | None:
     """For a shift of an opposite one: that one, the single shift that does both, and where it differs."""
     name = site.operation.name
     inner = site.inner(site.operands[0], *(("lshr", "ashr") if name == "shl" else ("shl",)))
@@ -71,7 +71,7 @@ def _merged(site: Site) -> tuple[Instruction, str, int, int] | None:
 
 @bypasses("shl", inner="lshr ashr")
 @bypasses("lshr ashr", inner="shl")
-def shift_and_back(site: Site) -> Rewrite | None:
+def shift_and_back(site: RuleSite) -> Rewrite | None:
     """(x >> C) << C, (x << C) >> C -> x, where the bits that were lost are not demanded."""
     merged = _merged(site)
     return site.offer_by_lane(merged[0].inputs[0], merged[3]) if merged and not merged[2] else None
@@ -79,7 +79,7 @@ def shift_and_back(site: Site) -> Rewrite | None:
 
 @rewrites("shl", inner="lshr ashr")
 @rewrites("lshr ashr", inner="shl")
-def shift_pair(site: Site) -> Rewrite | None:
+def shift_pair(site: RuleSite) -> Rewrite | None:
     """(x >> C1) << C2 -> one shift by the difference. The flags of the longer shift hold for it."""
     merged = _merged(site)
     if merged is None or not site.facts.has_one_use(merged[0]):
@@ -91,7 +91,7 @@ def shift_pair(site: Site) -> Rewrite | None:
 
 @rewrites("shl", inner="lshr")
 @rewrites("lshr", inner="shl")
-def shifted_constant(site: Site) -> Rewrite | None:
+def shifted_constant(site: RuleSite) -> Rewrite | None:
     """(C >> x) << n -> (C << n) >> x, where C loses no bit and the low n are not demanded; and its mirror."""
     is_left, amount = site.operation.name == "shl", _amount(site, site.operands[1])
     differs = low_bits(amount) if is_left else _top(site, amount)
@@ -106,7 +106,7 @@ def shifted_constant(site: Site) -> Rewrite | None:
 
 
 @rewrites("ashr")
-def ashr_to_lshr(site: Site) -> Rewrite | None:
+def ashr_to_lshr(site: RuleSite) -> Rewrite | None:
     """x ashr n -> x lshr n, where the sign is clear or no bit that is shifted in is demanded."""
     value, amount = site.operands
     most = min(site.lane(amount).maximum, site.shape.width - 1)
@@ -117,7 +117,7 @@ def ashr_to_lshr(site: Site) -> Rewrite | None:
 
 
 @rewrites("trunc", inner="lshr")
-def narrowed_shift(site: Site) -> Rewrite | None:
+def narrowed_shift(site: RuleSite) -> Rewrite | None:
     """trunc (x >> C) -> (trunc x) >> C, where no bit from above the cut is demanded."""
     inner = site.inner(site.operands[0], "lshr")
     if inner is None or not site.ignores(_top(site, 1)):
@@ -130,7 +130,7 @@ def narrowed_shift(site: Site) -> Rewrite | None:
 
 
 @rewrites("bswap")
-def bswap_to_shift(site: Site) -> Rewrite | None:
+def bswap_to_shift(site: RuleSite) -> Rewrite | None:
     """bswap x -> a shift of x, where one byte is demanded."""
     place = max(lowest_bit(site.wanted), 0) & ~7
     differs = ~(0xFF << place)
@@ -142,7 +142,7 @@ def bswap_to_shift(site: Site) -> Rewrite | None:
 
 
 @bypasses("fshl fshr")
-def funnel_by_nothing(site: Site) -> Rewrite | None:
+def funnel_by_nothing(site: RuleSite) -> Rewrite | None:
     """fshl x, y, 0 -> x; fshr x, y, 0 -> y."""
     if transfer.funnel_amount(site.lane(site.operands[2])).maximum:
         return None
@@ -150,7 +150,7 @@ def funnel_by_nothing(site: Site) -> Rewrite | None:
 
 
 @rewrites("fshl fshr", inner="anything")
-def funnel_to_shift(site: Site) -> Rewrite | None:
+def funnel_to_shift(site: RuleSite) -> Rewrite | None:
     """fshl x, y, C -> a shift of x or of y, where the other adds nothing. A rotate stays one."""
     (high, low, amount), width = site.operands, site.shape.width
     known = transfer.funnel_amount(site.lane(amount))

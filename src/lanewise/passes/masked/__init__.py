@@ -10,6 +10,7 @@ No strategy reads or writes the memory of a disabled lane. `plan` chooses the st
 from __future__ import annotations
 
 from ...intrinsics.masked import HISTOGRAM_PREFIX, MASKED_PREFIX, operation_of
+from ..context import FunctionPass
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -27,21 +28,31 @@ _PINNED = frozenset(
 )
 
 
-def expand_masked_calls(context: Context, strategy: str, force: bool) -> None:
-    for function in context.module.functions:
-        if not (function.may_call(MASKED_PREFIX) or function.may_call(HISTOGRAM_PREFIX)):
-            continue
-        if context.may_change(function):
-            calls = _expandable_calls(context, function)
-            if calls:
-                from .plan import plan_calls
+class MaskedExpansion(FunctionPass):
+    """`by_lane` says that the vectors will be split afterwards, so that no form should treat one as a whole."""
 
-                plans = plan_calls(context, function, calls, strategy, force)
-                if plans:
-                    from .expansion import expand_calls
+    __slots__ = ("_strategy", "_force", "_by_lane")
 
-                    expand_calls(function, plans)
-                    context.count("masked calls expanded", len(plans))
+    def __init__(self, context: Context, strategy: str, force: bool, by_lane: bool) -> None:
+        super().__init__(context)
+        self._strategy = strategy
+        self._force = force
+        self._by_lane = by_lane
+
+    def run(self, function: Function) -> None:
+        context, summary = self.context, function.summary
+        if not (summary.may_call(MASKED_PREFIX) or summary.may_call(HISTOGRAM_PREFIX)):
+            return
+        calls = _expandable_calls(context, function) if context.may_change(function) else []
+        if calls:
+            from .plan import plan_calls
+
+            plans = plan_calls(context, function, calls, self._strategy, self._force, self._by_lane)
+            if plans:
+                from .expansion import expand_calls
+
+                expand_calls(function, plans)
+                context.count("masked calls expanded", len(plans))
 
 
 def _expandable_calls(context: Context, function: Function) -> list[Instruction]:

@@ -9,12 +9,13 @@ from .plan import MOST_UNROLLED_LANES
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from ...ir import DataLayout, Value
+    from ...ir.attachments import Attachments
     from .flow import Flow
     from .frame import Frame
-    from .plan import Plan
+    from .plan import MaskedPlan
 
 
-class Access:
+class CallExpansion:
     """One call while it is expanded. A strategy returns the loaded vector, or `data` for a store."""
 
     __slots__ = (
@@ -35,7 +36,7 @@ class Access:
         "bits",
     )
 
-    def __init__(self, plan: Plan, flow: Flow, frame: Frame, layout: DataLayout) -> None:
+    def __init__(self, plan: MaskedPlan, flow: Flow, frame: Frame, layout: DataLayout) -> None:
         self.plan = plan
         self.call = call = plan.call
         self.flow = flow
@@ -49,7 +50,7 @@ class Access:
         stated = call.align or layout.align(lane)
         self.align = stated if call.is_scattered else align_at(stated, layout.store_size(lane))
         """What holds for each lane."""
-        self.metadata = call.instruction.metadata_among(ACCESS_METADATA)
+        self.metadata = call.instruction.attachments_among(ACCESS_METADATA)
         """For accesses that only ever touch the memory that the call does."""
         self.stem = call.instruction.stem if call.reads else call.operation
         self.mask = call.mask
@@ -111,13 +112,13 @@ class Access:
             return self.data
         return self.builder.extract(self.data, lane, f"{self.stem}.data{lane}")
 
-    def touch(self, lane: int, address: Value, align: int, metadata: str) -> Value:
+    def touch(self, lane: int, address: Value, align: int, metadata: Attachments) -> Value:
         """Do one lane's access. The result is the lane, if the operation reads."""
         if self.call.reads:
             return self.builder.load(self.lane_type, address, align, f"{self.stem}.i{lane}", metadata)
         return self.write(self.data_lane(lane), address, align, metadata)
 
-    def write(self, value: Value, address: Value, align: int, metadata: str) -> Value:
+    def write(self, value: Value, address: Value, align: int, metadata: Attachments) -> Value:
         if self.call.update:
             value = self._updated(
                 self.builder.load(self.lane_type, address, align, "bucket", metadata), value

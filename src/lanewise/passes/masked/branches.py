@@ -7,10 +7,10 @@ from .plan import MOST_UNROLLED_LANES
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from ...ir import Value
-    from .access import Access
+    from .access import CallExpansion
 
 
-def branch_by_lane(access: Access) -> Value:
+def branch_by_lane(access: CallExpansion) -> Value:
     call, flow, builder = access.call, access.flow, access.builder
     # A vector PHI for each lane would be quadratic for whoever splits it later.
     merges_lanes = call.reads and (access.plan.by_lane or access.lanes > MOST_UNROLLED_LANES)

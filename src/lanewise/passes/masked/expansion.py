@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
+from ...analysis.effects import is_static_alloca
 from ...ir import I1, I32, I64, Constant, IRError, integer, zero
-from .access import Access
+from .access import CallExpansion
 from .branches import branch_by_lane
 from .flow import Flow
-from .frame import Frame, is_static_alloca
+from .frame import Frame
 from .loops import loop_over_lanes
 from .plan import HISTORY_LANES, MOST_UNROLLED_LANES
 from .selects import redirect_lanes
@@ -14,10 +15,10 @@ from .selects import redirect_lanes
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from ...ir import Block, Function, Instruction, Value
-    from .plan import Plan
+    from .plan import MaskedPlan
 
 
-def expand_calls(function: Function, plans: dict[Instruction, Plan]) -> None:
+def expand_calls(function: Function, plans: dict[Instruction, MaskedPlan]) -> None:
     layout = function.module.layout
     if layout is None:
         raise IRError("masked calls cannot be expanded without a data layout")
@@ -30,7 +31,7 @@ def expand_calls(function: Function, plans: dict[Instruction, Plan]) -> None:
     entry = function.blocks[0]
     # Read before any block is rewritten, since decoding needs each instruction to be in the function.
     hoisted = _allocas_after_first_call(entry, plans)
-    accesses = {instruction: Access(plan, flow, frame, layout) for instruction, plan in plans.items()}
+    accesses = {instruction: CallExpansion(plan, flow, frame, layout) for instruction, plan in plans.items()}
     results: dict[Value, Value] = {}
     moved: dict[Block, Block] = {}
     for block in function.blocks:
@@ -41,7 +42,7 @@ def expand_calls(function: Function, plans: dict[Instruction, Plan]) -> None:
             continue
         for instruction in instructions:
             if instruction in accesses:
-                flow.builder.attached = instruction.location
+                flow.builder.attachments = instruction.location
                 result = _expand(accesses.pop(instruction))
                 if instruction.ref:
                     _record(results, instruction, result)
@@ -49,13 +50,13 @@ def expand_calls(function: Function, plans: dict[Instruction, Plan]) -> None:
                 flow.builder.out.append(instruction)
         if flow.close() is not block:
             moved[block] = flow.block
-    entry.set_instructions([*hoisted, *frame.prologue(), *entry.instructions])
-    function.set_blocks(flow.blocks)
-    function.redirect_phis(moved)
-    function.substitute(results)
+    function.rewriter.set_instructions(entry, [*hoisted, *frame.prologue(), *entry.instructions])
+    function.rewriter.set_blocks(flow.blocks)
+    function.rewriter.redirect_phis(moved)
+    function.rewriter.substitute(results)
 
 
-def _allocas_after_first_call(entry: Block, plans: dict[Instruction, Plan]) -> dict[Instruction, None]:
+def _allocas_after_first_call(entry: Block, plans: dict[Instruction, MaskedPlan]) -> dict[Instruction, None]:
     """Splitting the entry block would make these dynamic."""
     instructions = entry.instructions
     first = next(
@@ -71,7 +72,7 @@ def _record(results: dict[Value, Value], call: Instruction, result: Value) -> No
     results[call] = zero(result.type) if result is call else result
 
 
-def _expand(access: Access) -> Value:
+def _expand(access: CallExpansion) -> Value:
     plan = access.plan
     if plan.known is not None:
         return _with_known_mask(access, plan.known)
@@ -91,7 +92,7 @@ def _expand(access: Access) -> Value:
     return redirect_lanes(access)
 
 
-def _with_known_mask(access: Access, known: list[bool]) -> Value:
+def _with_known_mask(access: CallExpansion, known: list[bool]) -> Value:
     call, builder = access.call, access.builder
     if all(known) and not call.is_scattered:
         if call.reads:
@@ -111,7 +112,7 @@ def _with_known_mask(access: Access, known: list[bool]) -> Value:
     return result
 
 
-def _with_uniform_tests(access: Access, bits: Value) -> Value:
+def _with_uniform_tests(access: CallExpansion, bits: Value) -> Value:
     """Go round the work by lane if no lane is on, or all are."""
     flow, builder, lanes = access.flow, access.builder, access.lanes
     some, every, mixed, done = map(flow.new_block, ("some.on", "all.on", "mixed", "masked.done"))
@@ -149,9 +150,9 @@ def _with_uniform_tests(access: Access, bits: Value) -> Value:
     )
 
 
-def _carried(access: Access, result: Value) -> Value:
+def _carried(access: CallExpansion, result: Value) -> Value:
     return access.padded(result) if access.call.reads else result
 
 
-def _merge(access: Access, incoming: list[tuple[Value, Block]]) -> Value:
+def _merge(access: CallExpansion, incoming: list[tuple[Value, Block]]) -> Value:
     return access.builder.phi(access.data.type, incoming, access.stem) if access.call.reads else access.data

@@ -29,7 +29,7 @@ class Flow:
         self.blocks.append(block)
 
     def close(self) -> Block:
-        self.block.set_instructions(self.builder.out)
+        self.function.rewriter.set_instructions(self.block, self.builder.out)
         return self.block
 
     def jump(self, target: Block, following: Block | None = None) -> Block:

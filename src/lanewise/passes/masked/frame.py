@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from ...ir import I8, Builder, Int, array_type, int_type, zero
+from ...ir import I8, Builder, array_type, int_type, zero
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -58,12 +58,3 @@ class Frame:
     def prologue(self) -> list[Instruction]:
         """The instructions that must start the function."""
         return sorted(self._builder.out, key=lambda instruction: instruction.opcode != "alloca")
-
-
-def is_static_alloca(instruction: Instruction) -> bool:
-    """Whether an instruction of the entry block is a part of the function's fixed frame."""
-    return (
-        instruction.opcode == "alloca"
-        and "inalloca" not in instruction.form.flags
-        and all(isinstance(count, Int) for count in instruction.operands)
-    )

@@ -7,10 +7,10 @@ from ...ir import I8, I32, IntType, int_type, integer, vector_type
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from ...ir import Value
-    from .access import Access
+    from .access import CallExpansion
 
 
-def loop_over_lanes(access: Access) -> Value:
+def loop_over_lanes(access: CallExpansion) -> Value:
     call, flow, builder = access.call, access.flow, access.builder
     mask = _Array(access, "mask.lanes", access.mask)
     data = None if call.update else _Array(access, "data.lanes", access.data)
@@ -45,7 +45,7 @@ class _Array:
 
     __slots__ = ("access", "type", "stored", "align", "buffer")
 
-    def __init__(self, access: Access, name: str, vector: Value) -> None:
+    def __init__(self, access: CallExpansion, name: str, vector: Value) -> None:
         layout, builder = access.layout, access.builder
         self.access = access
         self.type = vector.type

@@ -8,9 +8,9 @@ all-on and all-off masks, which predict well and need no work by lane, are teste
 from __future__ import annotations
 
 from ...analysis.control_flow import blocks_in_cycles
+from ...consumers.function_target import is_native, target_of
 from ...intrinsics.masked import masked_call
 from ...ir import Constant, Instruction, Int, Poison, Undef
-from ..function_target import is_native, target_of
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -25,7 +25,7 @@ HISTORY_LANES = 96
 _FEW_LANES = range(3, 13)
 
 
-class Plan:
+class MaskedPlan:
     __slots__ = (
         "call",
         "strategy",
@@ -54,13 +54,13 @@ class Plan:
 
 
 def plan_calls(
-    context: Context, function: Function, calls: list[Instruction], strategy: str, force: bool
-) -> dict[Instruction, Plan]:
-    planner = _Planner(context, function, strategy, force)
+    context: Context, function: Function, calls: list[Instruction], strategy: str, force: bool, by_lane: bool
+) -> dict[Instruction, MaskedPlan]:
+    planner = _Planner(context, function, strategy, force, by_lane)
     plans = {}
     for instruction in calls:
         outcome = planner.plan(instruction)
-        if isinstance(outcome, Plan):
+        if isinstance(outcome, MaskedPlan):
             plans[instruction] = outcome
         else:
             context.leave(instruction, outcome)
@@ -73,6 +73,7 @@ class _Planner:
         "function",
         "strategy",
         "force",
+        "by_lane",
         "target",
         "prefers_branches",
         "has_stack",
@@ -80,22 +81,25 @@ class _Planner:
         "_loops",
     )
 
-    def __init__(self, context: Context, function: Function, strategy: str, force: bool) -> None:
+    def __init__(
+        self, context: Context, function: Function, strategy: str, force: bool, by_lane: bool
+    ) -> None:
         self.context = context
         self.function = function
         self.strategy = strategy
         self.force = force
+        self.by_lane = by_lane
         self.target = target_of(function)
         attributes = function.attributes
         self.has_stack = "naked" not in attributes
         # LLVM cannot move the slot, whose offset it does not know, into a coroutine's frame.
-        self.is_coroutine = any(i.outline.callee.startswith("llvm.coro.id") for i in function.instructions)
+        self.is_coroutine = function.summary.may_call("llvm.coro.id")
         # A sanitizer would report the slot's undefined bytes, or lose sight of the real address.
-        sanitized = any(attribute.startswith("sanitize_") for attribute in attributes)
+        sanitized = any(attribute.name.startswith("sanitize_") for attribute in attributes.members())
         self.prefers_branches = sanitized or self.target.divergent or not self.target.conditional_move
         self._loops: set[Block] | None = None
 
-    def plan(self, instruction: Instruction) -> Plan | str:
+    def plan(self, instruction: Instruction) -> MaskedPlan | str:
         """A plan, or the reason to leave the call."""
         call, layout = masked_call(instruction), self.context.layout
         if call is None:
@@ -106,10 +110,9 @@ class _Planner:
             return "the data layout is unknown"
         if not layout.is_sized(call.data.type.scalar):
             return "its lanes have no known size"
-        plan = Plan(
+        plan = MaskedPlan(
             call,
-            self.target.divergent
-            or (self.context.lowering and not self.context.keep.keeps_type(call.data.type)),
+            self.target.divergent or (self.by_lane and not self.context.keep.keeps_type(call.data.type)),
         )
         if self.context.keep.keeps(instruction) or (not self.force and is_native(call, self.target)):
             return "the target does this natively"
@@ -120,7 +123,7 @@ class _Planner:
         self._choose(plan, layout)
         return plan
 
-    def _choose(self, plan: Plan, layout: DataLayout) -> None:
+    def _choose(self, plan: MaskedPlan, layout: DataLayout) -> None:
         call, strategy = plan.call, self.strategy
         lanes = call.mask.type.lanes
         if strategy != "select":
@@ -140,7 +143,7 @@ class _Planner:
             plan.keeps_history = lanes in _FEW_LANES and call.instruction.block in self._loops
 
 
-def _obstacle(plan: Plan, layout: DataLayout) -> str:
+def _obstacle(plan: MaskedPlan, layout: DataLayout) -> str:
     call = plan.call
     lane = call.data.type.scalar
     if call.is_packed and layout.bits(lane) != 8 * layout.size(lane):

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from ...ir import I1, Poison, int_type, integer
+from ...ir.attachments import NO_ATTACHMENTS
 from .frame import SLOT_ALIGN
 
 TYPE_CHECKING = False
@@ -10,10 +11,10 @@ if TYPE_CHECKING:
     from collections.abc import Iterator
 
     from ...ir import Type, Value
-    from .access import Access
+    from .access import CallExpansion
 
 
-def redirect_lanes(access: Access) -> Value:
+def redirect_lanes(access: CallExpansion) -> Value:
     call, builder = access.call, access.builder
     slot = builder.pointer_to(access.lane_type, access.frame.slot)
     # A contiguous load finds its pass-through in the slot. The others blend it in afterwards.
@@ -27,7 +28,7 @@ def redirect_lanes(access: Access) -> Value:
     # Each lane is finished before the next begins, which keeps few registers live.
     loaded: Value = builder.dialect.unused(access.data.type)
     for lane, address in addresses:
-        value = access.touch(lane, address, min(access.align, SLOT_ALIGN), "")
+        value = access.touch(lane, address, min(access.align, SLOT_ALIGN), NO_ATTACHMENTS)
         if call.reads:
             loaded = builder.insert(loaded, value, lane, f"{access.stem}.upto{lane}")
     if not call.reads:
@@ -35,7 +36,7 @@ def redirect_lanes(access: Access) -> Value:
     return loaded if through_slot else builder.select(access.mask, loaded, access.data, access.stem)
 
 
-def _redirected(access: Access, slot: Value) -> Iterator[tuple[int, Value]]:
+def _redirected(access: CallExpansion, slot: Value) -> Iterator[tuple[int, Value]]:
     """Each lane in ascending order, with its own address if it is enabled and one in the slot if not."""
     call, builder, lane_type = access.call, access.builder, access.lane_type
     base = None if call.is_scattered else builder.pointer_to(lane_type, call.pointer)
@@ -56,7 +57,7 @@ def _redirected(access: Access, slot: Value) -> Iterator[tuple[int, Value]]:
             )
 
 
-def _inside_enabled_lanes(access: Access, bits: Value, slot: Value) -> Iterator[tuple[int, Value]]:
+def _inside_enabled_lanes(access: CallExpansion, bits: Value, slot: Value) -> Iterator[tuple[int, Value]]:
     """Addresses for a packed operation that need no select by lane.
 
     A disabled lane takes the address of the enabled lane before it, or of the first if there is none, so
@@ -89,7 +90,7 @@ def _inside_enabled_lanes(access: Access, bits: Value, slot: Value) -> Iterator[
     builder.store(builder.extract(access.data, first, "first.data"), base, min(access.align, SLOT_ALIGN))
 
 
-def _word(access: Access) -> Type:
+def _word(access: CallExpansion) -> Type:
     """An index type that also holds the mask's bits."""
     bits = access.layout.index_bits(access.layout.alloca_address_space)
     return int_type(max(bits, 32 if access.lanes <= 32 else 64))

@@ -10,19 +10,19 @@ included. Lanes that nothing uses are never emitted.
 
 from __future__ import annotations
 
-from ...ir import DebugInfo
-from ..lanes import split_vectors
-from .bitcasts import split_bitcast
-from .calls import split_call, split_member
-from .lane_moves import split_extract, split_insert, split_shuffle
-from .lanewise import LANEWISE, split_lanewise, split_phi
-from .memory import split_load, split_store
-from .splitter import Splitter
+from ...splitting.rules.bitcasts import split_bitcast
+from ...splitting.rules.calls import split_call, split_member
+from ...splitting.rules.lane_moves import split_extract, split_insert, split_shuffle
+from ...splitting.rules.lanewise import LANEWISE, split_lanewise, split_phi
+from ...splitting.rules.memory import split_load, split_store
+from ...splitting.rules.splitter import LaneSplitter
+from ..context import FunctionPass
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from ...ir import Function
+    from ...splitting.rules.splitter import Rule
     from ..context import Context
-    from .splitter import Rule
 
 _RULES: dict[str, Rule] = {
     **dict.fromkeys(LANEWISE, split_lanewise),
@@ -36,37 +36,37 @@ _RULES: dict[str, Rule] = {
 }
 
 
-def scalarize(
-    context: Context,
-    load_store: bool,
-    variable_insert_extract: bool,
-    min_bits: int,
-    selective: str,
-    expand_intrinsics: bool,
-) -> None:
-    rules = [_RULES | {"load": split_load, "store": split_store} if load_store else _RULES]
-    if expand_intrinsics:
-        from .expansions import EXPANSIONS
+class Scalarizer(FunctionPass):
+    __slots__ = ("_splitter", "_selective", "_register_blocks")
 
-        rules.insert(0, {opcode: EXPANSIONS[opcode] for opcode in ("call", "bitcast", "load", "store")})
-    split_functions(context, rules, variable_insert_extract, min_bits, selective)
+    def __init__(
+        self,
+        context: Context,
+        load_store: bool,
+        variable_insert_extract: bool,
+        min_bits: int,
+        selective: str,
+        expand_intrinsics: bool,
+        register_blocks: bool,
+    ) -> None:
+        super().__init__(context)
+        rules = [_RULES | {"load": split_load, "store": split_store} if load_store else _RULES]
+        if expand_intrinsics:
+            from ...splitting.rules.expansions import EXPANSIONS
 
+            rules.insert(0, {opcode: EXPANSIONS[opcode] for opcode in ("call", "bitcast", "load", "store")})
+        self._splitter = LaneSplitter(
+            context.module, context.keep, context.leave, rules, variable_insert_extract, min_bits
+        )
+        self._selective = selective
+        self._register_blocks = register_blocks
 
-def split_functions(
-    context: Context,
-    rules: list[dict[str, Rule]],
-    variable_indices: bool = True,
-    min_bits: int = 0,
-    selective: str = "",
-) -> None:
-    """Replace each instruction by the first of the rules for its opcode that applies."""
-    splitter, debug = Splitter(context, rules, variable_indices, min_bits), DebugInfo(context.module)
-    for function in context.module.functions:
-        if function.may_spell_vector() and context.may_change(function):
+    def run(self, function: Function) -> None:
+        context, splitter = self.context, self._splitter
+        if function.summary.may_have_vectors and context.may_change(function):
             splitter.kept = set()
-            if selective or (function.may_call("llvm.genx.") and not context.lowering):
+            if self._selective or (self._register_blocks and function.summary.may_call("llvm.genx.")):
                 from .selective import kept_whole
 
-                splitter.kept = kept_whole(function, selective)
-            split = split_vectors(function, splitter.visit, debug, context.trace(function))
-            context.count("vector instructions split", split)
+                splitter.kept = kept_whole(function, self._selective)
+            context.count("vector instructions split", splitter.split(function, context.trace(function)))

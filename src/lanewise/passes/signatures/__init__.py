@@ -8,18 +8,37 @@ vectors are put together again inside, for the scalarizer to remove.
 
 from __future__ import annotations
 
-from ..sightings import Sightings
+from ..context import FunctionPass
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from ...ir import Function
     from ..context import Context
+    from .change import Change
 
 
-def lower_signatures(context: Context, whole_program: bool) -> None:
+class SignatureLowering(FunctionPass):
     """`whole_program` says that no other module calls this one's functions."""
-    sightings = Sightings(context.module)
-    functions = [each for each in context.module.functions if sightings.in_header(each)]
-    if functions:
-        from .selection import change_signatures
 
-        change_signatures(context, functions, whole_program)
+    __slots__ = ("_changes", "_callers")
+
+    def __init__(self, context: Context, whole_program: bool) -> None:
+        super().__init__(context)
+        self._changes: dict[str, Change] = {}
+        self._callers: set[Function] = set()
+        functions = [each for each in context.module.functions if each.summary.header_may_reach_vector]
+        if functions:
+            from .selection import choose_changes
+
+            self._changes = choose_changes(context, functions, whole_program, self._callers)
+        context.count("signatures changed", len(self._changes))
+
+    def run(self, function: Function) -> None:
+        if function in self._callers:
+            from .change import rewrite_calls
+
+            rewrite_calls(function, self._changes)
+        change = self._changes.get(function.name) if self._changes else None
+        if change is not None:
+            change.rewrite_definition()
+            self.context.record_split_signature(function, [len(each.types) for each in change.parameters])

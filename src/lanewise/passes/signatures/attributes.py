@@ -4,62 +4,34 @@ from __future__ import annotations
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from ...ir import Module
+    from typing import Final
 
-_ABOUT_RESULT = frozenset(
+    from ...ir import Attribute, Attributes
+
+ABOUT_RESULT: Final = frozenset(
     "zeroext signext noext inreg noalias nonnull noundef align dereferenceable dereferenceable_or_null "
     "nofpclass range".split()
 )
 # Each of these holds of a vector exactly if it holds of every lane.
-_OF_EACH_LANE = ("noundef", "nofpclass", "range")
+OF_EACH_LANE: Final = ("noundef", "nofpclass", "range")
+# For a member of an aggregate, an array of lanes, or the bits of a lane.
+OF_EACH_PART: Final = ("noundef",)
 
 
-def name_of(attribute: str) -> str:
-    return attribute.partition("(")[0].partition(" ")[0]
-
-
-def is_about_result(word: str) -> bool:
-    return name_of(word) in _ABOUT_RESULT
-
-
-def of_lane(attributes: tuple[str, ...]) -> tuple[str, ...]:
-    return tuple([each for each in attributes if name_of(each) in _OF_EACH_LANE])
-
-
-def of_part(attributes: tuple[str, ...]) -> tuple[str, ...]:
-    """For a member of an aggregate, an array of lanes, or the bits of a lane."""
-    return ("noundef",) if "noundef" in attributes else ()
-
-
-def without_result(words: tuple[str, ...]) -> tuple[str, ...]:
+def of_split_result(attributes: Attributes) -> Attributes:
     """What may stand before a result that is now given in parts."""
-    return tuple([word for word in words if word == "noundef" or not is_about_result(word)])
+    return attributes.keeping(lambda each: each.name == "noundef" or each.name not in ABOUT_RESULT)
 
 
-def of_function(module: Module, attributes: tuple[str, ...], moves_pointers: bool) -> tuple[str, ...]:
+def of_function(attributes: Attributes, moves_pointers: bool) -> Attributes:
     """`allocsize` counts arguments. What a pointer leads to is argument memory only while it is outside any
     aggregate, so with `moves_pointers` claims about that go too."""
-
-    def is_stale(attribute: str) -> bool:
-        return name_of(attribute) == "allocsize" or (moves_pointers and _is_about_arguments(attribute))
-
-    kept: list[str] = []
-    for attribute in attributes:
-        members = module.resolve_attributes((attribute,))
-        if any(map(is_stale, members)):
-            kept += [_outside_group(each) for each in members if not is_stale(each)]
-        else:
-            kept.append(attribute)
-    return tuple(kept)
-
-
-def _is_about_arguments(attribute: str) -> bool:
-    return (
-        name_of(attribute) in ("memory", "argmemonly", "inaccessiblemem_or_argmemonly")
-        and "argmem" in attribute
+    return attributes.keeping(
+        lambda each: each.name != "allocsize" and not (moves_pointers and _is_about_arguments(each))
     )
 
 
-def _outside_group(attribute: str) -> str:
-    name, _, value = attribute.partition("=")
-    return {"alignstack": f"alignstack({value})", "align": f"align {value}"}.get(name, attribute)
+def _is_about_arguments(attribute: Attribute) -> bool:
+    if attribute.name == "memory":
+        return "argmem" in attribute.value
+    return attribute.name in ("argmemonly", "inaccessiblemem_or_argmemonly")

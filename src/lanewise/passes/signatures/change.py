@@ -2,17 +2,16 @@
 
 from __future__ import annotations
 
-from ...ir import Argument, Block, Builder, CallSite, Form, Instruction, Symbol, function_type
-from ...ir.function import Signature
+from ...ir import Argument, Block, Builder, Symbol, function_type
 from ...ir.names import is_numbered
 from . import attributes
 from .passing import Passing
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from ...ir import Function, Value
-    from ..keep import Keep
-    from ..storage.leaves import Leaves
+    from ...consumers.keep import Keep
+    from ...ir import Attributes, Form, Function, Instruction, Value
+    from ...splitting.leaves import Leaves
     from .x87 import X87
 
 # What a call may say of itself, as opposed to its result.
@@ -44,39 +43,37 @@ class Change:
         given = [argument.attributes for argument in self.function.arguments]
         return self.type is not self.function.type or self._argument_attributes(given) != given
 
-    def _argument_attributes(self, given: list[tuple[str, ...]]) -> list[tuple[str, ...]]:
+    def _argument_attributes(self, given: list[Attributes]) -> list[Attributes]:
         found = []
         for passing, old in zip(self.parameters, given, strict=True):
             if self.result.changes:
-                old = tuple([each for each in old if each != "returned"])
+                old = old.without("returned")
             found += [passing.attributes(self.function.module, old)] * len(passing.types)
         return found
 
-    def _function_attributes(self, old: tuple[str, ...]) -> tuple[str, ...]:
+    def _function_attributes(self, old: Attributes) -> Attributes:
         if not any(each.is_split for each in self.parameters):
             return old
         moves_pointers = any(each.moves_pointers for each in self.parameters)
-        return attributes.of_function(self.function.module, old, moves_pointers)
+        return attributes.of_function(old, moves_pointers)
 
-    def _before_result(self, words: tuple[str, ...]) -> tuple[str, ...]:
-        return attributes.without_result(words) if self.result.is_split else words
+    def _result_attributes(self, old: Attributes) -> Attributes:
+        return attributes.of_split_result(old) if self.result.is_split else old
 
     def rewrite_definition(self) -> None:
         function, old = self.function, self.function.signature
-        names = _Names(function)
+        rewriter = function.rewriter
         listed = iter(self._argument_attributes([argument.attributes for argument in old.arguments]))
         builder, arguments = Builder(function.module), []
         replacements: dict[Value, Value] = {}
         for passing, argument in zip(self.parameters, old.arguments, strict=True):
             if not passing.changes and not is_numbered(argument.ref):
                 # Its users stay as they are written.
-                argument.attributes = next(listed)
+                rewriter.set_argument_attributes(argument, next(listed))
                 arguments.append(argument)
                 continue
             keeps_name = not passing.is_split and not is_numbered(argument.ref)
-            refs = (
-                [argument.ref] if keeps_name else [names.fresh(name) for name in passing.names(argument.stem)]
-            )
+            refs = [argument.ref] if keeps_name else [f"%{name}" for name in passing.names(argument.stem)]
             new = [Argument(type, ref, next(listed)) for type, ref in zip(passing.types, refs, strict=True)]
             replacements[argument] = passing.receive(builder, new, argument.stem)
             arguments += new
@@ -84,18 +81,22 @@ class Change:
             if block.terminator.opcode == "ret":
                 self._rewrite_return(block)
         entry = function.blocks[0]
-        entry.set_instructions(builder.out + entry.instructions)
-        function.substitute(replacements)
-        prefix, rest = self._before_result(old.prefix), self._function_attributes(old.attributes)
-        function.set_signature(Signature(self.type, arguments, prefix, rest, old.address_space))
+        rewriter.set_instructions(entry, [*builder.out, *entry.instructions])
+        rewriter.substitute(replacements)
+        result, rest = (
+            self._result_attributes(old.result_attributes),
+            self._function_attributes(old.attributes),
+        )
+        rewriter.set_signature(
+            old.changed(type=self.type, arguments=tuple(arguments), result_attributes=result, attributes=rest)
+        )
 
     def _rewrite_return(self, block: Block) -> None:
         *code, ret = block.instructions
         builder = Builder(self.function.module)
-        builder.attached = ret.location
-        sent = self.result.send(builder, ret.operands[0])
-        builder.emit(builder.form("ret", sent), sent)
-        block.set_instructions(code + builder.out)
+        builder.attachments = ret.location
+        builder.ret(self.result.send(builder, ret.operands[0])[0])
+        self.function.rewriter.set_instructions(block, code + builder.out)
 
     def rewrite_call(self, call: Instruction, before: Builder, after: Builder) -> Value:
         """Write the new call to `before`, and to `after` what makes the old result of its own."""
@@ -104,20 +105,20 @@ class Change:
         pairs = zip(self.parameters, call.arguments, strict=True)
         sent = [value for passing, argument in pairs for value in passing.send(before, argument)]
         new = before.emit(form, [callee, *sent, *call.operands[1 + len(self.parameters) :]], call.stem)
-        new.attached = call.metadata_among(_CALL_METADATA) if self.result.is_split else call.attached
+        new.set_attachments(
+            call.attachments_among(_CALL_METADATA) if self.result.is_split else call.attachments_without(())
+        )
         return self.result.receive(after, [new], call.stem) if self.result.changes else new
 
     def _call_form(self, form: Form) -> Form:
         if form not in self._forms:
             old = form.call
             assert old is not None
-            site = CallSite(
-                self.type,
-                tuple(self._argument_attributes(list(old.argument_attributes))),
-                self._before_result(old.result_attributes),
-                self._function_attributes(old.attributes),
-                old.convention,
-                old.bundles,
+            site = old.changed(
+                type=self.type,
+                argument_attributes=tuple(self._argument_attributes(list(old.argument_attributes))),
+                result_attributes=self._result_attributes(old.result_attributes),
+                attributes=self._function_attributes(old.attributes),
             )
             callee = self.function.module.dialect.pointer_like(form.operand_types[0], self.type)
             types = (callee, *self.type.parameters, *form.operand_types[1 + len(self.parameters) :])
@@ -126,7 +127,10 @@ class Change:
         return self._forms[form]
 
 
-def rewrite_calls(caller: Function, calls: dict[Instruction, Change]) -> None:
+def rewrite_calls(caller: Function, changes: dict[str, Change]) -> None:
+    """`changes` are by the name of the function."""
+    calls = {each: changes[each.callee] for each in caller.instructions if each.outline.callee in changes}
+    rewriter = caller.rewriter
     results: dict[Value, Value] = {}
     blocks: list[Block] = []
     detours: dict[Block, Block] = {}
@@ -140,15 +144,15 @@ def rewrite_calls(caller: Function, calls: dict[Instruction, Change]) -> None:
                 builder.out.append(instruction)
                 continue
             after = Builder(caller.module) if instruction.is_terminator else builder
-            builder.attached = after.attached = instruction.location
+            builder.attachments = after.attachments = instruction.location
             results[instruction] = calls[instruction].rewrite_call(instruction, builder, after)
             if after is not builder and after.out:
                 blocks.append(_detour(caller, builder.out[-1], after))
                 detours[block] = blocks[-1]
-        block.set_instructions(builder.out)
-    caller.set_blocks(blocks)
-    caller.redirect_phis(detours)
-    caller.substitute(results)
+        rewriter.set_instructions(block, builder.out)
+    rewriter.set_blocks(blocks)
+    rewriter.redirect_phis(detours)
+    rewriter.substitute(results)
 
 
 def _detour(caller: Function, invoke: Instruction, code: Builder) -> Block:
@@ -156,23 +160,6 @@ def _detour(caller: Function, invoke: Instruction, code: Builder) -> Block:
     detour, normal = Block(caller, f"%{invoke.stem}.returned"), invoke.inputs[-2]
     assert isinstance(normal, Block)
     code.branch(normal)
-    detour.set_instructions(code.out)
-    invoke.inputs[-2] = detour
+    caller.rewriter.set_instructions(detour, code.out)
+    invoke.set_inputs([*invoke.inputs[:-2], detour, invoke.inputs[-1]])
     return detour
-
-
-class _Names:
-    """Names for arguments. The printer finds its own for new instructions and blocks only."""
-
-    __slots__ = ("_taken",)
-
-    def __init__(self, function: Function) -> None:
-        self._taken = {each.ref for each in (*function.arguments, *function.blocks, *function.instructions)}
-
-    def fresh(self, wish: str) -> str:
-        ref, attempt = f"%{wish}", 0
-        while ref in self._taken:
-            attempt += 1
-            ref = f"%{wish}.{attempt}"
-        self._taken.add(ref)
-        return ref

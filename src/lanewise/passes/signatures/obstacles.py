@@ -2,23 +2,23 @@
 
 from __future__ import annotations
 
-from ...ir import attribute_value
-from .attributes import is_about_result
+from ...ir import GlobalVariable
+from .attributes import ABOUT_RESULT
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Sequence
 
-    from ...ir import Function, Instruction
-    from ...ir.function import Global
+    from ...ir import Attributes, Function, SymbolUse
     from .change import Change
 
 ADDRESS_TAKEN = "the function's address is taken, or it has an alias"
 _DEOPTIMIZE = "llvm.experimental.deoptimize"
+_MUSTTAIL = "the function is part of a musttail call"
 _LOCAL = ("internal", "private")
 _KERNELS = frozenset(
     "spir_kernel ptx_kernel amdgpu_kernel amdgpu_vs amdgpu_gs amdgpu_ps amdgpu_cs amdgpu_hs amdgpu_es "
-    'amdgpu_ls amdgpu_cs_chain amdgpu_cs_chain_preserve "hlsl.shader" "CMGenxMain" "kernel" "nvvm.kernel" '
+    "amdgpu_ls amdgpu_cs_chain amdgpu_cs_chain_preserve hlsl.shader CMGenxMain kernel nvvm.kernel "
     "!kernel_arg_addr_space".split()
 )
 # Linkage and the like, and the calling conventions that take any number of any scalars. Not among them:
@@ -34,15 +34,16 @@ _HARMLESS = frozenset(
 _FIXED_BY = {
     "naked": "the function is naked",
     "presplitcoroutine": "the function is a coroutine",
-    '"coroutine.presplit"': "the function is a coroutine",
+    "coroutine.presplit": "the function is a coroutine",
     "!callback": "callback metadata counts the function's arguments",
 }
 _FRAME_ATTRIBUTES = ("inalloca", "preallocated")
 
 
-def in_header(function: Function, whole_program: bool) -> str:
+def in_header(function: Function) -> str:
     signature = function.signature
-    words = [each.partition("=")[0].partition(" ")[0] for each in (*signature.prefix, *function.attributes)]
+    words = [signature.convention, *[each.name for each in signature.attributes.members()]]
+    words += [f"!{kind}" for kind in function.metadata]
     if not _KERNELS.isdisjoint(words):
         return "the function is a GPU kernel"
     if signature.type.variadic:
@@ -50,23 +51,33 @@ def in_header(function: Function, whole_program: bool) -> str:
     for word in words:
         if word in _FIXED_BY:
             return _FIXED_BY[word]
-    if "available_externally" in signature.prefix:
+    if function.linkage == "available_externally":
         return "the function is defined in another module"
-    for word in signature.prefix:
-        if word not in _HARMLESS and not is_about_result(word):
+    for word in (
+        *signature.qualifiers,
+        signature.convention,
+        *[e.name for e in signature.result_attributes.members()],
+    ):
+        if word and word not in _HARMLESS and word not in ABOUT_RESULT:
             return f"the function is marked {word}"
     for argument in signature.arguments:
-        if any(attribute_value(argument.attributes, name) is not None for name in _FRAME_ATTRIBUTES):
+        if any(name in argument.attributes for name in _FRAME_ATTRIBUTES):
             return "the function's callers lay out its arguments in memory"
-    if not whole_program and not any(word in _LOCAL for word in signature.prefix):
-        return "the function is exported, so its signature changes only with --whole-program"
     return ""
+
+
+def in_linkage(function: Function, whole_program: bool) -> str:
+    """This comes last, so that its advice works when it is followed."""
+    is_exported = not whole_program and function.linkage not in _LOCAL
+    return (
+        "the function is exported, so its signature changes only with --whole-program" if is_exported else ""
+    )
 
 
 def in_new_signature(change: Change) -> str:
     position = 0
     for passing, argument in zip(change.parameters, change.function.arguments, strict=True):
-        if position > 1 and attribute_value(argument.attributes, "sret") is not None:
+        if position > 1 and "sret" in argument.attributes:
             return "an sret argument must stay the first or the second"
         if passing.changes and "swifterror" in argument.attributes:
             return "a swifterror argument cannot be cast"
@@ -74,36 +85,33 @@ def in_new_signature(change: Change) -> str:
     return ""
 
 
-def in_mentions(mentions: dict[Global | None, int], calls_as_read: dict[Global | None, int]) -> str:
-    for place, count in mentions.items():
-        if place is None:
-            return "the function is named in metadata, in inline or module asm, or in a function's header"
-        if place.name in ("llvm.used", "llvm.compiler.used"):
-            return f"the function is in {place.name}"
-        if count != calls_as_read.get(place, 0):
-            return ADDRESS_TAKEN
+def in_body(function: Function) -> str:
+    summary = function.summary
+    if summary.may_have_flag("musttail") or summary.may_call(_DEOPTIMIZE):
+        calls = [each for each in function.instructions if each.opcode == "call"]
+        if any("musttail" in call.form.flags for call in calls):
+            return _MUSTTAIL
+        if any(call.callee.startswith(_DEOPTIMIZE) for call in calls):
+            return f"the function must return what {_DEOPTIMIZE} does"
     return ""
 
 
-def in_calls(function: Function, calls: list[Instruction]) -> str:
-    own = (
-        [each for each in function.instructions if each.opcode == "call"]
-        if function.may_spell("musttail") or function.may_call(_DEOPTIMIZE)
-        else []
-    )
-    if any("musttail" in call.form.flags for call in (*calls, *own)):
-        return "the function is part of a musttail call"
-    if any(call.callee.startswith(_DEOPTIMIZE) for call in own):
-        return f"the function must return what {_DEOPTIMIZE} does"
+def in_use(function: Function, use: SymbolUse) -> str:
+    call = use.instruction
+    if use.entity.name in ("llvm.used", "llvm.compiler.used"):
+        return f"the function is in {use.entity.name}"
+    if use.in_assembly or (call is None and not isinstance(use.entity, GlobalVariable)):
+        return "the function is named in metadata, in inline or module asm, or in a function's header"
+    site = call.form.call if call is not None and use.is_call and call.opcode != "callbr" else None
+    if call is None or site is None:
+        return ADDRESS_TAKEN
+    if "musttail" in call.form.flags:
+        return _MUSTTAIL
     copies = _copies([argument.attributes for argument in function.arguments])
-    for call in calls:
-        site = call.form.call
-        if site is None or call.opcode == "callbr" or call.operands[0].ref != function.ref:
-            return ADDRESS_TAKEN
-        if site.type is not function.type or _copies(site.argument_attributes) != copies:
-            return "the function is called with another type than its own"
+    if site.type is not function.type or _copies(site.argument_attributes) != copies:
+        return "the function is called with another type than its own"
     return ""
 
 
-def _copies(arguments: Sequence[tuple[str, ...]]) -> list[bool]:
-    return [attribute_value(attributes, "byval") is not None for attributes in arguments]
+def _copies(arguments: Sequence[Attributes]) -> list[bool]:
+    return ["byval" in attributes for attributes in arguments]

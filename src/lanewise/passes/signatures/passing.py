@@ -2,17 +2,18 @@
 
 from __future__ import annotations
 
-from ...ir import PointerType, array_type, attribute_value, struct_type
-from ..storage.leaves import assemble, member
+from ...ir import PointerType, array_type, struct_type
+from ...ir.attributes import type_attribute
+from ...splitting.leaves import assemble, member
 from . import attributes
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Sequence
 
-    from ...ir import Builder, Module, Type, Value
-    from ..keep import Keep
-    from ..storage.leaves import Leaves
+    from ...consumers.keep import Keep
+    from ...ir import Attributes, Builder, Module, Type, Value
+    from ...splitting.leaves import Leaves
     from .x87 import X87
 
 MAX_LANE_ARGUMENTS = 64
@@ -60,22 +61,22 @@ class Passing:
             return [stem]
         return [f"{stem}.{'i' * bool(self.old.lanes)}{at}" for at in range(len(self.types))]
 
-    def attributes(self, module: Module, old: tuple[str, ...]) -> tuple[str, ...]:
+    def attributes(self, module: Module, old: Attributes) -> Attributes:
         """Those of each new argument."""
         if self.is_split:
             is_lanes = self.old.lanes > 0 and self.types[0] is self.old.scalar
-            return attributes.of_lane(old) if is_lanes else attributes.of_part(old)
-        stand_ins, new = self._leaves.stand_ins, []
-        for attribute in old:
-            name, pointee = attributes.name_of(attribute), pointee_in(module, attribute, self.old)
-            if pointee is None or not stand_ins.changes(pointee):
-                new.append(attribute)
-                continue
-            new.append(attribute if name == attribute else f"{name}({stand_ins.of(pointee).text})")
-            if name != "sret" and attribute_value(old, "align") is None:
-                # The copy was as aligned as its type.
-                new.append(f"align {stand_ins.layout.align(pointee)}")
-        return tuple(new)
+            return old.among(attributes.OF_EACH_LANE if is_lanes else attributes.OF_EACH_PART)
+        stand_ins, new = self._leaves.stand_ins, old
+        for attribute in old.among(_WITH_TYPE).members():
+            # Before LLVM 12, the pointer's type may say it.
+            pointee = attribute.type or (self.old.pointee if isinstance(self.old, PointerType) else None)
+            if pointee is not None and stand_ins.changes(pointee):
+                if attribute.type is not None:
+                    new = new.adding(type_attribute(module, attribute.name, stand_ins.of(pointee)))
+                if attribute.name != "sret" and "align" not in old:
+                    # The copy was as aligned as its type.
+                    new = new.adding(f"align {stand_ins.layout.align(pointee)}")
+        return new
 
     def send(self, builder: Builder, value: Value) -> list[Value]:
         """The values of `types` for one of the old type."""
@@ -110,14 +111,6 @@ class Passing:
             else:
                 parts.append(_cast(builder, taken[0], leaf))
         return self._leaves.put_together(builder, self.old, parts, stem) if self.is_split else parts[0]
-
-
-def pointee_in(module: Module, attribute: str, pointer: Type) -> Type | None:
-    """The type that an attribute such as `byval(T)` names. Before LLVM 12, the pointer's type may say it."""
-    if attribute in _WITH_TYPE:
-        return pointer.pointee if isinstance(pointer, PointerType) else None
-    types = module.decoder.read_types(attribute) if attributes.name_of(attribute) in _WITH_TYPE else []
-    return types[0] if types else None
 
 
 def _cast(builder: Builder, value: Value, type: Type) -> Value:

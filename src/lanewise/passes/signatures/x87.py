@@ -8,7 +8,7 @@ from __future__ import annotations
 from ...ir import DOUBLE, FLOAT, ArrayType, StructType, int_type
 from ...ir.triples import Triple
 from ...ir.types import inner_types_first
-from ..storage.leaves import Leaves
+from ...splitting.leaves import Leaves
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -44,7 +44,7 @@ class _FloatLeaves(Leaves):
     __slots__ = ("_counts",)
 
     def __init__(self, context: Context) -> None:
-        super().__init__(context)
+        super().__init__(context.module, context.keep)
         self._counts: dict[Type, int] = {}
 
     def is_branch(self, type: Type) -> bool:

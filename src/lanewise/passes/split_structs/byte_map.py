@@ -7,41 +7,41 @@ from bisect import bisect_left, bisect_right
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from ...ir import Type
-    from .shapes import Shape
+    from .partitions import Partition
 
 _MAX_LEAVES = 1024
 
 
 class Spot:
-    """One occurrence of a shape: its bytes in the struct, and where its share of each piece starts."""
+    """One occurrence of a partition: its bytes in the struct, and where its share of each piece starts."""
 
-    __slots__ = ("shape", "start", "end", "moved", "parent", "index", "array")
+    __slots__ = ("partition", "start", "end", "moved", "parent", "index", "array")
 
     def __init__(
-        self, shape: Shape, start: int, moved: dict[Type, int], parent: Spot | None, index: int
+        self, partition: Partition, start: int, moved: dict[Type, int], parent: Spot | None, index: int
     ) -> None:
-        self.shape = shape
+        self.partition = partition
         self.start = start
-        self.end = start + shape.size
+        self.end = start + partition.size
         self.moved = moved
         self.parent = parent
         self.index = index
-        self.array: Spot | None = parent and (parent if parent.shape.count > 1 else parent.array)
+        self.array: Spot | None = parent and (parent if parent.partition.count > 1 else parent.array)
         """The nearest array of several mixed elements around it."""
 
     def child_at(self, offset: int) -> Spot:
-        shape, moved = self.shape, {}
-        if shape.count:
-            member = shape.members[0]
+        partition, moved = self.partition, {}
+        if partition.count:
+            member = partition.members[0]
             index = (offset - self.start) // member.size
             for base, part in member.pieces.items():
                 moved[base] = self.moved[base] + index * part.size
             return Spot(member, self.start + index * member.size, moved, self, index)
-        index = bisect_right(shape.starts, offset - self.start) - 1
-        for base in shape.members[index].pieces:
-            piece = shape.pieces[base]
+        index = bisect_right(partition.starts, offset - self.start) - 1
+        for base in partition.members[index].pieces:
+            piece = partition.pieces[base]
             moved[base] = self.moved[base] + piece.offsets[bisect_left(piece.members, index)]
-        return Spot(shape.members[index], self.start + shape.starts[index], moved, self, index)
+        return Spot(partition.members[index], self.start + partition.starts[index], moved, self, index)
 
     def arrays(self) -> list[Spot]:
         """The arrays of several mixed elements around it, the outermost first."""
@@ -52,7 +52,7 @@ class Spot:
         return found[::-1]
 
 
-class Run:
+class ByteRun:
     """`size` bytes that move together from `start` in the struct to `moved` in the piece of `base`."""
 
     __slots__ = ("base", "start", "moved", "size")
@@ -67,11 +67,11 @@ class Run:
 class ByteMap:
     """Each search starts from the last answer, so that asking in order visits each level of nesting once."""
 
-    __slots__ = ("shape", "_last", "_leaves")
+    __slots__ = ("partition", "_last", "_leaves")
 
-    def __init__(self, shape: Shape) -> None:
-        self.shape = shape
-        self._last = Spot(shape, 0, dict.fromkeys(shape.pieces, 0), None, 0)
+    def __init__(self, partition: Partition) -> None:
+        self.partition = partition
+        self._last = Spot(partition, 0, dict.fromkeys(partition.pieces, 0), None, 0)
         self._leaves: dict[int, Spot] = {}
 
     def leaf_at(self, offset: int) -> Spot:
@@ -79,18 +79,18 @@ class ByteMap:
             spot = self._last
             while spot.parent is not None and not spot.start <= offset < spot.end:
                 spot = spot.parent
-            while spot.shape.members:
+            while spot.partition.members:
                 spot = spot.child_at(offset)
             self._last = self._leaves[offset] = spot
         return self._leaves[offset]
 
-    def _leaf_from(self, offset: int, end: int) -> Run:
+    def _leaf_from(self, offset: int, end: int) -> ByteRun:
         """The bytes from `offset` to the end of its leaf, or to `end` if that comes first."""
         leaf = self.leaf_at(offset)
         ((base, moved),) = leaf.moved.items()
-        return Run(base, offset, moved + offset - leaf.start, min(leaf.end, end) - offset)
+        return ByteRun(base, offset, moved + offset - leaf.start, min(leaf.end, end) - offset)
 
-    def run_from(self, offset: int, end: int) -> Run:
+    def run_from(self, offset: int, end: int) -> ByteRun:
         """The bytes from `offset` on that move together, up to `end` at most."""
         run = self._leaf_from(offset, end)
         for _ in range(_MAX_LEAVES):
@@ -102,23 +102,23 @@ class ByteMap:
             run.size += following.size
         return run
 
-    def one_run(self, start: int, end: int) -> Run | None:
+    def one_run(self, start: int, end: int) -> ByteRun | None:
         """None unless all of these bytes move together."""
         run = self.run_from(start, end)
         return run if run.size == end - start else None
 
-    def spans(self, start: int, end: int) -> list[Run]:
+    def spans(self, start: int, end: int) -> list[ByteRun]:
         """For each piece, the stretch that has its share of some bytes and, besides, only its own padding.
 
         The `start` of these runs is that of all the bytes.
         """
-        if end - start == self.shape.size:
-            return [Run(base, 0, 0, piece.size) for base, piece in self.shape.pieces.items()]
+        if end - start == self.partition.size:
+            return [ByteRun(base, 0, 0, piece.size) for base, piece in self.partition.pieces.items()]
         found = []
-        for base in self.shape.pieces:
+        for base in self.partition.pieces:
             first, last = self._boundary(base, start, True), self._boundary(base, end - 1, False)
             if first < last:
-                found.append(Run(base, start, first, last - first))
+                found.append(ByteRun(base, start, first, last - first))
         return found
 
     def _boundary(self, base: Type, offset: int, is_start: bool) -> int:
@@ -130,7 +130,7 @@ class ByteMap:
         while base not in spot.moved and spot.parent is not None:
             index, spot = spot.index, spot.parent
         # An array has the bases of its element, so this is a struct.
-        piece = spot.shape.pieces[base]
+        piece = spot.partition.pieces[base]
         following = bisect_left(piece.members, index)
         if is_start:
             return spot.moved[base] + (

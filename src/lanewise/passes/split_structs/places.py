@@ -5,7 +5,7 @@ from __future__ import annotations
 from bisect import bisect_right
 
 from ...analysis.accesses import Obstacle, Unbounded
-from ...analysis.addresses import Address, Term
+from ...analysis.addresses import Address, ScaledIndex
 from ...analysis.ranges import constant_range
 from ...ir import Constant, Instruction, Int, SequenceType, StructType, aggregate, align_at, integer
 
@@ -14,11 +14,11 @@ if TYPE_CHECKING:
     from ...analysis.accesses import Access
     from ...analysis.addresses import Addresses
     from ...ir import DataLayout, Type, Value
-    from .byte_map import ByteMap, Run, Spot
+    from .byte_map import ByteMap, ByteRun, Spot
 
 _MAX_UNFOLDING = 4
 # How clang names them.
-_UNIONS = ("%union.", '%"union.')
+_UNION = "union."
 
 
 class Index:
@@ -36,7 +36,7 @@ class Index:
     def stride_in(self, base: Type) -> int:
         if self.array is None:
             return self.stride
-        element = self.array.shape.members[0]
+        element = self.array.partition.members[0]
         return self.stride // element.size * element.pieces[base].size
 
 
@@ -77,7 +77,7 @@ class Extent:
         self.indices = indices
         self._align = align
 
-    def place(self, run: Run, offset: int) -> Place:
+    def place(self, run: ByteRun, offset: int) -> Place:
         """The address of the byte at `offset` in the struct, were it to move along with `run`."""
         terms = tuple([(index.value, index.stride_in(run.base)) for index in self.indices])
         moved = run.moved + offset - run.start
@@ -131,12 +131,12 @@ class Locator:
                     low, high = max(low, least), min(high, most)
             indices.append(Index(term.index, term.stride, low, high))
         extent = Extent(address.offset, access, indices, self._align)
-        if extent.start < 0 or extent.end > self._bytes.shape.size:
+        if extent.start < 0 or extent.end > self._bytes.partition.size:
             return None
         for array in self._bytes.leaf_at(extent.start).arrays() if indices else ():
             if extent.end <= array.end:
                 for index in indices:
-                    if index.array is None and index.stride % array.shape.members[0].size == 0:
+                    if index.array is None and index.stride % array.partition.members[0].size == 0:
                         index.array = array
                         extent.end -= (index.high - index.low) * index.stride
         has_stray_index = any(index.array is None for index in indices)
@@ -144,17 +144,17 @@ class Locator:
             return None
         return extent
 
-    def _assumed_range(self, term: Term, offset: int) -> tuple[int, int] | None:
+    def _assumed_range(self, term: ScaledIndex, offset: int) -> tuple[int, int] | None:
         """The values that keep an address inside the array that a term indexes. An access may go on past it.
 
         That is the outermost array, at the address to which the term was added, whose elements it steps over.
         Constants may have been moved across the term, so the rest of the address must name the same array.
         A union's type shows only one of its members, so there the address is only kept inside the union.
         """
-        type, start = self._bytes.shape.type, 0
+        type, start = self._bytes.partition.type, 0
         while term.stride and start <= term.anchor < start + self._layout.size(type):
             if isinstance(type, StructType):
-                if type.text.startswith(_UNIONS):
+                if type.name.startswith(_UNION):
                     return _steps_within(start, start + self._layout.size(type), offset, term.stride)
                 field = field_at(type, term.anchor - start, self._layout)
                 start, type = start + self._layout.field_offsets(type)[field], type.fields[field]
@@ -191,7 +191,7 @@ def _unfold(address: Address) -> Address:
                 break
             index, factor, addend = found
             offset, stride = offset + addend * stride, stride * factor
-        terms.append(Term(index, stride, term.anchor, term.is_anchored))
+        terms.append(ScaledIndex(index, stride, term.anchor, term.is_anchored))
     return Address(offset, tuple(terms))
 
 

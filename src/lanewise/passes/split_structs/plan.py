@@ -4,12 +4,12 @@ from __future__ import annotations
 
 from ...analysis.accesses import Obstacle, Unbounded
 from ...ir import ArrayType, StructType, Zero
-from .shapes import PADDING
+from .partitions import PADDING
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from ...analysis.accesses import Access
-    from ...analysis.addresses import Memory
+    from ...analysis.addresses import AllocaUses
     from ...ir import DataLayout, Instruction, Type
     from .byte_map import ByteMap
     from .places import Extent, Locator, Place
@@ -56,12 +56,12 @@ class Division:
         self.parts = parts
 
 
-class Plan:
+class StructPlan:
     """Making one raises Obstacle if the alloca must stay whole."""
 
     __slots__ = ("memory", "bytes", "moves", "divisions", "markers", "keeps_padding", "is_indexed", "_layout")
 
-    def __init__(self, memory: Memory, bytes: ByteMap, locator: Locator, layout: DataLayout) -> None:
+    def __init__(self, memory: AllocaUses, bytes: ByteMap, locator: Locator, layout: DataLayout) -> None:
         self.memory = memory
         self.bytes = bytes
         self.moves: list[Move] = []
@@ -74,7 +74,7 @@ class Plan:
             if access.kind != "lifetime":
                 use = (pointer, access, locator.extent(address, access))
                 by_instruction.setdefault(access.instruction, []).append(use)
-            elif address.offset or address.terms or access.end < bytes.shape.size:
+            elif address.offset or address.terms or access.end < bytes.partition.size:
                 raise Obstacle(access.instruction, "a lifetime marker covers only a part of it")
             else:
                 self.markers.append(access)

@@ -10,7 +10,6 @@ from ...ir import (
     I64,
     VOID,
     Builder,
-    CallSite,
     Constant,
     Instruction,
     Int,
@@ -21,29 +20,30 @@ from ...ir import (
 )
 from ...ir.opcodes import COMPUTATIONS
 from ...ir.types import member_type
+from .partitions import PADDING, tag_of
 from .pointers import as_type, pointer_to_place
-from .shapes import PADDING, tag_of
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from ...analysis.accesses import Access
     from ...ir import DataLayout, Type, Value
+    from ...ir.attachments import Attachments
+    from .partitions import Partitions
     from .places import Place
-    from .plan import Division, Move, Part, Plan
-    from .shapes import Shapes
+    from .plan import Division, Move, Part, StructPlan
 
 # Type-based alias metadata names the type of the whole access, so it is not true of a part.
 _PART_METADATA = ("dbg", "alias.scope", "noalias", "nontemporal", "llvm.access.group", "DIAssignID")
 _MAX_LOOK_BACK = 128
 
 
-class Rewrite:
+class StructRewrite:
     """Making one allocates the pieces. `finish` does the rest."""
 
     __slots__ = ("pieces", "_alloca", "_plan", "_layout", "_pointers", "_loaded", "_maybe_dead")
 
     def __init__(
-        self, alloca: Instruction, align: int, plan: Plan, shapes: Shapes, layout: DataLayout
+        self, alloca: Instruction, align: int, plan: StructPlan, partitions: Partitions, layout: DataLayout
     ) -> None:
         self._alloca = alloca
         self._plan = plan
@@ -53,12 +53,12 @@ class Rewrite:
         self._maybe_dead: list[Value] = []
         self.pieces: dict[Type, Instruction] = {}
         builder = Builder.before(alloca)
-        builder.attached = alloca.metadata_among(alloca.metadata)
-        for base, piece in plan.bytes.shape.pieces.items():
+        builder.attachments = alloca.attachments_without(())
+        for base, piece in plan.bytes.partition.pieces.items():
             if base is not PADDING or plan.keeps_padding:
                 name = f"{alloca.stem}.{tag_of(base)}"
                 self.pieces[base] = builder.alloca(
-                    shapes.define(piece.draft), align, name, address_space(alloca)
+                    partitions.define(piece.draft), align, name, address_space(alloca)
                 )
 
     def finish(self) -> None:
@@ -106,7 +106,7 @@ class Rewrite:
             operands = list(call.operands)
             operands[-1] = as_type(builder, piece, operands[-1].type, f"{piece.stem}.bytes")
             if len(operands) == 3:
-                operands[1] = integer(operands[1].type, self._plan.bytes.shape.pieces[base].size)
+                operands[1] = integer(operands[1].type, self._plan.bytes.partition.pieces[base].size)
             _realign(builder.emit(call.form, operands), marker.operand, 0)
         call.erase()
 
@@ -122,7 +122,7 @@ class Rewrite:
         for part in parts:
             for place in part.places.values():
                 place.terms = tuple([(frozen[index], stride) for index, stride in place.terms])
-        metadata = old.metadata_among(_PART_METADATA)
+        metadata = old.attachments_among(_PART_METADATA)
         if division.kind == "load":
             self._load(builder, division.access, parts, metadata)
             return
@@ -131,14 +131,14 @@ class Rewrite:
                 new = self._store(builder, division.access, part)
             else:
                 new = self._copy_or_fill(builder, division, part)
-            new.attached = metadata
+            new.set_attachments(metadata)
         self._erase(old)
 
     def _part_pointer(self, builder: Builder, place: Place, pointee: Type, old: Value) -> Value:
         type = builder.dialect.pointer_to(pointee, address_space(old))
         return self._pointer(builder, place, type, f"{old.stem}.split")
 
-    def _load(self, builder: Builder, access: Access, parts: list[Part], metadata: str) -> None:
+    def _load(self, builder: Builder, access: Access, parts: list[Part], metadata: Attachments) -> None:
         old = access.instruction
         # Members without bytes are in no part, and have only one value.
         whole: Value = undef(old.type)
@@ -147,7 +147,7 @@ class Rewrite:
             name = ".".join([old.stem, *map(str, part.path[-4:])])
             pointer = self._part_pointer(builder, place, type, old.operands[0])
             load = builder.load(type, pointer, place.align, name)
-            load.attached = metadata
+            load.set_attachments(metadata)
             whole = builder.insert_value(whole, load, part.path, f"{old.stem}.whole")
         self._maybe_dead += [whole, *old.inputs]
         old.replace_with(whole)
@@ -194,7 +194,7 @@ class Rewrite:
     def _remove_leftovers(self) -> None:
         """Remove what only the erased instructions used."""
         function = next(iter(self.pieces.values())).function
-        users = function.use_lists().users
+        users = function.rewriter.use_lists().users
         while self._maybe_dead:
             value = self._maybe_dead.pop()
             if not isinstance(value, Instruction) or value.block is None or users.get(value):
@@ -248,21 +248,13 @@ def _claim(access: Access, align: int) -> None:
 
 
 def _realign(call: Instruction, operand: int, align: int) -> None:
-    """Set the `align` attribute of an operand, or drop it for 0, and drop what it promises of size."""
+    """Set the `align` attribute of an operand, or drop it for 0, and drop what it says of size."""
     site = call.form.call
     assert site is not None
     attributes = list(site.argument_attributes)
     old = attributes[operand - 1]
-    kept = tuple([each for each in old if not each.startswith(("align ", "align(", "dereferenceable"))])
-    is_written = align > 1 or (align == 1 and "align 1" in old)
-    attributes[operand - 1] = (*kept, f"align {align}") if is_written else kept
+    kept = old.without("align", "dereferenceable", "dereferenceable_or_null")
+    is_written = align > 1 or (align == 1 and old.number("align") == 1)
+    attributes[operand - 1] = kept.adding(f"align {align}") if is_written else kept
     if attributes[operand - 1] != old:
-        site = CallSite(
-            site.type,
-            tuple(attributes),
-            site.result_attributes,
-            site.attributes,
-            site.convention,
-            site.bundles,
-        )
-        call.rewrite(call.form.changed(call=site))
+        call.rewrite(call.form.changed(call=site.changed(argument_attributes=tuple(attributes))))

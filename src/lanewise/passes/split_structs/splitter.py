@@ -4,39 +4,49 @@ from __future__ import annotations
 
 from ...analysis.accesses import Obstacle, Unbounded
 from ...analysis.addresses import Addresses, address_space
+from ...analysis.portability import Portability
 from ...ir import DataLayout, DebugInfo, Int
 from .byte_map import ByteMap
 from .fragments import describe_pieces
+from .partitions import MAX_PIECES, Partitions
 from .places import Locator
-from .plan import Plan
-from .portability import Portability
-from .rewrite import Rewrite
-from .shapes import MAX_PIECES, Shapes
+from .plan import StructPlan
+from .rewrite import StructRewrite
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from ...analysis.addresses import Memory
+    from ...analysis.addresses import AllocaUses
     from ...ir import Function, Instruction, Type
     from ..context import Context
-    from .shapes import Shape
+    from .partitions import Partition
 
 _NO_GAIN = "nothing would be gained"
 _UNPORTABLE = "LLVM releases lay out one of its types differently"
 
 
-class Splitter:
+class StructSplitter:
     """Holds what the allocas of one module share."""
 
-    __slots__ = ("_context", "_assume", "_layout", "_shapes", "_portability", "_debug", "_maps")
+    __slots__ = (
+        "_context",
+        "_assume",
+        "_profitable_only",
+        "_layout",
+        "_partitions",
+        "_portability",
+        "_debug",
+        "_maps",
+    )
 
-    def __init__(self, context: Context, assume_indices_in_bounds: bool) -> None:
+    def __init__(self, context: Context, assume_indices_in_bounds: bool, profitable_only: bool) -> None:
+        self._profitable_only = profitable_only
         self._context = context
         self._assume = assume_indices_in_bounds
         self._layout = context.layout or DataLayout()
-        self._shapes = Shapes(context.module, self._layout)
+        self._partitions = Partitions(context.module, self._layout)
         self._portability = Portability(context.module, self._layout)
         self._debug = DebugInfo(context.module)
-        self._maps: dict[Shape, ByteMap] = {}
+        self._maps: dict[Partition, ByteMap] = {}
 
     def split_all(self, function: Function, allocas: list[Instruction]) -> None:
         addresses = Addresses(function, self._layout)
@@ -51,16 +61,16 @@ class Splitter:
             except Obstacle as obstacle:
                 self._context.leave(obstacle.instruction, f"{alloca.ref} stays whole: {obstacle.reason}")
                 continue
-            rewrite = Rewrite(alloca, align, plan, self._shapes, self._layout)
+            rewrite = StructRewrite(alloca, align, plan, self._partitions, self._layout)
             describe_pieces(plan, rewrite.pieces, self._debug)
             if trace := self._context.trace(function):
                 from .tracing import record_split
 
-                record_split(trace, alloca, plan.bytes.shape, rewrite.pieces)
+                record_split(trace, alloca, plan.bytes.partition, rewrite.pieces)
             rewrite.finish()
-            self._context.count("structs split" if plan.bytes.shape.base is None else "structs unwrapped")
+            self._context.count("structs split" if plan.bytes.partition.base is None else "structs unwrapped")
 
-    def _plan(self, alloca: Instruction, addresses: Addresses) -> tuple[Plan, int]:
+    def _plan(self, alloca: Instruction, addresses: Addresses) -> tuple[StructPlan, int]:
         form, layout = alloca.form, self._layout
         if self._context.layout is None:
             raise Obstacle(alloca, "the target's data layout is not known")
@@ -68,34 +78,34 @@ class Splitter:
             raise Obstacle(alloca, f"it is marked {form.flags[0]}")
         if not all(isinstance(count, Int) and count.value == 1 for count in alloca.operands):
             raise Obstacle(alloca, "it has an element count")
-        shape = self._shape(alloca)
-        if self._context.lowering and shape.base is not None:
+        partition = self._partition(alloca)
+        if self._profitable_only and partition.base is not None:
             # It would only be unwrapped.
             raise Obstacle(alloca, _NO_GAIN)
         memory = addresses.memory_of(alloca)
         self._check_portability(memory)
-        if shape not in self._maps:
-            self._maps[shape] = ByteMap(shape)
-        bytes, align = self._maps[shape], form.align or layout.preferred_align(shape.type)
-        plan = Plan(memory, bytes, Locator(bytes, addresses, layout, align, self._assume), layout)
-        if self._context.lowering and not _gains(plan):
+        if partition not in self._maps:
+            self._maps[partition] = ByteMap(partition)
+        bytes, align = self._maps[partition], form.align or layout.preferred_align(partition.type)
+        plan = StructPlan(memory, bytes, Locator(bytes, addresses, layout, align, self._assume), layout)
+        if self._profitable_only and not _gains(plan):
             raise Obstacle(alloca, _NO_GAIN)
         return plan, align
 
-    def _shape(self, alloca: Instruction) -> Shape:
+    def _partition(self, alloca: Instruction) -> Partition:
         type = alloca.form.element
         if type is None or not self._layout.is_sized(type):
             raise Obstacle(alloca, "it has no fixed size")
         if not 0 < self._layout.size(type) < 1 << self._layout.index_bits(address_space(alloca)) - 1:
             raise Obstacle(alloca, "it is empty, or too large to address")
-        shape = self._shapes.of(type)
-        if not shape.pieces:
+        partition = self._partitions.of(type)
+        if not partition.pieces:
             raise Obstacle(alloca, f"it has more than {MAX_PIECES} base types")
-        if not shape.members:
+        if not partition.members:
             raise Obstacle(alloca, "all of its members have one base type")
-        return shape
+        return partition
 
-    def _check_portability(self, memory: Memory) -> None:
+    def _check_portability(self, memory: AllocaUses) -> None:
         accesses = [access for _, access in memory.uses] + memory.loose_accesses
         for instruction in [*memory.addresses, *memory.loose, *[each.instruction for each in accesses]]:
             form = instruction.form
@@ -106,6 +116,6 @@ class Splitter:
                 raise Obstacle(instruction, _UNPORTABLE)
 
 
-def _gains(plan: Plan) -> bool:
+def _gains(plan: StructPlan) -> bool:
     """Dividing accesses pays only around an indexed member or a vector."""
-    return not plan.divisions or plan.is_indexed or plan.bytes.shape.has_vector
+    return not plan.divisions or plan.is_indexed or plan.bytes.partition.has_vector

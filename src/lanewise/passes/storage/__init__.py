@@ -8,49 +8,67 @@ old type implied about alignment is written out. No named type is redefined, so 
 
 from __future__ import annotations
 
-from ...ir import ArrayType, GlobalVariable, StructType
-from ..sightings import Sightings
+from ...ir import ArrayType, Constant, PointerType, StructType
+from ...splitting.leaves import ON_AGGREGATES, Leaves
+from ..context import FunctionPass
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from ...ir import Form, Function, Instruction
+    from ...ir import Form, Function, Instruction, Type
     from ..context import Context
+    from .retyping import Retyping
 
-ON_AGGREGATES = frozenset(("extractvalue", "insertvalue", "load", "store", "phi", "select", "freeze"))
 
-
-def lower_storage(context: Context, values: bool, types: bool) -> None:
+class StorageLowering(FunctionPass):
     """`values` takes aggregates and constant expressions apart; `types` gives storage new types."""
-    if values:
-        _lower_values(context, Sightings(context.module))
-    if types:
-        _lower_types(context, Sightings(context.module))
 
+    __slots__ = ("_values", "_types", "_leaves", "_retyping")
 
-def _lower_values(context: Context, sightings: Sightings) -> None:
-    leaves = None
-    for function in context.module.functions:
-        found = sightings.instructions(function)
+    def __init__(self, context: Context, values: bool, types: bool) -> None:
+        super().__init__(context)
+        self._values = values
+        self._types = types
+        self._leaves: Leaves | None = None
+        self._retyping: Retyping | None = None
+        if types and any(each.may_reach_vector for each in context.module.variables):
+            self._retyper()
+
+    def _retyper(self) -> Retyping:
+        if self._retyping is None:
+            from .retyping import Retyping
+
+            self._retyping = Retyping(self.context)
+        return self._retyping
+
+    def run(self, function: Function) -> None:
+        if self._values:
+            self._lower_values(function)
+        if self._types:
+            found = [
+                each for each in function.summary.instructions_reaching_vectors() if _may_name_storage(each)
+            ]
+            if found and self.context.may_change(function):
+                self._retyper().retype_function(function, found)
+
+    def finish(self) -> None:
+        if self._retyping is not None or (self._types and self.context.module.types_reaching_vectors()):
+            self._retyper().finish()
+
+    def _lower_values(self, function: Function) -> None:
+        context, found = self.context, function.summary.instructions_reaching_vectors()
         if not found or not context.may_change(function):
-            continue
-        samples = {each.outline: each for each in found if each.outline.opcode != "debug"}
-        has_aggregates = [_has_aggregate(each.form) for each in samples.values() if _needs_decoding(each)]
-        if sightings.expressions():
+            return
+        # Decoding also brings constant expressions to light.
+        forms = {each.form for each in found if each.outline.opcode != "debug"}
+        if context.module.has_typed_expressions:
             from .expressions import unfold_expressions
 
-            context.count("constant expressions unfolded", unfold_expressions(function, context.keep))
-        if any(has_aggregates):
+            context.count("constant expressions unfolded", unfold_expressions(found, context.keep))
+        if any(_has_aggregate(form) for form in forms):
             from .aggregates import split_aggregates
-            from .leaves import Leaves
 
-            leaves = leaves or Leaves(context)
-            context.count("aggregate instructions split", split_aggregates(context, function, leaves))
-
-
-def _needs_decoding(instruction: Instruction) -> bool:
-    """Decoding also brings constant expressions to light."""
-    outline = instruction.outline
-    return outline.opcode in ON_AGGREGATES or "(" in outline.skeleton
+            self._leaves = self._leaves or Leaves(context.module, context.keep)
+            context.count("aggregate instructions split", split_aggregates(context, function, self._leaves))
 
 
 def _has_aggregate(form: Form) -> bool:
@@ -58,35 +76,22 @@ def _has_aggregate(form: Form) -> bool:
     return form.opcode in ON_AGGREGATES and any(isinstance(t, (ArrayType, StructType)) for t in types)
 
 
-def _lower_types(context: Context, sightings: Sightings) -> None:
-    module = context.module
-    variables = [
-        each
-        for each in module.symbols.values()
-        if isinstance(each, GlobalVariable) and sightings.in_global(each)
-    ]
-    bodies = {function: _naming_storage(sightings, function) for function in module.functions}
-    if variables or sightings.named or any(bodies.values()):
-        from .retyping import retype_module
-
-        retype_module(context, sightings, variables, {f: found for f, found in bodies.items() if found})
-
-
-def _naming_storage(sightings: Sightings, function: Function) -> list[Instruction]:
-    """Most vector code that is left only moves lanes, and is of no concern here."""
-    found = sightings.instructions(function)
-    samples = {each.outline: each for each in found}
-    chosen = {outline for outline, each in samples.items() if _may_name_storage(each)}
-    if sightings.expressions():
-        return [each for each in found if each.outline in chosen or any("(" in v.ref for v in each.inputs)]
-    return [each for each in found if each.outline in chosen] if chosen else []
-
-
 def _may_name_storage(instruction: Instruction) -> bool:
-    outline = instruction.outline
-    if outline.opcode in ("alloca", "getelementptr", "debug") or "(" in outline.skeleton:
+    """Most vector code that is left only moves lanes, and is of no concern here."""
+    if instruction.outline.opcode in ("alloca", "getelementptr", "debug"):
         return True
-    # Asking for the type reads the form, and leaves the instruction under the outline that it shares.
-    types = (instruction.type, *(outline.form.operand_types if outline.form else ()))
-    has_expression = any("(" in constant.ref for _, constant in outline.constants)
-    return has_expression or any("*" in type.text or "%" in type.text for type in types)
+    form = instruction.form
+    if (
+        form.call is not None
+        or _may_hold_storage(form.type)
+        or any(map(_may_hold_storage, form.operand_types))
+    ):
+        return True
+    return any(isinstance(each, Constant) and each.holds_expression for each in instruction.inputs)
+
+
+def _may_hold_storage(type: Type) -> bool:
+    scalar = type.scalar
+    return isinstance(scalar, (ArrayType, StructType)) or (
+        isinstance(scalar, PointerType) and scalar.pointee is not None
+    )

@@ -2,29 +2,31 @@
 
 from __future__ import annotations
 
+from ...analysis.effects import is_removable
 from ...ir import Argument, Block, Builder, Constant, Instruction, PointerType
-from ..dead_code import sweep
 from .forms import moved_fields
-from .notes import retype_notes
+from .records import retype_records
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from ...ir import Function, Type, Value
     from ..context import Context
-    from .constants import Constants
+    from .constants import ConstantRetyper
 
 _FUNCLET_PADS = ("catchswitch", "catchpad", "cleanuppad")
 _MAX_CAST_CHAIN = 16
 
 
-def retype_body(context: Context, constants: Constants, function: Function, found: list[Instruction]) -> None:
+def retype_body(
+    context: Context, constants: ConstantRetyper, function: Function, found: list[Instruction]
+) -> None:
     """`found` has every instruction that spells a type that changes."""
     code = [each for each in found if each.opcode != "debug"]
     # Decoding checks the operands' types, so it must come before any of them changes.
     old_forms = [each.form for each in code]
     typed = context.module.dialect.typed_pointers
     fixed = _without_room_for_casts(function, code) if typed else set()
-    function.uses, retyped = None, []
+    retyped = []
     for instruction, old in zip(code, old_forms, strict=True):
         form = old if instruction in fixed else constants.forms.of(old)
         fields = moved_fields(old, form) if form.element else {}
@@ -35,8 +37,7 @@ def retype_body(context: Context, constants: Constants, function: Function, foun
             for at, value in enumerate(instruction.inputs)
         ]
         if form is not old or inputs != instruction.inputs:
-            instruction.outline = form
-            instruction.set_inputs(inputs)
+            function.rewriter.retype(instruction, form, inputs)
             retyped.append(instruction)
         elif old.element is not None and not context.keep.keeps_type(old.element):
             context.leave(
@@ -46,9 +47,9 @@ def retype_body(context: Context, constants: Constants, function: Function, foun
     context.count("instructions retyped", len(retyped))
     if typed and retyped:
         _cast_operands(function, code)
-        sweep(function)
+        function.rewriter.remove_dead(is_removable)
     if len(code) < len(found):
-        retype_notes(context, constants, function, [each for each in found if each.opcode == "debug"])
+        retype_records(context, constants, function, [each for each in found if each.opcode == "debug"])
 
 
 def _without_room_for_casts(function: Function, code: list[Instruction]) -> set[Instruction]:
@@ -95,8 +96,7 @@ def _cast_operands(function: Function, code: list[Instruction]) -> None:
         elif source.type is cast.type:
             needless[cast] = source
         if source is not cast.inputs[0] or source.type is not cast.form.operand_types[0]:
-            cast.outline = cast.form.changed(operand_types=(source.type,))
-            cast.set_inputs([source])
+            function.rewriter.retype(cast, cast.form.changed(operand_types=(source.type,)), [source])
     for instruction in code:
         inputs = instruction.inputs.copy()
         for at, wanted in enumerate(instruction.form.operand_types):
@@ -116,7 +116,7 @@ def _cast_operands(function: Function, code: list[Instruction]) -> None:
             inputs[at] = on_edges[value, edge, wanted]
         if inputs != instruction.inputs:
             instruction.set_inputs(inputs)
-    function.substitute(needless)
+    function.rewriter.substitute(needless)
 
 
 def _cast(value: Value, wanted: Type, before: Instruction) -> Value:

@@ -26,22 +26,21 @@ from ...ir import (
     undef,
     zero,
 )
-from ...ir.opcodes import CASTS
 from ...ir.types import PPC_FP128
-from .forms import Forms, moved_fields
+from .forms import FormRetyper, moved_fields
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from ...ir import Constant, Module, Type
-    from .stand_ins import StandIns
+    from ...splitting.stand_ins import StandIns
 
 
-class Constants:
+class ConstantRetyper:
     __slots__ = ("stand_ins", "forms", "variables", "_module", "_done")
 
     def __init__(self, module: Module, stand_ins: StandIns) -> None:
         self.stand_ins = stand_ins
-        self.forms = Forms(stand_ins, module.dialect)
+        self.forms = FormRetyper(stand_ins, module.dialect)
         self.variables: dict[str, Type] = {}
         """The new type of each variable that has one. It must be complete before anything is converted."""
         self._module = module
@@ -63,8 +62,7 @@ class Constants:
 
     def convert(self, constant: Constant, wanted: Type) -> Constant:
         """`wanted` is its own type, that type as a value's, or its stand-in."""
-        ref = constant.ref
-        if wanted is constant.type and "<" not in ref and "%" not in ref and ref not in self.variables:
+        if wanted is constant.type and not constant.may_name_type_or_symbol:
             return constant
         key = (constant, wanted)
         if key not in self._done:
@@ -93,8 +91,8 @@ class Constants:
                 fields.get(at) or self.convert(operand, form.operand_types[at])
                 for at, operand in enumerate(constant.operands)
             ]
-            is_same = form is constant.form and operands == constant.operands
-            return constant if is_same else self._expression(form, operands)
+            is_same = form is constant.form and tuple(operands) == constant.operands
+            return constant if is_same else self._module.expression(form, operands)
         if isinstance(constant, Symbol) and constant.ref in self.variables:
             type = self._module.dialect.pointer_like(constant.type, self.variables[constant.ref])
             return self._module.interned(Symbol(type, constant.ref))
@@ -105,18 +103,7 @@ class Constants:
     def _cast(self, pointer: Constant, type: Type) -> Constant:
         if pointer.type is type or not self._module.dialect.typed_pointers:
             return pointer
-        return self._expression(Form("bitcast", (pointer.type,), type), [pointer])
-
-    def _expression(self, form: Form, operands: list[Constant]) -> Constant:
-        """Only a bitcast or an opcode that the input has, so the module's LLVM can read it."""
-        listed = [form.element.text] if form.element else []
-        listed += [f"{operand.type.text} {operand.ref}" for operand in operands]
-        listed += [] if form.element else map(str, form.indices)
-        # The old `inrange` marked one index, and the form does not say which. It may be left out.
-        words = [form.opcode, *[flag for flag in form.flags if flag != "inrange"], form.predicate]
-        result = f" to {form.type.text}" if form.opcode in CASTS else ""
-        ref = f"{' '.join(filter(None, words))} ({', '.join(listed)}{result})"
-        return self._module.interned(Expression(ref, form, operands))
+        return self._module.expression(Form("bitcast", (pointer.type,), type), [pointer])
 
     def _members(self, constant: Constant, wanted: Type) -> Constant:
         old, members = constant.type, constant.members()

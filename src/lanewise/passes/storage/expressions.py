@@ -4,25 +4,23 @@ from __future__ import annotations
 
 from ...ir import Aggregate, Block, Builder, Expression
 from ...ir.opcodes import PADS
-from ..lanes.table import has_place_after
+from ...splitting.table import has_place_after
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from ...ir import Function, Value
-    from ..keep import Keep
+    from ...consumers.keep import Keep
+    from ...ir import Instruction, Value
 
 # The operands of these must be constants, or mean something else if they are not.
 _NEED_CONSTANTS = PADS | {"alloca", "switch", "debug"}
 
 
-def unfold_expressions(function: Function, keep: Keep) -> int:
+def unfold_expressions(found: list[Instruction], keep: Keep) -> int:
     """Returns how many operands were unfolded."""
     count = 0
     on_edges: dict[tuple[Value, Value], Value] = {}
-    for user in function.instructions:
-        outline = user.outline
-        constants = [*user.inputs, *[each for _, each in outline.constants]]
-        if outline.opcode in _NEED_CONSTANTS or not any(_computes_with_vectors(v, keep) for v in constants):
+    for user in found:
+        if user.opcode in _NEED_CONSTANTS or not any(_computes_with_vectors(v, keep) for v in user.operands):
             continue
         operands = list(user.operands)
         for at, value in enumerate(operands):
@@ -46,7 +44,7 @@ def _computes_with_vectors(value: Value, keep: Keep) -> bool:
         return not all(map(keep.keeps_type, types)) or any(
             _computes_with_vectors(v, keep) for v in value.operands
         )
-    if isinstance(value, Aggregate) and "(" in value.ref:
+    if isinstance(value, Aggregate) and value.holds_expression:
         return any(_computes_with_vectors(each, keep) for each in value.members() or ())
     return False
 

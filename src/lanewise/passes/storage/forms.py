@@ -8,13 +8,13 @@ from ...ir.types import member_type
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from ...ir import Constant, Dialect, Type
-    from .stand_ins import StandIns
+    from ...splitting.stand_ins import StandIns
 
 # These care nothing for what a pointer points to.
 _ON_ANY_POINTER = ("bitcast", "addrspacecast", "ptrtoint", "inttoptr", "icmp", "select", "phi", "freeze")
 
 
-class Forms:
+class FormRetyper:
     """A form that has no new one stays, and typed pointers are cast to and from it."""
 
     __slots__ = ("_stand_ins", "_dialect", "_forms")

@@ -1,0 +1,1 @@
+"""What the tool or back end that reads the output can take."""

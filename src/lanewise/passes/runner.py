@@ -1,0 +1,210 @@
+"""Run a pipeline. Each function goes through all the passes, is written, and is let go."""
+
+from __future__ import annotations
+
+import gc
+from time import perf_counter
+
+from ..consumers.keep import policy
+from ..ir.collector import PausedCollector
+from ..ir.errors import Error, InputError, InternalError, IRError
+from .context import Context, FunctionPass, Result, RunState
+from .pipeline import lowering_steps, parse_pipeline
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable, Iterable
+
+    from ..consumers.keep import Keep
+    from ..ir import Function, Module, VectorType
+    from .pipeline import Step
+
+    Observer = Callable[[str, Module, float], object]
+
+# Code that was made and never placed can hold cycles. They are collected after this many instructions.
+_BETWEEN_COLLECTIONS = 100_000
+
+
+def run(
+    module: Module, passes: str | Iterable[str], *, verify_each: bool = False, observe: Observer | None = None
+) -> Result:
+    """Run passes, written as for `opt -passes=`, on a module in place. `optnone` functions are skipped.
+
+    `observe(name, module, seconds)` is called after each pass, and before the first with the name "".
+    """
+    return run_steps(module, parse_pipeline(passes), verify_each=verify_each, observe=observe)
+
+
+def lower(
+    module: Module,
+    *,
+    keep: str | Callable[[VectorType], bool] = "none",
+    masked: str = "auto",
+    whole_program: bool = False,
+    verify_each: bool = False,
+    observe: Observer | None = None,
+) -> Result:
+    """Remove every vector that can be removed from a module, in place. `Result.left` lists the rest.
+
+    `keep` is "none", "spirv", "native", or a predicate that says which vector types may stay. `masked` is
+    the strategy for masked calls. With `whole_program`, the signatures of exported functions change too.
+    `observe` is as for `run`.
+    """
+    steps = lowering_steps(keep, masked, whole_program)
+    return run_steps(module, steps, verify_each=verify_each, observe=observe)
+
+
+def run_steps(
+    module: Module, steps: list[Step], *, verify_each: bool = False, observe: Observer | None = None
+) -> Result:
+    """With `verify_each` or `observe`, each pass goes through all functions in turn, to the same end."""
+    runner = _Runner(module, verify_each, observe)
+    checks_edits = module.checks_edits
+    try:
+        with PausedCollector():
+            runner.run(steps)
+    except Exception as error:
+        explained = runner.explained(error)
+        if explained is error:
+            raise
+        raise explained from (error if isinstance(explained, InternalError) else None)
+    finally:
+        module.checks_edits = checks_edits
+    return runner.result
+
+
+class _Stage:
+    """A step while it runs."""
+
+    __slots__ = ("name", "is_built_in", "maker", "options", "context", "plan", "seconds")
+
+    def __init__(self, step: Step, state: RunState, keeps: dict[object, Keep]) -> None:
+        each, options = step[0], dict(step[1])
+        keep = options.pop("keep", "none") if each.is_built_in else "none"
+        if keep not in keeps:
+            assert not isinstance(keep, int)
+            keeps[keep] = policy(keep, state.result.module)
+        self.name, self.is_built_in, self.maker = each.names[0], each.is_built_in, each.load()
+        self.context = Context(
+            state, self.name, keeps[keep], each.is_built_in and bool(options.pop("optnone", False))
+        )
+        self.options = options
+        self.plan: FunctionPass | None = None
+        self.seconds = 0.0
+
+    @property
+    def is_by_function(self) -> bool:
+        return isinstance(self.maker, type) and issubclass(self.maker, FunctionPass)
+
+
+class _Runner:
+    __slots__ = ("module", "result", "_state", "_verify_each", "_observe", "_current")
+
+    def __init__(self, module: Module, verify_each: bool, observe: Observer | None) -> None:
+        self.module = module
+        self.result = Result(module)
+        self.result.traces = None if observe is None else {}
+        self._state = RunState(self.result)
+        self._verify_each = verify_each
+        self._observe = observe
+        self._current: _Stage | None = None
+
+    def run(self, steps: list[Step]) -> None:
+        keeps: dict[object, Keep] = {}
+        self._check("", 0.0)
+        waiting: list[_Stage] = []
+        decided: set[str] = set()
+        for step in steps:
+            stage, decides = _Stage(step, self._state, keeps), step[0].decides
+            decides = decides if step[1].get(decides, True) else ""
+            if waiting and (not stage.is_by_function or not waiting[-1].is_by_function or decides in decided):
+                self._run_together(waiting, False)
+                waiting, decided = [], set()
+            waiting.append(stage)
+            decided.update([decides] if decides else [])
+        self._run_together(waiting, True)
+
+    def _run_together(self, stages: list[_Stage], is_last: bool) -> None:
+        for stage in stages:
+            start = self._enter(stage)
+            plan = stage.maker(stage.context, **stage.options)
+            stage.plan = plan if isinstance(plan, FunctionPass) else None
+            stage.seconds += perf_counter() - start
+        if self._verify_each or self._observe is not None:
+            for stage in stages:
+                self._through_functions([stage], False)
+                self._finish(stage)
+        else:
+            self._through_functions(stages, is_last)
+            for stage in stages:
+                self._finish(stage)
+
+    def _enter(self, stage: _Stage) -> float:
+        self._current, self.module.checks_edits = stage, not stage.is_built_in
+        return perf_counter()
+
+    def _through_functions(self, stages: list[_Stage], releases: bool) -> None:
+        plans = [(stage, stage.plan) for stage in stages if stage.plan is not None]
+        held, released, writing = self._state.held, 0, 0.0
+        for function in self.module.functions if plans else ():
+            now = perf_counter()
+            for stage, plan in plans:
+                self._current, stage.context.function = stage, function
+                plan.run(function)
+                before, now = now, perf_counter()
+                stage.seconds += now - before
+            if releases and function.is_read and function not in held:
+                released = _release(function, released)
+                writing += perf_counter() - now
+        if writing:
+            self.result.seconds.append(("printing functions", writing))
+
+    def _finish(self, stage: _Stage) -> None:
+        start, result = self._enter(stage), self.result
+        if stage.plan is not None:
+            stage.context.function = None
+            stage.plan.finish()
+        stage.plan, self._current = None, None
+        result.remarks += stage.context.remarks
+        for what, count in stage.context.counts.items():
+            result.counts[what] = result.counts.get(what, 0) + count
+        result.seconds.append((stage.name, stage.seconds + perf_counter() - start))
+        self._check(stage.name, result.seconds[-1][1])
+
+    def _check(self, name: str, seconds: float) -> None:
+        if self._verify_each:
+            from ..analysis.verifier import verify_module
+
+            verify_module(self.module)
+        if self._observe is not None:
+            self._observe(name, self.module, seconds)
+
+    def explained(self, error: Exception) -> Exception:
+        """Passes take for granted much of what `verify` checks, so invalid input can make one fail."""
+        from ..analysis.verifier import verify_module
+
+        stage, module = self._current, self.module
+        is_ours = isinstance(error, IRError) or not isinstance(error, (Error, MemoryError))
+        if stage is None or not (is_ours and stage.is_built_in):
+            return error
+        try:
+            verify_module(module.read_again())
+        except Exception as fault:
+            if isinstance(fault, InputError):
+                return fault
+        where = f" on {stage.context.function.ref}" if stage.context.function else ""
+        return InternalError(
+            f"internal error in the pass '{stage.name}'{where} of {module.path}: "
+            f"{type(error).__name__}: {error}\nPlease report this, with the input."
+        )
+
+
+def _release(function: Function, released: int) -> int:
+    """`released` counts the instructions since the last collection. Returns the new count."""
+    released += function.size
+    function.release()
+    if released < _BETWEEN_COLLECTIONS:
+        return released
+    # Only what this run has made is young.
+    gc.collect(0)
+    return 0

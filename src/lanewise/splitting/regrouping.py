@@ -1,0 +1,65 @@
+"""A bitcast between lanes of different widths, as shifts. A scalar counts as one lane."""
+
+from __future__ import annotations
+
+from ..ir import FloatType, Instruction, Int, IntType, Undef, int_type, integer, zero
+from ..ir.types import PPC_FP128
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from ..ir import Builder, Type, Value
+
+
+def can_regroup(lane: Type) -> bool:
+    """The halves of a `ppc_fp128` are ordered by the target, not by the data layout."""
+    return isinstance(lane, (IntType, FloatType)) and lane is not PPC_FP128
+
+
+def group_sizes(source: Type, result: Type) -> tuple[int, int]:
+    """The fewest lanes of each type that have the same number of bits."""
+    from math import gcd
+
+    shared = gcd(source.bits, result.bits)
+    return result.bits // shared, source.bits // shared
+
+
+def regroup(builder: Builder, lanes: list[Value], result: Type, big_endian: bool, stem: str) -> list[Value]:
+    """The same bits as lanes of type `result`. As in a bitcast, a lane is poison if any of its bits is."""
+    old_bits, new_bits = lanes[0].type.bits, result.bits
+    old, new = int_type(old_bits), int_type(new_bits)
+    # Lowest bits first: on a big-endian target, lane 0 is the high part.
+    ordered = lanes[::-1] if big_endian else lanes
+    words = [
+        zero(old) if isinstance(x, Undef) else builder.cast("bitcast", x, old, f"{stem}.bits")
+        for x in ordered
+    ]
+    made: list[Value] = []
+    name = f"{stem}.part"
+    for start in range(0, len(words) * old_bits, new_bits):
+        parts = []
+        for index in range(start // old_bits, (start + new_bits - 1) // old_bits + 1):
+            shift = index * old_bits - start
+            part = words[index]
+            if isinstance(part, Int):
+                # Folding would keep a constant of the whole width for each part.
+                part = integer(new, part.value >> max(0, -shift) & new.mask)
+            elif shift < 0:
+                part = builder.binary("lshr", part, -shift, name)
+            part = _resized(builder, part, new, name)
+            parts.append(builder.binary("shl", part, shift, name) if shift > 0 else part)
+        # In pairs, so that the chain of dependences is short.
+        while len(parts) > 1:
+            joined = [builder.binary("or", parts[at - 1], parts[at], name) for at in range(1, len(parts), 2)]
+            parts = joined + parts[len(parts) & ~1 :]
+        made.append(builder.cast("bitcast", parts[0], result, name))
+    return made[::-1] if big_endian else made
+
+
+def _resized(builder: Builder, part: Value, type: IntType, name: str) -> Value:
+    """A part that was cut from a word of this type is masked out of that word."""
+    if isinstance(part, Instruction) and part.opcode == "trunc" and part.operands[0].type is type:
+        word, bits = part.inputs[0], part.type.bits
+        shift = word.operands[1] if isinstance(word, Instruction) and word.opcode == "lshr" else None
+        is_top = isinstance(shift, Int) and shift.value + bits >= type.bits
+        return word if is_top else builder.binary("and", word, (1 << bits) - 1, name)
+    return builder.resize(part, type, name)

@@ -1,0 +1,1 @@
+"""The rules that split vector instructions into lanes."""

@@ -1,0 +1,1 @@
+"""Text to types, constants, forms, blocks and entities."""

@@ -1,0 +1,1 @@
+"""Entities and modules to text. Printing changes nothing."""

@@ -1,0 +1,1 @@
+"""Find things in text without parsing it."""

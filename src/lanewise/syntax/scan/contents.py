@@ -1,0 +1,191 @@
+"""What a file defines at its top level, and where."""
+
+from __future__ import annotations
+
+from ...ir.names import canonical, is_numbered, number_of
+from ...patterns import pattern
+from .scanner import scan
+from .tokens import NAME
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Final
+
+    from ...ir import Error
+    from .scanner import Extent
+    from .source import Source
+
+_SYMBOL: Final = pattern(rf"@{NAME}")
+_NAMESPACES: Final = ("@", "%", "!", "define", "declare")
+
+
+class _Run:
+    """Lines of metadata. Where each starts is found when one is first asked for."""
+
+    __slots__ = ("entity", "first", "_starts")
+
+    def __init__(self, entity: Extent) -> None:
+        self.entity = entity
+        self.first = number_of(entity.ref)
+        self._starts = [entity.start]
+
+    def line(self, text: str, ref: str, number: int) -> tuple[int, int] | None:
+        starts, index = self._starts, number - self.first
+        while len(starts) <= index + 1 and starts[-1] < self.entity.end:
+            end = text.find("\n", starts[-1]) + 1
+            # A string may go on over a line break.
+            if text.count('"', starts[-1], end) % 2:
+                break
+            starts.append(end)
+        if 0 <= index < len(starts) - 1 and text.startswith(f"{ref} = ", starts[index]):
+            return starts[index], starts[index + 1]
+        # Numbers may have gaps.
+        start = text.find(f"\n{ref} = ", starts[0], starts[-1]) + 1
+        return (start, text.find("\n", start) + 1) if start else None
+
+
+class Contents:
+    __slots__ = (
+        "source",
+        "entities",
+        "named",
+        "undeclared_intrinsics",
+        "_undefined",
+        "_runs",
+        "_block_addresses",
+    )
+
+    def __init__(self, source: Source) -> None:
+        self.source = source
+        self.entities = scan(source, 0, len(source.text))
+        self.named: dict[str, Extent] = {}
+        """By reference, such as "@f", "%T" or "!7". Nodes inside runs are added when looked up."""
+        self.undeclared_intrinsics = False
+        self._runs = [_Run(entity) for entity in self.entities if entity.kind == "lines"]
+        self._block_addresses: bool | None = None
+        source.end_of_code = max([each.end for each in self.entities if each.kind == "define"], default=0)
+        _number_unnamed(self.entities)
+        self._index(self.entities)
+        self._undefined = self._undefined_symbol()
+
+    @property
+    def has_block_addresses(self) -> bool:
+        if self._block_addresses is None:
+            self._block_addresses = self.source.text.rfind("blockaddress", 0, self._end_of_symbols()) >= 0
+        return self._block_addresses
+
+    def _end_of_symbols(self) -> int:
+        """No global is named after this."""
+        return self.source.text.rfind("@") + 1
+
+    def highest_node(self) -> int:
+        """The highest number of a metadata node; -1 if there is none."""
+        self.split_runs()
+        return max([number_of(ref) for ref in self.named if ref[0] == "!" and is_numbered(ref)], default=-1)
+
+    def _index(self, entities: list[Extent]) -> None:
+        for entity in entities:
+            if entity.kind in _NAMESPACES:
+                earlier = self.named.setdefault(entity.ref, entity)
+                # Named metadata may be given in several parts.
+                repeatable = entity.kind == "!" and not is_numbered(entity.ref)
+                if earlier.start != entity.start and not repeatable:
+                    raise self.source.error(
+                        max(entity.start, earlier.start), f"{entity.ref} is defined twice"
+                    )
+
+    def node(self, ref: str) -> Extent | None:
+        """The definition of a metadata node."""
+        if ref not in self.named and (line := self.line_of(ref)) is not None:
+            self._index(scan(self.source, line[0], line[1], skim=False))
+        if ref not in self.named:
+            self.split_runs()
+        return self.named.get(ref)
+
+    def span_of_node(self, ref: str) -> tuple[int, int]:
+        line = self.line_of(ref)
+        # Only a line that ends with its node is sure to hold nothing else.
+        if line is not None and self.source.text.startswith(")\n", line[1] - 2) and ref not in self.named:
+            if self.source.text.count(" = ", line[0], line[1]) == 1:
+                return line
+        extent = self.node(ref)
+        if extent is None:
+            at = self.source.find_word(ref, 0, len(self.source.text))
+            raise self.source.error(max(at, 0), f"{ref} is not defined")
+        return extent.start, extent.end
+
+    def line_of(self, ref: str) -> tuple[int, int] | None:
+        """Where the line of a node starts and ends, if it is in a run and in order, as LLVM prints it."""
+        if not (self._runs and is_numbered(ref)):
+            return None
+        low, high, number = 0, len(self._runs), number_of(ref)
+        while high - low > 1:
+            middle = (low + high) // 2
+            low, high = (middle, high) if self._runs[middle].first <= number else (low, middle)
+        return self._runs[low].line(self.source.text, ref, number)
+
+    def split_runs(self) -> None:
+        while self._runs:
+            run = self._runs.pop().entity
+            self._index(scan(self.source, run.start, run.end, skim=False))
+
+    def _undefined_symbol(self) -> Error | None:
+        """The error for the first global that is named and not defined. Sets `undeclared_intrinsics`."""
+        text = self.source.text
+        end = max([entity.end for entity in self.entities if entity.kind not in ("lines", "!")], default=0)
+        if all(map(self._is_defined, set(_SYMBOL.findall(text, 0, end)))) and not self.undeclared_intrinsics:
+            return None
+        self.undeclared_intrinsics = False
+        at = in_code = 0
+        while at >= 0 and (match := _SYMBOL.search(text, at, end)):
+            at = match.start() + 1
+            if match[0] not in self.named:
+                in_code = self.source.code_before(in_code, match.start())
+                if in_code < match.start():
+                    at = in_code = self.source.after_string_or_comment(in_code)
+                elif not self._is_defined(match[0]):
+                    return self.source.error(in_code, f"{match[0]} is not defined")
+        return None
+
+    def _is_defined(self, ref: str) -> bool:
+        if ref in self.named or canonical(ref) in self.named or ref == '@""':
+            return True
+        is_intrinsic = canonical(ref).startswith("@llvm.")
+        self.undeclared_intrinsics |= is_intrinsic
+        return is_intrinsic
+
+    def check_ending(self) -> None:
+        """A file that is cut short ends inside a word, or lacks something that it names."""
+        text = self.source.text
+        stump = text[text.rfind("\n") + 1 :]
+        if stump and any(keyword.startswith(stump) for keyword in ("define", "declare", "attributes")):
+            raise self.source.error(len(text), "the input ends inside a word; is it cut short?")
+        if self._undefined:
+            raise self._undefined
+        self._check_last_node()
+
+    def _check_last_node(self) -> None:
+        """LLVM numbers nodes as it first names them, so in a file that is cut short the next is named."""
+        numbers = [number_of(ref) for ref in self.named if ref[0] == "!" and is_numbered(ref)]
+        following = f"!{max(numbers, default=-1) + 1}"
+        # Python searches backwards a third faster.
+        at = self.source.text.rfind(following)
+        at = at if at < 0 else self.source.find_word(following, 0, len(self.source.text))
+        if at >= 0 and self.node(following) is None:
+            raise self.source.error(at, f"{following} is not defined; is the input cut short?")
+
+    def check_nodes(self) -> None:
+        self.split_runs()
+        for match in pattern(r'(![0-9]++)|"[^"]*+"|;[^\r\n]*+').finditer(self.source.text):
+            if match[1] and canonical(match[1]) not in self.named:
+                raise self.source.error(match.start(), f"{match[1]} is not defined")
+
+
+def _number_unnamed(entities: list[Extent]) -> None:
+    """`@""` is no name: the rest of the text knows such a global by the next free number."""
+    last = ""
+    for entity in entities:
+        if entity.ref == '@""':
+            entity.ref = f"@{number_of(last) + 1 if last else 0}"
+        if entity.ref[:1] == "@" and is_numbered(entity.ref):
+            last = entity.ref
