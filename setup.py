@@ -3,9 +3,10 @@
 Editable installs stay interpreted, and so does any install with LANEWISE_INTERPRETED=1.
 """
 
+import ast
 import copy
 import os
-import subprocess
+import re
 import sys
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
@@ -19,16 +20,27 @@ PACKAGE = Path("src/lanewise")
 LIBRARIES = {
     "lanewise_core": (
         "ir/*.py",
-        "syntax/*.py",
+        "ir/builder/*.py",
+        "ir/rewriting/__init__.py",
+        "ir/rewriting/dead_code.py",
+        "ir/rewriting/patch.py",
+        "ir/rewriting/rewriter.py",
+        "ir/rewriting/use_lists.py",
+        "syntax/**/*.py",
         "analysis/control_flow.py",
+        "analysis/effects.py",
+        "consumers/keep.py",
         "intrinsics/__init__.py",
         "intrinsics/rows.py",
         "intrinsics/generic.py",
         "intrinsics/masked.py",
-        "passes/lanes/*.py",
+        "splitting/lanes.py",
+        "splitting/regrouping.py",
+        "splitting/table.py",
+        "splitting/rules/*.py",
+        "passes/context.py",
         "passes/scalarizer/*.py",
         "passes/masked/*.py",
-        "passes/keep.py",
         "cli/arguments.py",
         "cli/files.py",
         "cli/lower_command.py",
@@ -43,6 +55,9 @@ LIBRARIES = {
         "analysis/guards.py",
         "analysis/ranges.py",
         "analysis/slots.py",
+        "analysis/portability.py",
+        "analysis/vector_uses.py",
+        "analysis/verifier.py",
         "analysis/known_bits/*.py",
         "analysis/demand/*.py",
         "intrinsics/genx_memory.py",
@@ -58,13 +73,11 @@ LIBRARIES = {
         "passes/dead_code.py",
         "passes/expand_intrinsics.py",
         "passes/leftovers.py",
-        "passes/lowering.py",
-        "passes/sightings.py",
-        "passes/verifier.py",
+        "splitting/leaves.py",
+        "splitting/stand_ins.py",
     ),
 }
-INTERPRETED = (PACKAGE / "ir/subclassing.py",)
-STORE_PATTERNS = "import sys, lanewise.syntax, lanewise.patterns; lanewise.patterns.write_store(sys.argv[1])"
+INTERPRETED = (PACKAGE / "ir/compiling.py",)
 
 
 class BuildAllOrNone(build_ext):
@@ -88,9 +101,51 @@ class BuildAllOrNone(build_ext):
             for output in self.get_outputs():
                 Path(output).unlink(missing_ok=True)
             self.extensions = []
-        if self.extensions:
-            command = [sys.executable, "-B", "-c", STORE_PATTERNS, Path(self.build_lib, "lanewise").resolve()]
-            subprocess.run(command, cwd=PACKAGE.parent, check=False)
+
+
+def docstrings(path):
+    """For the module and each of its classes, by the name that mypyc gives it in C: its own and its members'."""
+    tree = ast.parse(path.read_text(encoding="utf-8"))
+    module = "___".join(path.relative_to("src").with_suffix("").parts).removesuffix("_____init__")
+    scopes = {f"{module}module": tree}
+    scopes |= {f"{module}___{each.name}": each for each in tree.body if isinstance(each, ast.ClassDef)}
+    found = {}
+    for name, scope in scopes.items():
+        found[name] = {"": ast.get_docstring(scope)}
+        for each in scope.body:
+            if isinstance(each, ast.FunctionDef):
+                # A property's getter comes before its setter.
+                found[name].setdefault(each.name, ast.get_docstring(each))
+    return found
+
+
+def add_docstrings(library):
+    """mypyc writes only signatures, so `help()` would show nothing else."""
+    known = {name: each for path in PACKAGE.rglob("*.py") for name, each in docstrings(path).items()}
+
+    def literal(scope, member):
+        text = known.get(scope, {}).get(member) or ""
+        return (
+            '"'
+            + "".join(chr(c) if chr(c).isalnum() and c < 128 else f"\\{c:03o}" for c in text.encode())
+            + '"'
+        )
+
+    def with_members(table):
+        scope = table[1]
+        methods = r'(\{"(\w+)",[^{}]*?PyDoc_STR\()(NULL|".*?\\n--\\n\\n")\)'
+        properties = r'(\{"(\w+)",\s+\(getter\)[^{}]*?)NULL, NULL\}'
+        text = re.sub(methods, lambda m: f"{m[1]}{m[3].removesuffix('NULL')} {literal(scope, m[2])})", table[0])
+        return re.sub(properties, lambda m: f"{m[1]}{literal(scope, m[2])}, NULL}}", text)
+
+    code = library.read_text(encoding="utf-8")
+    tables = r"(?m)^static Py(?:Method|GetSet)Def (\w+?)_(?:methods|getseters)\[\] = \{\n(?:.+\n)*?\};"
+    classes = (
+        r"(?m)^(static PyTypeObject CPyType_(\w+)_template_ = \{\n(?: .+\n)*? +\.tp_doc = PyDoc_STR\()(.*)\),"
+    )
+    code = re.sub(tables, with_members, code)
+    code = re.sub(classes, lambda m: f"{m[1]}{m[3].removesuffix('NULL')} {literal(m[2], '')}),", code)
+    library.write_text(code, encoding="utf-8")
 
 
 def extensions():
@@ -111,6 +166,8 @@ def extensions():
     paths = [path for group, _ in groups for path in group]
     # With a shared library inside the package, mypyc gives each compiled package a wrong `__path__`.
     built = mypycify([*flags, *paths], opt_level="2", debug_level="0", separate=groups)
+    for name in LIBRARIES:
+        add_docstrings(Path("build", f"__native_{name}.c"))
     for each in built if sys.platform == "linux" else ():
         # Most of the calls are into Python's library.
         each.extra_compile_args = [*each.extra_compile_args, "-fno-plt"]

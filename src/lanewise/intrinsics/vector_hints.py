@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from ..ir import NO_ATTRIBUTES, I1, CallSite, mangle
+from ..ir import I1, NO_ATTRIBUTES, CallSite, mangle
 from .rows import Row
 from .scalar_code import combine_all
 from .vector_moves import moving

@@ -30,6 +30,7 @@ class Attribute:
 
     def __init__(self, text: str, module: Module | None = None) -> None:
         is_string = text[0] == '"'
+        is_bracketed = not is_string and text[-1] == ")"
         if is_string:
             end = text.index('"', 1) + 1
             name, value = unquoted_text(text[:end]), unquoted_text(text[end + 1 :])
@@ -40,12 +41,12 @@ class Attribute:
             if rest[:1] == "=":
                 # Only a group spells these with an equals sign.
                 text = f"align {value}" if name == "align" else f"{name}({value})"
-        has_type = not is_string and name in WITH_TYPE and value != ""
-        self.name: Final = name
-        self.value: Final = value
-        self.is_string: Final = is_string
-        self.type: Final[Type | None] = module.syntax.read_type(value) if has_type and module else None
-        self.text: Final = text
+        has_type = name in WITH_TYPE and is_bracketed
+        self.name = name
+        self.value = value
+        self.is_string = is_string
+        self.type: Type | None = module.syntax.read_type(value) if has_type and module else None
+        self.text = text
 
     def __repr__(self) -> str:
         return self.text
@@ -60,7 +61,7 @@ class Attributes:
     __slots__ = ("words", "_module", "_own", "_groups")
 
     def __init__(self, words: tuple[str, ...] = (), module: Module | None = None) -> None:
-        self.words: Final = words
+        self.words = words
         self._module = module
         self._own: dict[str, Attribute] | None = None
         self._groups: list[str] = []

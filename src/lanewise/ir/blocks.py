@@ -9,8 +9,6 @@ from .values import Value
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from typing import Final
-
     from .function import Function
     from .instructions import Instruction
     from .types import Type
@@ -22,7 +20,7 @@ class Block(Value):
     __slots__ = ("function", "source", "offset", "implicit", "edited", "is_erased", "_listed", "_pending")
 
     def __init__(self, function: Function, ref: str, source: str | None = None, offset: int = -1) -> None:
-        self.function: Final = function
+        self.function = function
         self._ref = ref
         self.source = source
         """The label's text, with the comments and blank lines above it; None for a new block."""

@@ -19,14 +19,26 @@ else:
 
 
 def seal(kind: type, names: str) -> None:
-    """Let each of these `Final` attributes be set only once, as mypyc does by itself."""
-    if not (sys.modules[kind.__module__].__file__ or ".py").endswith((".py", ".pyc")):
+    """Let only the constructor set these attributes, of a class and of its subclasses so far.
+
+    `Final` would do that in the compiled build, but mypyc 2.5 then miscounts references.
+    """
+    sealed = frozenset(names.split())
+    if (sys.modules[kind.__module__].__file__ or ".py").endswith((".py", ".pyc")):
+        _guard(kind, sealed)
         return
-    sealed, assign = frozenset(names.split()), kind.__setattr__
+    classes = [kind]
+    for each in classes:
+        classes += each.__subclasses__()
+        # Compiled code does not go through these.
+        for name in sealed.intersection(vars(each)):
+            setattr(each, name, property(vars(each)[name].__get__, doc=vars(each)[name].__doc__ or ""))
 
-    def guard(self: type, name: str, value: object) -> None:
+
+def _guard(kind: type, sealed: frozenset[str]) -> None:
+    def assign(self: object, name: str, value: object) -> None:
         if name in sealed and hasattr(self, name):
-            raise AttributeError(f"attribute '{name}' of '{type(self).__name__}' objects is not writable")
-        assign(self, name, value)  # type: ignore[call-arg, arg-type]
+            raise AttributeError(f"property '{name}' of '{type(self).__name__}' object has no setter")
+        object.__setattr__(self, name, value)
 
-    kind.__setattr__ = guard  # type: ignore[method-assign, assignment]
+    kind.__setattr__ = assign  # type: ignore[method-assign, assignment]

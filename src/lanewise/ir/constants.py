@@ -107,8 +107,8 @@ class Int(Constant):
 
     def __init__(self, type: IntType, value: int) -> None:
         signed = value - (value >> type.bits - 1 << type.bits)
-        self.value: Final = value
-        self.signed: Final = signed
+        self.value = value
+        self.signed = signed
         if type.bits == 1:
             super().__init__(type, "true" if value else "false")
         else:
@@ -190,7 +190,7 @@ class Splat(Constant):
 
     def __init__(self, type: Type, lane: Constant) -> None:
         super().__init__(type, f"splat ({lane._type.text} {lane.ref})")
-        self.lane: Final = lane
+        self.lane = lane
 
     def member(self, index: int) -> Constant | None:
         return self.lane
@@ -203,7 +203,7 @@ class Bytes(Constant):
 
     def __init__(self, type: Type, ref: str, data: bytes) -> None:
         super().__init__(type, ref)
-        self.data: Final = data
+        self.data = data
 
     def member(self, index: int) -> Constant | None:
         element = member_type(self._type, index)
@@ -237,8 +237,8 @@ class Expression(Constant):
 
     def __init__(self, ref: str, form: Form, operands: Sequence[Constant]) -> None:
         super().__init__(form.type, ref)
-        self.form: Final = form
-        self.operands: Final = tuple(operands)
+        self.form = form
+        self.operands = tuple(operands)
 
 
 seal(Constant, "value signed lane data form operands")

@@ -204,10 +204,10 @@ class SourceLocation:
     __slots__ = ("file", "directory", "line", "column")
 
     def __init__(self, file: str, directory: str, line: int, column: int) -> None:
-        self.file: Final = file
-        self.directory: Final = directory
-        self.line: Final = line
-        self.column: Final = column
+        self.file = file
+        self.directory = directory
+        self.line = line
+        self.column = column
 
     def __repr__(self) -> str:
         return f"{self.file}:{self.line}:{self.column}"

@@ -32,7 +32,7 @@ class Entity:
     __slots__ = ("module", "start", "end", "changed", "removed", "is_cached", "_ref")
 
     def __init__(self, module: Module, ref: str = "", start: int = -1, end: int = -1) -> None:
-        self.module: Final = module
+        self.module = module
         self._ref = ref
         self.start = start
         self.end = end
@@ -98,7 +98,7 @@ class Directive(Entity):
 
     def __init__(self, module: Module, kind: str, value: str, start: int = -1, end: int = -1) -> None:
         super().__init__(module, "", start, end)
-        self.kind: Final = kind
+        self.kind = kind
         self._value = value
 
     @property
@@ -119,7 +119,7 @@ class Verbatim(Entity):
 
     def __init__(self, module: Module, ref: str, start: int, end: int, describes_code: bool) -> None:
         super().__init__(module, ref, start, end)
-        self.describes_code: Final = describes_code
+        self.describes_code = describes_code
         """Whether any edit to the module may make it false, so that it is then left out."""
         self._text = ""
 
@@ -139,7 +139,7 @@ class TypeDefinition(Entity):
 
     def __init__(self, module: Module, ref: str, type: Type, start: int = -1, end: int = -1) -> None:
         super().__init__(module, ref, start, end)
-        self.type: Final = type
+        self.type = type
 
     @property
     def section(self) -> int:

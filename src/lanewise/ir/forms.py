@@ -45,13 +45,13 @@ class Outline:
     )
 
     def __init__(self, opcode: str, callee: str, mentions_vector: bool, skeleton: str = "") -> None:
-        self.opcode: Final = opcode
-        self.callee: Final = callee
+        self.opcode = opcode
+        self.callee = callee
         """The name of the function that a direct call calls, or ""."""
-        self.mentions_vector: Final = mentions_vector
+        self.mentions_vector = mentions_vector
         """False only if no vector type is spelled in the instruction."""
-        self.computes: Final = opcode in COMPUTATIONS
-        self.ends_block: Final = opcode in TERMINATORS
+        self.computes = opcode in COMPUTATIONS
+        self.ends_block = opcode in TERMINATORS
         # The rest belongs to `ir` and `syntax`.
         self.mark: i32 = 0
         self.reaches_vector: i32 = UNASKED
@@ -75,16 +75,16 @@ class CallSite:
         convention: str = "",
         bundles: tuple[tuple[str, int], ...] = (),
     ) -> None:
-        self.type: Final = type
-        self.argument_attributes: Final = argument_attributes
+        self.type = type
+        self.argument_attributes = argument_attributes
         """One entry for each argument. A value passed as metadata has the attribute `metadata`."""
-        self.result_attributes: Final = result_attributes
+        self.result_attributes = result_attributes
         """What stands between the calling convention and the type, `addrspace(N)` included."""
-        self.attributes: Final = attributes
+        self.attributes = attributes
         """The function attributes of the call itself."""
-        self.convention: Final = convention
+        self.convention = convention
         """Such as "fastcc"; "" for the default."""
-        self.bundles: Final = bundles
+        self.bundles = bundles
         """Each operand bundle's quoted tag and operand count."""
 
     def changed(
@@ -137,21 +137,21 @@ class Form(Outline):
         callee: str = "",
         skeleton: str = "",
     ) -> None:
-        self.operand_types: Final = operand_types
-        self.flags: Final = flags
+        self.operand_types = operand_types
+        self.flags = flags
         """Such as `nsw`, `fast`, `inbounds`, `volatile`, `atomic` and its ordering, or `tail`."""
-        self.predicate: Final = predicate
+        self.predicate = predicate
         """Of a compare, or the operation of an `atomicrmw`."""
-        self.element: Final = element
+        self.element = element
         """The type that a GEP indexes or an alloca holds."""
-        self.align: Final = align
+        self.align = align
         """In bytes; 0 if none is written."""
-        self.indices: Final = indices
+        self.indices = indices
         """Of `extractvalue` and `insertvalue`. A GEP has one for each index after its first: the field
         where it selects one from a struct, and -1 elsewhere."""
-        self.call: Final = call
+        self.call = call
         type = result_type(opcode, operand_types, type, predicate, element, indices, call)
-        self.type: Final = type
+        self.type = type
         """That of the result."""
         spells_vector = "<" in type.text or (element is not None and "<" in element.text)
         spells_vector = spells_vector or "<" in skeleton or any("<" in each.text for each in operand_types)

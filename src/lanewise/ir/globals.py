@@ -143,19 +143,19 @@ class VariableDefinition:
         attached: Attachments = NO_ATTACHMENTS,
         attributes: Attributes = NO_ATTRIBUTES,
     ) -> None:
-        self.kind: Final = kind
+        self.kind = kind
         """`global`, `constant`, `alias` or `ifunc`."""
-        self.qualifiers: Final = qualifiers
+        self.qualifiers = qualifiers
         """All before `kind`: linkage, visibility, `thread_local`, `addrspace(N)`."""
-        self.type: Final = type
-        self.initializer: Final = initializer
+        self.type = type
+        self.initializer = initializer
         """For an alias or ifunc, its target."""
-        self.address_space: Final = address_space
-        self.align: Final = align
-        self.properties: Final = properties
+        self.address_space = address_space
+        self.align = align
+        self.properties = properties
         """Such as `section "data"` and `comdat`."""
-        self.attached: Final = attached
-        self.attributes: Final = attributes
+        self.attached = attached
+        self.attributes = attributes
 
     def changed(
         self,

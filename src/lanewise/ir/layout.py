@@ -89,6 +89,7 @@ class DataLayout:
         return self._pointers.get(address_space, self._pointers[0])[1]
 
     def is_sized(self, type: Type) -> bool:
+        """Whether it has a fixed size."""
         if type not in self._measures:
             for inner in inner_types_first(type, self._measures.__contains__):
                 self._measures[inner] = self._measure(inner)
@@ -116,6 +117,7 @@ class DataLayout:
         return self._measured(type).preferred
 
     def field_offsets(self, type: StructType) -> tuple[int, ...]:
+        """Where each field of a struct starts."""
         return self._measured(type).offsets
 
     def _measured(self, type: Type) -> _Measure:

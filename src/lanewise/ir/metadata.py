@@ -11,7 +11,7 @@ from .names import quoted_text
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable, Iterator, Mapping, Sequence
-    from typing import Final, TypeAlias
+    from typing import TypeAlias
 
     from .attachments import Attachments
     from .module import Module
@@ -26,7 +26,7 @@ class Keyword:
     __slots__ = ("word",)
 
     def __init__(self, word: str) -> None:
-        self.word: Final = word
+        self.word = word
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Keyword) and other.word == self.word

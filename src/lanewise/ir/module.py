@@ -23,7 +23,6 @@ from .values import Argument
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Container, Iterator, Mapping, Sequence
-    from typing import Final
 
     from mypy_extensions import i32
 
@@ -79,8 +78,8 @@ class Module:
         *,
         syntax: Syntax | None = None,
     ) -> None:
-        self.syntax: Final = syntax or blank_syntax(llvm_version)
-        self.dialect: Final = self.syntax.find_dialect()
+        self.syntax = syntax or blank_syntax(llvm_version)
+        self.dialect = self.syntax.find_dialect()
         self.path = self.syntax.path
         self.cpu = ""
         """The processor for functions that name none."""
@@ -92,21 +91,21 @@ class Module:
         """Whether a faulty edit raises IRError at once. Off during the built-in passes, for speed."""
         self.has_typed_expressions = False
         """Whether a constant expression that has been read or made may lead to a vector."""
-        self.symbol_index: Final = SymbolIndex(self)
-        self.type_table: Final[dict[str, Type]] = {}
-        self.forms: Final[dict[object, Form]] = {}
-        self.last_calls: Final[dict[str, tuple[Form, Value]]] = {}
-        self.caches: Final[dict[object, object]] = {}
+        self.symbol_index = SymbolIndex(self)
+        self.type_table: dict[str, Type] = {}
+        self.forms: dict[object, Form] = {}
+        self.last_calls: dict[str, tuple[Form, Value]] = {}
+        self.caches: dict[object, object] = {}
         """For what several passes work out about the module, each under a key of its own."""
-        self._list: Final = EntityList()
-        self._symbols: Final[dict[str, Global]] = {}
+        self._list = EntityList()
+        self._symbols: dict[str, Global] = {}
         self._functions: tuple[Function, ...] | None = None
-        self._directives: Final[dict[str, Directive]] = {}
-        self._groups: Final[dict[str, list[AttributeGroup]]] = {}
-        self._group_members: Final[dict[str, Attributes]] = {}
-        self._attributes: Final[dict[tuple[str, ...], Attributes]] = {(): NO_ATTRIBUTES}
-        self._constants: Final[dict[tuple[Type, str], Constant]] = {}
-        self._name_counts: Final[dict[str, int]] = {}
+        self._directives: dict[str, Directive] = {}
+        self._groups: dict[str, list[AttributeGroup]] = {}
+        self._group_members: dict[str, Attributes] = {}
+        self._attributes: dict[tuple[str, ...], Attributes] = {(): NO_ATTRIBUTES}
+        self._constants: dict[tuple[Type, str], Constant] = {}
+        self._name_counts: dict[str, int] = {}
         self._layout: tuple[str, str | None, DataLayout | None] | None = None
         self._last_mark: i32 = 0
         self.syntax.fill(self)

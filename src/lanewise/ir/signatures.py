@@ -8,8 +8,6 @@ from .compiling import seal
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from typing import Final
-
     from .attachments import Attachments
     from .attributes import Attributes
     from .constants import Constant
@@ -46,19 +44,19 @@ class Signature:
         constants: tuple[tuple[str, Constant], ...] = (),
         attached: Attachments = NO_ATTACHMENTS,
     ) -> None:
-        self.type: Final = type
-        self.arguments: Final = arguments
-        self.qualifiers: Final = qualifiers
+        self.type = type
+        self.arguments = arguments
+        self.qualifiers = qualifiers
         """Linkage, visibility and the like."""
-        self.convention: Final = convention
-        self.result_attributes: Final = result_attributes
-        self.attributes: Final = attributes
-        self.address_space: Final = address_space
-        self.properties: Final = properties
+        self.convention = convention
+        self.result_attributes = result_attributes
+        self.attributes = attributes
+        self.address_space = address_space
+        self.properties = properties
         """Such as `unnamed_addr`, `addrspace(1)`, `section "text"`, `comdat`, `align 16` and `gc "name"`."""
-        self.constants: Final = constants
+        self.constants = constants
         """Its `prefix`, `prologue` and `personality`, each after that word."""
-        self.attached: Final = attached
+        self.attached = attached
 
     def changed(
         self,

@@ -30,11 +30,11 @@ class SymbolUse:
     __slots__ = ("key", "entity", "instruction", "is_call", "in_assembly")
 
     def __init__(self, key: str, entity: Entity, instruction: Instruction | None, is_call: bool) -> None:
-        self.key: Final = key
-        self.entity: Final = entity
-        self.instruction: Final = instruction
-        self.is_call: Final = is_call
-        self.in_assembly: Final = key[0] == IN_ASSEMBLY
+        self.key = key
+        self.entity = entity
+        self.instruction = instruction
+        self.is_call = is_call
+        self.in_assembly = key[0] == IN_ASSEMBLY
 
     def __repr__(self) -> str:
         return f"<use of {self.key} in {self.instruction or self.entity!r}>"

@@ -24,16 +24,16 @@ class Type:
     __slots__ = ("text", "bits", "lanes", "scalar", "constants", "interned", "__weakref__")
 
     def __init__(self, text: str, bits: int = 0, lanes: int = 0, scalar: Type | None = None) -> None:
-        self.text: Final = text
-        self.bits: Final = bits
+        self.text = text
+        self.bits = bits
         """The width, or 0 where only a data layout knows it."""
-        self.lanes: Final = lanes
+        self.lanes = lanes
         """The lane count of a fixed-width vector; 0 for any other type, scalable vectors included."""
-        self.scalar: Final[Type] = scalar or self
+        self.scalar: Type = scalar or self
         """The element of a vector; the type itself otherwise."""
         # The few constants that live as long as their type, and all others.
-        self.constants: Final[dict[object, Constant]] = {}
-        self.interned: Final = InternTable()
+        self.constants: dict[object, Constant] = {}
+        self.interned = InternTable()
 
     def __repr__(self) -> str:
         return self.text
@@ -62,7 +62,7 @@ class TargetType(Type):
 
     def __init__(self, text: str, parameters: tuple[Type, ...]) -> None:
         super().__init__(text)
-        self.parameters: Final = parameters
+        self.parameters = parameters
 
     @property
     def subtypes(self) -> Sequence[Type]:
@@ -97,8 +97,8 @@ class PointerType(Type):
     def __init__(self, address_space: int, pointee: Type | None) -> None:
         space = f" addrspace({address_space})" if address_space else ""
         super().__init__(f"ptr{space}" if pointee is None else f"{pointee.text}{space}*")
-        self.address_space: Final = address_space
-        self.pointee: Final = pointee
+        self.address_space = address_space
+        self.pointee = pointee
 
     @property
     def subtypes(self) -> Sequence[Type]:
@@ -114,8 +114,8 @@ class SequenceType(Type):
         self, text: str, element: Type, count: int, lanes: int = 0, scalar: Type | None = None
     ) -> None:
         super().__init__(text, lanes * element.bits, lanes, scalar)
-        self.element: Final = element
-        self.count: Final = count
+        self.element = element
+        self.count = count
 
     @property
     def parts(self) -> Sequence[Type]:
@@ -130,7 +130,7 @@ class VectorType(SequenceType):
     def __init__(self, element: Type, count: int, scalable: bool) -> None:
         text = f"<{'vscale x ' if scalable else ''}{count} x {element.text}>"
         super().__init__(text, element, count, 0 if scalable else count, element)
-        self.scalable: Final = scalable
+        self.scalable = scalable
 
 
 class ArrayType(SequenceType):
@@ -146,7 +146,7 @@ class StructType(Type):
 
     def __init__(self, text: str, read: Callable[[], StructBody | None] | None = None) -> None:
         super().__init__(text)
-        self.named: Final = text[0] == "%"
+        self.named = text[0] == "%"
         self._body: StructBody | None = None
         self._read = read
 
@@ -190,8 +190,8 @@ class StructBody:
     __slots__ = ("fields", "packed")
 
     def __init__(self, fields: tuple[Type, ...], packed: bool) -> None:
-        self.fields: Final = fields
-        self.packed: Final = packed
+        self.fields = fields
+        self.packed = packed
 
     @property
     def text(self) -> str:
@@ -207,9 +207,9 @@ class FunctionType(Type):
     def __init__(self, result: Type, parameters: tuple[Type, ...], variadic: bool) -> None:
         listed = [parameter.text for parameter in parameters] + ["..."] * variadic
         super().__init__(f"{result.text} ({', '.join(listed)})")
-        self.result: Final = result
-        self.parameters: Final = parameters
-        self.variadic: Final = variadic
+        self.result = result
+        self.parameters = parameters
+        self.variadic = variadic
 
     @property
     def subtypes(self) -> Sequence[Type]:

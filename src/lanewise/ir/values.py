@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from .attributes import NO_ATTRIBUTES, as_attributes
+from .compiling import mypyc_attr
 from .errors import IRError
 from .names import name_of, stem_of
 
@@ -13,6 +14,7 @@ if TYPE_CHECKING:
     from .types import Type
 
 
+@mypyc_attr(weakrefs=True)
 class Value:
     """A constant, an argument, an instruction or a block.
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from ..ir import Function, Instruction
+from ..ir.compiling import mypyc_attr
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -183,6 +184,7 @@ class Context:
         self._run.result.left = remarks
 
 
+@mypyc_attr(allow_interpreted_subclasses=True)
 class FunctionPass:
     """A built-in pass. Making one plans for the module, `run` is given each definition, and `finish` comes last.
 

@@ -7,7 +7,6 @@ reads, and evaluating it writes the scalar code.
 from __future__ import annotations
 
 from ...ir import I1, Builder, FloatType, Instruction, Poison, Undef, int_type, integer, zero
-from ...ir.names import lane_ref
 from .. import scalar_code
 
 TYPE_CHECKING = False

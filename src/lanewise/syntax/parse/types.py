@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from ...ir import types
-from ...ir.attributes import NO_ATTRIBUTES
+from ...ir.attributes import NO_ATTRIBUTES, WITH_TYPE
 from ...ir.errors import MAX_LANE_BITS, MAX_LANES, MAX_VECTOR_BITS, IRError
 from ...ir.names import canonical
 from ...ir.types import StructBody, Type
@@ -173,6 +173,9 @@ class TypeParser(Cursor):
             self.number()
             if opener == "(":
                 self.expect(")")
+        elif token in WITH_TYPE and self.accept("("):
+            self.type()
+            self.expect(")")
         elif self.tokens[self.at] == "(":
             self.skip_brackets()
         elif self.accept("="):
