@@ -104,7 +104,8 @@ class BuildAllOrNone(build_ext):
 
 
 def docstrings(path):
-    """For the module and each of its classes, by the name that mypyc gives it in C: its own and its members'."""
+    """For the module and each of its classes, by the name that mypyc gives it in C: its own and its
+    members'."""
     tree = ast.parse(path.read_text(encoding="utf-8"))
     module = "___".join(path.relative_to("src").with_suffix("").parts).removesuffix("_____init__")
     scopes = {f"{module}module": tree}
@@ -135,7 +136,9 @@ def add_docstrings(library):
         scope = table[1]
         methods = r'(\{"(\w+)",[^{}]*?PyDoc_STR\()(NULL|".*?\\n--\\n\\n")\)'
         properties = r'(\{"(\w+)",\s+\(getter\)[^{}]*?)NULL, NULL\}'
-        text = re.sub(methods, lambda m: f"{m[1]}{m[3].removesuffix('NULL')} {literal(scope, m[2])})", table[0])
+        text = re.sub(
+            methods, lambda m: f"{m[1]}{m[3].removesuffix('NULL')} {literal(scope, m[2])})", table[0]
+        )
         return re.sub(properties, lambda m: f"{m[1]}{literal(scope, m[2])}, NULL}}", text)
 
     code = library.read_text(encoding="utf-8")

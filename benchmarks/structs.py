@@ -11,10 +11,11 @@ import subprocess
 from collections import Counter
 from pathlib import Path
 
+from lanewise.passes.split_structs.shapes import Shapes
+
 import lanewise
 from lanewise.ir import Int
 from lanewise.passes.split_structs import holds_struct
-from lanewise.passes.split_structs.shapes import Shapes
 
 LEVELS = {"-O0": ["-O0", "-Xclang", "-disable-O0-optnone"], "-O2": ["-O2"]}
 PASSES = ("split-structs", "split-structs<assume-indices-in-bounds>")

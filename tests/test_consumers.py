@@ -7,9 +7,9 @@ import sys
 from pathlib import Path
 
 import pytest
+from lanewise.passes.keep import _SPIRV_INTRINSICS
 
 import lanewise
-from lanewise.passes.keep import _SPIRV_INTRINSICS
 from support import tools
 
 RECIPES = (tools.ROOT / "docs" / "recipes.md").read_text()

@@ -1,6 +1,7 @@
 """Other people's files: the valid ones stay valid for their own LLVM, and the invalid ones fail cleanly."""
 
 import re
+import subprocess
 
 import pytest
 
@@ -71,20 +72,38 @@ def test_invalid_files_are_refused_or_passed_through(folder):
     assert refused > 20
 
 
-@pytest.mark.parametrize(
-    "folder", ["llvm-7/Feature", "llvm-21/Feature", "llvm-21/Assembler", "llvm-21/Bitcode"]
-)
-def test_every_instruction_is_spelled_as_it_was_read(folder):
-    """Each instruction is decoded and written from its form, and LLVM must see no difference."""
-    for path, text, versions in files(folder, valid=True):
-        module = lanewise.parse(text)
-        if module.functions and not re.search(r"uselistorder|(?m:^\^)", text):
-            for instruction in [each for function in module.functions for each in function.instructions]:
-                instruction.set_inputs(list(instruction.operands))
-            printed = [
-                tools.llvm("opt", "-S", text=each, version=versions[-1]) for each in (text, str(module))
-            ]
-            assert printed[0] == printed[1], path
+def difference_without_source(text, version, folder):
+    """What `opt -S` or `llvm-diff` says once the module is written from its objects alone."""
+    module = lanewise.parse(text)
+    module.drop_source()
+    paths = folder / "read.ll", folder / "written.ll"
+    for path, each in zip(paths, (text, str(module)), strict=True):
+        path.write_bytes(each.encode("utf-8", "surrogateescape"))
+    options = ["-S", "-opaque-pointers=0"] if version == 16 and module.dialect.typed_pointers else ["-S"]
+    printed = [tools.llvm("opt", *options, text=each, version=version) for each in (text, str(module))]
+    printed = [re.sub(r"(?m); preds = .*$", "", each) for each in printed]
+    if printed[0] != printed[1]:
+        return "opt -S differs"
+    # llvm-diff finds differences between some modules and themselves.
+    said = [
+        subprocess.run([tools.find_llvm("llvm-diff", version), paths[0], each], capture_output=True).stderr
+        for each in paths
+    ]
+    return said[1] if said[1] and not said[0] else ""
+
+
+@pytest.mark.parametrize("folder", FOLDERS)
+def test_a_module_without_its_source_is_the_same_module(folder, tmp_path):
+    found = [
+        (path, difference_without_source(text, versions[-1], tmp_path))
+        for path, text, versions in files(folder, True)
+    ]
+    assert [each for each in found if each[1]] == []
+
+
+@pytest.mark.parametrize("name", REAL)
+def test_a_real_module_without_its_source_is_the_same_module(name, tmp_path):
+    assert difference_without_source(tools.real_module(name), REAL[name][-1], tmp_path) == ""
 
 
 @pytest.mark.parametrize("name", [name for name, versions in REAL.items() if tools.NEWEST in versions])

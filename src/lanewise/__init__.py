@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from .lazy import on_first_use
+
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from .batch import Outcome, lower_files, run_files, verify_files
@@ -36,7 +38,7 @@ __all__ = [
     "__version__",
 ]
 
-# The module of each name. It is imported on first use, so that the command starts with only what it needs.
+# The module of each name.
 _HOMES = {
     **dict.fromkeys(("load", "parse", "save"), "files"),
     **dict.fromkeys(("Error", "InputError", "IRError", "Module"), "ir"),
@@ -49,14 +51,4 @@ _HOMES = {
 }
 
 if not TYPE_CHECKING:
-
-    def __getattr__(name):
-        if name in _HOMES.values():
-            return __import__(f"{__name__}.{name}", fromlist=["__name__"])
-        if name not in _HOMES:
-            raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-        found = globals()[name] = getattr(__import__(f"{__name__}.{_HOMES[name]}", fromlist=[name]), name)
-        return found
-
-    def __dir__():
-        return sorted({*globals(), *__all__})
+    __getattr__, __dir__ = on_first_use(globals(), _HOMES)

@@ -4,7 +4,12 @@ from __future__ import annotations
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from collections.abc import Mapping
+    from typing import TypeVar
+
     from ..ir import Block, Function
+
+    Node = TypeVar("Node")
 
 
 def reverse_post_order(function: Function) -> list[Block]:
@@ -22,21 +27,40 @@ def predecessors(function: Function) -> dict[Block, list[Block]]:
 
 
 def blocks_in_cycles(function: Function) -> set[Block]:
-    """The reachable blocks that can reach themselves, by Kosaraju's algorithm."""
-    order, sources = reverse_post_order(function), predecessors(function)
-    unassigned, cyclic = set(order), set()
-    for root in order:
-        if root in unassigned:
-            unassigned.remove(root)
-            component = [root]
-            for block in component:
-                for source in sources[block]:
-                    if source in unassigned:
-                        unassigned.remove(source)
-                        component.append(source)
-            if len(component) > 1 or root in sources[root]:
-                cyclic.update(component)
-    return cyclic
+    """The reachable blocks that can reach themselves."""
+    successors = {block: block.successors for block in reverse_post_order(function)}
+    groups = components(successors, predecessors(function))
+    return {block for block, group in groups.items() if len(group) > 1 or block in successors[block]}
+
+
+def components(
+    successors: Mapping[Node, list[Node]], sources: Mapping[Node, list[Node]]
+) -> dict[Node, list[Node]]:
+    """Each node's strongly connected component, by Kosaraju's algorithm.
+
+    A component precedes those it leads to.
+    """
+    finished: list[Node] = []
+    seen: set[Node] = set()
+    for root in successors:
+        stack = [] if root in seen else [(root, successors[root].copy())]
+        seen.add(root)
+        while stack:
+            node, waiting = stack[-1]
+            if not waiting:
+                finished.append(stack.pop()[0])
+            elif (following := waiting.pop()) not in seen:
+                seen.add(following)
+                stack.append((following, successors[following].copy()))
+    found: dict[Node, list[Node]] = {}
+    for root in reversed(finished):
+        group = found.setdefault(root, [root])
+        for node in group if group[0] is root else ():
+            for source in sources.get(node, ()):
+                if source in seen and source not in found:
+                    found[source] = group
+                    group.append(source)
+    return found
 
 
 def _depth_first(function: Function) -> tuple[dict[Block, Block], list[Block]]:
@@ -82,7 +106,15 @@ class Dominators:
         self._intervals = {block: (starts[i], starts[i] + sizes[i]) for i, block in enumerate(blocks)}
 
     def is_reachable(self, block: Block) -> bool:
+        """Whether a path from the entry leads to it."""
         return block in self._intervals
+
+    def children(self) -> dict[Block, list[Block]]:
+        """For each reachable block, those that it immediately dominates."""
+        found: dict[Block, list[Block]] = {block: [] for block in self._intervals}
+        for block, parent in self.parent.items():
+            found[parent].append(block)
+        return found
 
     def dominates(self, one: Block, other: Block) -> bool:
         """A block dominates itself, and every block dominates an unreachable one."""

@@ -22,8 +22,9 @@ WITH_TYPE: Final = frozenset("byval byref sret inalloca preallocated elementtype
 class Attribute:
     """One attribute. `str(attribute)` spells it.
 
-    `align 8` has the `name` "align" and the `value` "8"; `range(i8 0, 4)` has "range" and "i8 0, 4"; `nonnull`
-    has the value "". A string attribute has both without their quotes. `type` is the T of `byval(T)`.
+    `align 8` has the `name` "align" and the `value` "8"; `range(i8 0, 4)` has "range" and "i8 0, 4";
+    `nonnull` has the value "". A string attribute has both without their quotes. `type` is the T of
+    `byval(T)`.
     """
 
     __slots__ = ("name", "value", "is_string", "type", "text")

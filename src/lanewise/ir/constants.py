@@ -38,7 +38,8 @@ _SMALL: Final = 300
 
 @mypyc_attr(weakrefs=True)
 class Constant(Value):
-    """A constant that is only passed through, such as `none` or a `blockaddress`, and the base of all others."""
+    """A constant that is only passed through, such as `none` or a `blockaddress`, and the base of all
+    others."""
 
     __slots__ = ("_type", "__weakref__")
 

@@ -199,7 +199,8 @@ def _field(node: str, name: str) -> str:
 
 
 class SourceLocation:
-    """A place in the program's source: `file`, which is in `directory` unless it is absolute, `line` and `column`."""
+    """A place in the program's source: `file`, which is in `directory` unless it is absolute, `line` and
+    `column`."""
 
     __slots__ = ("file", "directory", "line", "column")
 

@@ -12,8 +12,7 @@ if TYPE_CHECKING:
     from typing import Final
 
     from .constants import Constant
-    from .opcodes import FAST_MATH_FLAGS
-from .types import Type
+    from .types import Type
 
 OLDEST_VERSION: Final = 7
 NEWEST_VERSION: Final = 23

@@ -206,7 +206,10 @@ class Function(Global):
         super().drop_cached()
 
     def add_block(self, name: str = "", after: Block | None = None) -> Block:
-        """A new, empty block: the last, or the one after another. The first makes a declaration a definition."""
+        """A new, empty block: the last, or the one after another.
+
+        The first makes a declaration a definition.
+        """
         return self.rewriter.add_block(name or ("entry" if self.is_declaration else "block"), after)
 
     def clone(self, name: str) -> Function:
@@ -246,7 +249,10 @@ class Function(Global):
         return self._blocks is not None
 
     def release(self) -> None:
-        """Write its body, and let the blocks go. They are read again if asked for; the old ones are erased."""
+        """Write its body, and let the blocks go.
+
+        They are read again if asked for; the old ones are erased.
+        """
         if not self._blocks or not self.module.syntax.release_body(self):
             return
         for block in self.blocks:

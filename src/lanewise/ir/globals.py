@@ -117,7 +117,10 @@ class Global(Entity):
 
 
 class VariableDefinition:
-    """What follows the `=` of a global variable, alias or ifunc. It never changes: `changed` makes another."""
+    """What follows the `=` of a global variable, alias or ifunc.
+
+    It never changes: `changed` makes another.
+    """
 
     __slots__ = (
         "kind",

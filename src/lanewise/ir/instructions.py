@@ -65,7 +65,10 @@ class Instruction(Value):
 
     @property
     def opcode(self) -> str:
-        """LLVM's word, such as "add". A debug record, or a call to `llvm.dbg.value` or its kin, has "debug"."""
+        """LLVM's word, such as "add".
+
+        A debug record, or a call to `llvm.dbg.value` or its kin, has "debug".
+        """
         return self.outline.opcode
 
     @property
@@ -322,7 +325,10 @@ class Instruction(Value):
         self._rewriter().move(self, anchor)
 
     def inline(self) -> None:
-        """Replace a direct call by the body of its callee. If that would not be exact, this raises IRError."""
+        """Replace a direct call by the body of its callee.
+
+        If that would not be exact, this raises IRError.
+        """
         from .rewriting.inlining import inline_call
 
         inline_call(self)

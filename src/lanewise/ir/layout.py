@@ -139,7 +139,7 @@ class DataLayout:
         bits = type.lanes * self.bits(type.scalar) if isinstance(type, VectorType) else type.bits
         if not bits:
             return None
-        if isinstance(type, IntType) or isinstance(type, ByteType):
+        if isinstance(type, (IntType, ByteType)):
             table = self._alignments["i"]
             return _Measure(
                 bits, *table[min((width for width in table if width >= bits), default=max(table))]

@@ -365,7 +365,10 @@ class Module:
         return variable
 
     def add_string(self, text: str | bytes, name: str = ".str") -> GlobalVariable:
-        """A private constant that holds a string and a null byte. A number is added to a name that is taken."""
+        """A private constant that holds a string and a null byte.
+
+        A number is added to a name that is taken.
+        """
         data = byte_string((text.encode() if isinstance(text, str) else text) + b"\0")
         variable = self.add_variable(
             self.unused_name(name), data.type, data, constant=True, linkage="private", align=1

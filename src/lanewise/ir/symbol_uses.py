@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-from .constants import Constant
+from .constants import Constant, Int
 from .function import Function
+from .opcodes import CALLS
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -47,24 +48,30 @@ def keys_of(symbol: Global) -> list[str]:
 
 def uses_in(entity: Entity, keys: Container[str] | None = None, in_body: bool = True) -> list[SymbolUse]:
     """Of the symbols with these keys, or of all. With `in_body`, this reads a function's body."""
-    return [SymbolUse(*each) for each in _mentions(entity, in_body) if keys is None or each[0] in keys]
-
-
-def _mentions(entity: Entity, in_body: bool) -> list[tuple[str, Entity, Instruction | None, bool]]:
     syntax = entity.module.syntax
-    found: list[tuple[str, Entity, Instruction | None, bool]] = [
-        (key, entity, None, False) for key in syntax.symbols_outside_body(entity)
-    ]
+    found = [SymbolUse(key, entity, None, False) for key in syntax.symbols_outside_body(entity)]
+    by_text: dict[str, list[str]] = {}
     for instruction in entity.instructions if in_body and isinstance(entity, Function) else ():
-        outline = instruction.outline
-        texts = [each.ref for each in instruction.inputs if isinstance(each, Constant)]
-        texts += [outline.skeleton] if outline.skeleton else [each.ref for _, each in outline.constants]
-        if outline.opcode == "debug":
-            texts.append(instruction.attached)
-        keys = [key for text in texts if "@" in text or "asm" in text for key in syntax.symbols_in(text)]
         # A callee is written before the arguments.
-        found += [(key, entity, instruction, not at and outline.callee != "") for at, key in enumerate(keys)]
-    return found
+        is_callee = instruction.outline.callee != ""
+        for text in _texts_with_symbols(instruction):
+            if text not in by_text:
+                by_text[text] = syntax.symbols_in(text)
+            for key in by_text[text]:
+                found.append(SymbolUse(key, entity, instruction, is_callee))
+                is_callee = False
+    return [each for each in found if keys is None or each.key in keys]
+
+
+def _texts_with_symbols(instruction: Instruction) -> list[str]:
+    outline = instruction.outline
+    texts = [outline.skeleton] if outline.skeleton else [each.ref for _, each in outline.constants]
+    if outline.opcode == "debug":
+        texts.append(instruction.attached)
+    for each in instruction.inputs:
+        if isinstance(each, Constant) and not isinstance(each, Int):
+            texts.append(each.ref)
+    return [text for text in texts if "@" in text or (outline.opcode in CALLS and "asm" in text)]
 
 
 class SymbolIndex:
@@ -97,7 +104,7 @@ class SymbolIndex:
         if entity.removed:
             return
         if isinstance(entity, Function) and entity.body_changed and entity.written is None:
-            keys = {each[0] for each in _mentions(entity, True)}
+            keys = {each.key for each in uses_in(entity)}
         else:
             keys = self._module.syntax.symbols_in_text_of(entity)
         entity.is_cached = True

@@ -186,7 +186,8 @@ class Context:
 
 @mypyc_attr(allow_interpreted_subclasses=True)
 class FunctionPass:
-    """A built-in pass. Making one plans for the module, `run` is given each definition, and `finish` comes last.
+    """A built-in pass. Making one plans for the module, `run` is given each definition, and `finish` comes
+    last.
 
     The passes of a pipeline are all made first, and each function then goes through all of them. So a plan
     must stay right whatever an earlier pass does inside functions.

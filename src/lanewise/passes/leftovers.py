@@ -31,7 +31,8 @@ _CARRIERS = ("extractelement", "insertelement", "extractvalue", "insertvalue", "
 
 
 class LeftoverListing(FunctionPass):
-    """Fills `Result.left`: in the order of the symbols, then metadata, and the named types that these lead to."""
+    """Fills `Result.left`: in the order of the symbols, then metadata, and the named types that these lead
+    to."""
 
     __slots__ = ("keep", "reach", "debug", "by_function", "left", "types", "intrinsics", "called")
 

@@ -34,7 +34,8 @@ class Pass:
     """`maker` in `module` takes a Context, then each option as a keyword. It is imported when run.
 
     It is a FunctionPass, or else a function that does all its work at once. A plan that `decides` something
-    for the whole module, always or under the option of that name, cannot be made while another of its kind waits.
+    for the whole module, always or under the option of that name, cannot be made while another of its kind
+    waits.
     """
 
     __slots__ = ("names", "module", "maker", "summary", "options", "decides")

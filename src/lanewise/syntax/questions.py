@@ -118,7 +118,8 @@ class TextQuestions(Syntax):
         return self.named_types.unused(self.module, candidates, self._texts)
 
     def _texts(self, entity: Entity) -> Iterable[str]:
-        """Its text as it is now, in pieces that start in code, but for lines of metadata, which name nothing."""
+        """Its text as it is now, in pieces that start in code, but for lines of metadata, which name
+        nothing."""
         if isinstance(entity, MetadataLines):
             return ()
         if not entity.changed:

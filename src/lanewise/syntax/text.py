@@ -59,7 +59,7 @@ _FIRST_WITH_UNDECLARED_INTRINSICS: Final = 18
 _MOST_SKELETONS: Final = 20_000
 # Lowered code can be fifty times its input. Past this share of it, and these characters, it is kept packed.
 _UNPACKED_SHARE: Final = 6
-_UNPACKED_CHARACTERS: Final = 1 << 25
+UNPACKED_CHARACTERS: Final = 1 << 25
 
 
 class TextSyntax(TextQuestions):
@@ -224,7 +224,7 @@ class TextSyntax(TextQuestions):
             text = FunctionText(function, self.source, settles=True)
             pieces = list(text.body or ())
             self._unpacked += sum([len(each) for each in pieces])
-            is_large = self._unpacked > max(_UNPACKED_CHARACTERS, _UNPACKED_SHARE * len(self.source.text))
+            is_large = self._unpacked > max(UNPACKED_CHARACTERS, _UNPACKED_SHARE * len(self.source.text))
             function.written = packed(pieces) if is_large else pieces
             function.header_changed, function.implicit_numbers = text.header is not None, False
             for argument in function.arguments:

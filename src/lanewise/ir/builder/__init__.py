@@ -1,6 +1,7 @@
 """Make instructions, in the spelling that the module's dialect has.
 
-One class has all the methods. Each file adds those of one job: `core`, `values`, `memory`, `calls`, `control`.
+One class has all the methods. Each file adds those of one job: `core`, `values`, `memory`, `calls`,
+`control`.
 """
 
 from .control import Builder

@@ -67,7 +67,10 @@ class Builder(CallBuilder):
     def landing_pad(
         self, type: Type, clauses: Sequence[Constant] = (), cleanup: bool = False, name: str = ""
     ) -> Instruction:
-        """`landingpad`. A clause that is an array is a filter, and any other a catch. With none, it cleans up."""
+        """`landingpad`.
+
+        A clause that is an array is a filter, and any other a catch. With none, it cleans up.
+        """
         kinds = ["filter" if isinstance(each.type, ArrayType) else "catch" for each in clauses]
         flags = ("cleanup", *kinds) if cleanup or not clauses else tuple(kinds)
         return self.emit(self.form("landingpad", clauses, type, flags), list(clauses), name)

@@ -26,7 +26,10 @@ class ValueBuilder(BuilderCore):
     def binary(
         self, opcode: str, left: Value, right: Value | int, name: str = "", flags: tuple[str, ...] = ()
     ) -> Value:
-        """`add`, `fmul`, `shl` and so on. Here and below, a Python integer stands for a constant of the type that is needed."""
+        """`add`, `fmul`, `shl` and so on.
+
+        Here and below, a Python integer stands for a constant of the type that is needed.
+        """
         operands = [left, as_value(right, left.type)]
         return self.apply(self.form(opcode, operands, flags=flags), operands, name)
 

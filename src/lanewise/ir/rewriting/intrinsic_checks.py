@@ -28,8 +28,8 @@ _NAMES_BY_SIGNATURE: Final = {
     "I:III": "fshl fshr",
     "o:II": " ".join([f"{sign}{name}.with.overflow" for sign in "su" for name in ("add", "sub", "mul")]),
     "N:II": "scmp ucmp",
-    "F:F": "sqrt sin cos tan asin acos atan sinh cosh tanh exp exp2 exp10 log log2 log10 fabs floor ceil trunc "
-    "rint nearbyint round roundeven canonicalize",
+    "F:F": "sqrt sin cos tan asin acos atan sinh cosh tanh exp exp2 exp10 log log2 log10 fabs "
+    "floor ceil trunc rint nearbyint round roundeven canonicalize",
     "F:FF": "pow atan2 minnum maxnum minimum maximum minimumnum maximumnum copysign",
     "F:FFF": "fma fmuladd",
     "F:Fn": "powi",
@@ -92,8 +92,8 @@ def check_overloaded(module: Module, base: str, arguments: Sequence[Value]) -> N
     signature = _SIGNATURES.get(base, "")
     if not arguments or signature[:3] not in ("I:I", "F:F") or signature[-1] in "nN":
         raise IRError(
-            f"llvm.{base} is not known to be overloaded on its first argument's type and to return that type; "
-            "use `Builder.call` with its whole name"
+            f"llvm.{base} is not known to be overloaded on its first argument's type and to return "
+            "that type; use `Builder.call` with its whole name"
         )
     if not module.dialect.has_intrinsic(base):
         raise IRError(f"the module's LLVM, {module.dialect.version}, has no llvm.{base}")

@@ -193,7 +193,10 @@ class Rewriter:
         self._touch()
 
     def set_signature(self, signature: Signature) -> None:
-        """Give the function another header. If its type changes, the caller sees to the body and the calls."""
+        """Give the function another header.
+
+        If its type changes, the caller sees to the body and the calls.
+        """
         function = self.function
         if signature.arguments != function.signature.arguments and not function.is_declaration:
             # The body must be read while its arguments are the old ones.

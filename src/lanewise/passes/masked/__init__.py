@@ -29,7 +29,8 @@ _PINNED = frozenset(
 
 
 class MaskedExpansion(FunctionPass):
-    """`by_lane` says that the vectors will be split afterwards, so that no form should treat one as a whole."""
+    """`by_lane` says that the vectors will be split afterwards, so that no form should treat one as a
+    whole."""
 
     __slots__ = ("_strategy", "_force", "_by_lane")
 

@@ -39,7 +39,8 @@ def describe_pieces(plan: StructPlan, pieces: dict[Type, Instruction], debug: De
 
 
 def _offset_from(pointer: Instruction, record: DebugRecord) -> int | None:
-    """How far past `pointer` the memory starts that a record describes; None if it describes no such memory."""
+    """How far past `pointer` the memory starts that a record describes; None if it describes no such
+    memory."""
     location, operations = record.value, record.operations
     if record.assignment is not None:
         location, operations = record.assignment.address, record.assignment.operations

@@ -1,4 +1,5 @@
-"""Debug records spell types too: that of a retyped pointer, and that of a vector which is constant or lost."""
+"""Debug records spell types too: that of a retyped pointer, and that of a vector which is constant or
+lost."""
 
 from __future__ import annotations
 

@@ -20,12 +20,16 @@ _PIECE: Final = 1 << 18
 
 
 class FunctionText:
-    """`header` includes the opening brace, and `body` is all between the braces. Each is None if it is as read."""
+    """`header` includes the opening brace, and `body` is all between the braces.
+
+    Each is None if it is as read.
+    """
 
     __slots__ = ("header", "body", "renumbered_blocks")
 
     def __init__(self, function: Function, source: Source, settles: bool = False) -> None:
-        """With `settles`, the names of arguments stay as they are written, for a body that is to be read again."""
+        """With `settles`, the names of arguments stay as they are written, for a body that is to be read
+        again."""
         self.header: str | None = None
         self.body: Iterable[str] | None = None
         self.renumbered_blocks: dict[str, str] = {}

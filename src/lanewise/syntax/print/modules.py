@@ -151,8 +151,8 @@ def code_end(text: str, entity: Entity) -> int:
 
 
 def _removal(text: str, entity: Entity) -> Edit:
-    """An entity goes with the rest of its line. A function also takes the blank lines after it, and the comment
-    on its attributes before it."""
+    """An entity goes with the rest of its line. A function also takes the blank lines after it, and the
+    comment on its attributes before it."""
     end = after = code_end(text, entity)
     while after < len(text) and text[after] in " \t\r\n":
         after += 1

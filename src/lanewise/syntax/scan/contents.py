@@ -105,9 +105,13 @@ class Contents:
     def span_of_node(self, ref: str) -> tuple[int, int]:
         line = self.line_of(ref)
         # Only a line that ends with its node is sure to hold nothing else.
-        if line is not None and self.source.text.startswith(")\n", line[1] - 2) and ref not in self.named:
-            if self.source.text.count(" = ", line[0], line[1]) == 1:
-                return line
+        text = self.source.text
+        if (
+            line is not None
+            and text.startswith(")\n", line[1] - 2)
+            and text.count("=", line[0], line[1]) == 1
+        ):
+            return line
         extent = self.node(ref)
         if extent is None:
             at = self.source.find_word(ref, 0, len(self.source.text))

@@ -53,18 +53,24 @@ def references(sigil: str, text: str, start: int, end: int) -> list[str]:
 
 def symbols_in(text: str, start: int, end: int) -> list[str]:
     """As `Syntax.symbols_in`."""
-    found = references("@", text, start, end)
-    if text.find("asm", start, end) >= 0:
-        code = " ".join(pattern(_INLINE_ASM).findall(text, start, end))
-        found += [IN_ASSEMBLY + word for word in _names_in_asm(code)]
-    return found
+    return references("@", text, start, end) + _words_of_assembly(text, start, end)
 
 
 def possible_symbols(text: str, start: int, end: int) -> set[str]:
     """As `symbols_in`, but faster, since strings and comments are searched too."""
     # A look ahead consumes nothing, so a sigil at the end of a string cannot hide the names after it.
     found = {canonical("@" + name) for name in set(pattern(rf"@(?=({NAME}))").findall(text, start, end))}
-    return found if text.find("asm", start, end) < 0 else found.union(symbols_in(text, start, end))
+    return found.union(_words_of_assembly(text, start, end))
+
+
+def _words_of_assembly(text: str, start: int, end: int) -> list[str]:
+    codes: dict[str, None] = {}
+    while (start := text.find("asm", start, end)) >= 0:
+        match = pattern(_INLINE_ASM).match(text, start, end)
+        if match is not None:
+            codes[match[1]] = None
+        start += 3
+    return [IN_ASSEMBLY + word for word in dict.fromkeys(_names_in_asm(" ".join(codes)))] if codes else []
 
 
 def nodes_in(text: str) -> list[str]:

@@ -30,7 +30,10 @@ _METADATA_LINES: Final = pattern(r"(?:![0-9]++ = .*+\n){2,128}+")
 
 
 class Extent:
-    """Where an entity is. `kind` is the sigil of what it defines, or its keyword. `lines` is a run of metadata nodes."""
+    """Where an entity is.
+
+    `kind` is the sigil of what it defines, or its keyword. `lines` is a run of metadata nodes.
+    """
 
     __slots__ = ("kind", "ref", "start", "end", "body_start")
 
