@@ -8,18 +8,7 @@ from lanewise.analysis import Dominators, reverse_post_order
 from lanewise.ir import Instruction
 
 COMMUTATIVE = {"add", "mul", "and", "or", "xor"}
-PURE = COMMUTATIVE | {
-    "sub",
-    "shl",
-    "lshr",
-    "ashr",
-    "icmp",
-    "select",
-    "trunc",
-    "zext",
-    "sext",
-    "getelementptr",
-}
+PURE = COMMUTATIVE | {"sub", "shl", "lshr", "ashr", "icmp", "select", "trunc", "zext", "getelementptr"}
 
 
 def number(instruction: Instruction) -> object:

@@ -80,7 +80,9 @@ def difference_without_source(text, version, folder):
     for path, each in zip(paths, (text, str(module)), strict=True):
         path.write_bytes(each.encode("utf-8", "surrogateescape"))
     options = ["-S", "-opaque-pointers=0"] if version == 16 and module.dialect.typed_pointers else ["-S"]
-    printed = [tools.llvm("opt", *options, text=each, version=version) for each in (text, str(module))]
+    # `opt` refuses a triple that it has no back end for.
+    texts = [re.sub(r"(?m)^target triple = ", "source_filename = ", each) for each in (text, str(module))]
+    printed = [tools.llvm("opt", *options, text=each, version=version) for each in texts]
     printed = [re.sub(r"(?m); preds = .*$", "", each) for each in printed]
     if printed[0] != printed[1]:
         return "opt -S differs"
@@ -97,6 +99,7 @@ def test_a_module_without_its_source_is_the_same_module(folder, tmp_path):
     found = [
         (path, difference_without_source(text, versions[-1], tmp_path))
         for path, text, versions in files(folder, True)
+        if not re.search(r"(?m)^\s*\^\d", text)  # a summary for link-time optimisation goes with the source
     ]
     assert [each for each in found if each[1]] == []
 

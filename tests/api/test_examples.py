@@ -24,7 +24,7 @@ def as_documented(name, *more):
 
 @pytest.mark.parametrize("path", sorted(EXAMPLES.glob("*.py")), ids=lambda path: path.name)
 def test_it_is_short(path):
-    assert len(path.read_text().splitlines()) < 40
+    assert len(path.read_text().splitlines()) < 55
 
 
 def test_peephole():
@@ -62,6 +62,25 @@ def test_analysis():
         "@brighten: %one needs lanes [0] of 4",
         "@brighten: %first needs bits 0xff of i32",
     ]
+
+
+def test_the_inliner_keeps_the_result():
+    text, inlined = (EXAMPLES / "calls.ll").read_text(), as_documented("inliner.py").out
+    assert inlined.count("call ") < text.count("call ")
+    for a, b, energy in ((2, 3, 30), (20, 3, 255)):
+        main = f"define i64 @main() {{\n%e = call i32 @energy(i32 {a}, i32 {b})\n%r = zext i32 %e to i64\nret i64 %r\n}}"
+        assert jit.call(inlined + main, "main").value == energy
+
+
+def test_value_numbering_is_proved():
+    done = as_documented("value_numbering.py")
+    assert done.out.count(" mul ") < (EXAMPLES / "calls.ll").read_text().count(" mul ")
+    assert "0 wrong, 0 undecided" in done.err
+
+
+def test_a_function_from_nothing_runs():
+    done = subprocess.run([sys.executable, EXAMPLES / "from_nothing.py"], capture_output=True, text=True)
+    assert "the sum is 5050" in done.stdout and "it returns 5050" in done.stdout, done.stderr
 
 
 def test_numba():

@@ -5,7 +5,7 @@ from types import SimpleNamespace
 import pytest
 
 import lanewise
-from lanewise.ir import FLOAT, I32, I64, VOID, Block, Builder, IRError, integer
+from lanewise.ir import FLOAT, I32, I64, VOID, Builder, IRError, integer
 
 TEXT = """\
 define i32 @f(i32 %x, i64 %wide, ptr %p) {
@@ -107,8 +107,7 @@ def test_right_edits_pass_the_checks(ir):
     Builder.after(ir.a).call("g", I32, [ir.a], "called")
     ir.spare.erase()
     ir.a.insert_before(ir.spare)
-    unused = Block(ir.f, "%unused")
-    ir.f.set_blocks([*ir.f.blocks, unused])
+    unused = ir.f.add_block("unused")
     unused.append(Builder(ir.module).branch(unused))
     again = lanewise.run(lanewise.parse(ir.module), "verify").module
     names = [each.name for each in again.function("f").instructions if each.ref]

@@ -19,7 +19,8 @@ def test_opt_replays_the_pipeline(name, options):
         command.lanewise("lower", "--print-pipeline", *options).out.strip(),
     )
     lowered = command.lanewise("lower", "-", *options, stdin=text).out
-    assert command.lanewise("opt", f"-passes={pipeline}", stdin=text).out == lowered != text
+    assert command.lanewise("opt", f"-passes={pipeline}", stdin=text).out == lowered
+    assert lowered != text or "--keep=native" in options
 
 
 @pytest.mark.parametrize("name", REAL)

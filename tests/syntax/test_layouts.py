@@ -4,9 +4,9 @@ import random
 import re
 
 import pytest
-from lanewise.syntax.tokens import tokenize
 
 import lanewise
+from lanewise.syntax.scan.tokens import tokenize
 from support import tools
 
 CLEAN = """\

@@ -40,12 +40,20 @@ LINES = [
 def described(line, opener):
     module = lanewise.parse(MODULE.format(line=f"  {line}", opener=opener))
     *_, instruction, _ = module.functions[0].instructions
-    found = [instruction.opcode, instruction.callee, instruction.ref, instruction.metadata]
+    found = [instruction.opcode, instruction.callee, instruction.ref, repr(instruction.metadata)]
     if instruction.opcode != "debug":
         return [*found, [(each.type.text, each.ref) for each in instruction.operands]]
-    note = DebugInfo(module).note(instruction)
-    locations = [(each.type.text, each.ref) for each in module.decoder.read_locations(instruction)]
-    return [*found, locations, note.kind, str(note.value), note.variable, note.operations, note.fragment]
+    record = DebugInfo(module).record(instruction)
+    locations = [(each.type.text, each.ref) for each in DebugInfo(module).locations(instruction)]
+    return [
+        *found,
+        locations,
+        record.kind,
+        str(record.value),
+        record.variable,
+        record.operations,
+        record.fragment,
+    ]
 
 
 @pytest.mark.parametrize("line", LINES)
@@ -60,7 +68,7 @@ def test_a_variables_size_is_found_among_many_nodes(gap):
     text = MODULE.format(line=f"  {LINES[9]}", opener="").replace("!2 = ", f"{gap}{nodes}!2 = ")
     module = lanewise.parse(text)
     debug = DebugInfo(module)
-    assert debug.described_bits(debug.note(module.functions[0].instructions[0])) == 32
+    assert debug.described_bits(debug.record(module.functions[0].instructions[0])) == 32
 
 
 def test_assembly_that_shares_a_line_with_a_node_still_names_its_function():

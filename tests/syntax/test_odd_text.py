@@ -3,6 +3,7 @@
 import pytest
 
 import lanewise
+from lanewise.ir import I8, integer
 from support import tools
 
 COPY = "%v = load <2 x i8>, ptr %p\n  store <2 x i8> %v, ptr %q"
@@ -64,9 +65,7 @@ def test_a_rewritten_variable_does_not_join_what_follows():
 
 def test_a_string_over_several_lines_defines_no_node():
     text = '!0 = !{!"\n!2 = !{i8 0}\n"}\n!1 = !{}\n!2 = !{i8 1}\n!3 = !{}\n'
-    assert lanewise.parse(text).decoder.read_metadata("!2") == lanewise.parse(
-        "!2 = !{i8 1}"
-    ).decoder.read_metadata("!2")
+    assert lanewise.parse(text).metadata_node("!2").operands == (integer(I8, 1),)
 
 
 def test_a_vector_in_a_comment_or_name_is_no_vector():
@@ -121,7 +120,7 @@ def test_a_name_may_be_a_number_of_any_length(text):
     [
         ("@a = alias i8, private @a", "'private' is not a constant"),
         ("@a = global i8 0, align(x)", "expected a number"),
-        ("@a = global i8 0, align(4, 4)", "expected '[)]'"),
+        ("declare <2 x i8> @f(ptr align(4, 4))", "expected '[)]'"),
         ("@a = global i8 0, align=x", "expected a number"),
         ("define internal <2 x i8> @f() {\n  ret void\n}", "this returns void"),
         ("define internal <2 x i7> @f(<2 x i8> %a) {\n  ret <2 x i8> %a\n}", "this returns <2 x i8>"),

@@ -3,9 +3,9 @@
 import shutil
 
 import pytest
-from lanewise.syntax.versions import _SIGNS
 
 import lanewise
+from lanewise.syntax.scan.versions import _SIGNS
 from support import tools
 
 

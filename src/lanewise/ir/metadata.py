@@ -236,5 +236,8 @@ class AttachedMetadata:
     def __len__(self) -> int:
         return len(self._nodes())
 
+    def __eq__(self, other: object) -> bool:
+        return dict(self.items()) == (dict(other.items()) if isinstance(other, AttachedMetadata) else other)
+
     def __repr__(self) -> str:
         return "{" + ", ".join([f"{kind!r}: {ref}" for kind, ref in self._nodes().items()]) + "}"
