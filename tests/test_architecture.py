@@ -10,7 +10,7 @@ from lanewise.passes.table import PASSES
 from support import tools
 
 SOURCE = tools.ROOT / "src" / "lanewise"
-ABOVE_TEXT = ("passes", "splitting", "consumers", "analysis", "intrinsics")
+ABOVE_TEXT = ("passes", "splitting", "consumers", "analysis", "intrinsics", "porting")
 # What belongs to `ir` and `syntax` alone.
 TEXT = {"syntax", "skeleton", "template", "text", "attached", "written", "body_start", "mark", "new_mark"}
 # What only the Rewriter sets.
@@ -33,8 +33,7 @@ def offences(tree):
             if node.attr in TEXT or is_private or (node.attr in EDITED and isinstance(node.ctx, ast.Store)):
                 yield node.lineno, node.attr
         elif isinstance(node, ast.Subscript) and isinstance(node.ctx, ast.Store):
-            if isinstance(node.value, ast.Attribute) and node.value.attr == "inputs":
-                yield node.lineno, "inputs[]"
+            yield from [(node.lineno, "inputs[]")] * (getattr(node.value, "attr", "") == "inputs")
 
 
 def test_passes_see_no_text_and_edit_only_through_the_rewriter():

@@ -11,6 +11,7 @@ if TYPE_CHECKING:
     from .ir import Error, InputError, IRError, Module
     from .passes import Context, Remark, Result, lower, run
     from .passes.plugins import register_pass
+    from .porting import retarget
     from .prove import verify
     from .report import Report
     from .version import __version__
@@ -21,6 +22,7 @@ __all__ = [
     "save",
     "lower",
     "run",
+    "retarget",
     "verify",
     "lower_files",
     "run_files",
@@ -45,6 +47,7 @@ _HOMES = {
     **dict.fromkeys(("Context", "Remark", "Result", "lower", "run"), "passes"),
     **dict.fromkeys(("Outcome", "lower_files", "run_files", "verify_files"), "batch"),
     "register_pass": "passes.plugins",
+    "retarget": "porting",
     "verify": "prove",
     "Report": "report",
     "__version__": "version",

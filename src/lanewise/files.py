@@ -1,13 +1,13 @@
-"""Modules from and to text, bitcode, llvmlite and files. A file is written whole or not at all."""
+"""Modules from and to text, bitcode, llvmlite and files."""
 
 from __future__ import annotations
 
 import os
-import stat
 
 from .ir import Error, Module
 from .ir.dialect import NEWEST_VERSION, OLDEST_VERSION
 from .syntax import parse_text
+from .writing import write_bytes
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -23,7 +23,6 @@ if TYPE_CHECKING:
         data_layout: str
 
 
-_BUFFER = 1 << 18
 _BITCODE_STARTS = (b"BC\xc0\xde", b"\xde\xc0\x17\x0b")
 # The mark that Windows PowerShell puts at the start of a file made with `>`.
 _UTF16_STARTS = (b"\xff\xfe", b"\xfe\xff")
@@ -62,7 +61,7 @@ def parse(
     module = parse_text(text, path=path, llvm_version=nearest if llvm_version is None else llvm_version)
     module.release = llvm_version or release
     if isinstance(source, Module):
-        module.cpu, module.features = source.cpu, source.features
+        module.cpu, module.features, module.ported_from = source.cpu, source.features, source.ported_from
     return module
 
 
@@ -115,30 +114,3 @@ def read_bytes(path: str) -> bytes:
             return file.read()
     except OSError as error:
         raise Error(f"cannot read {path}: {error.strerror}") from None
-
-
-def write_bytes(path: str, data: Iterable[bytes]) -> None:
-    try:
-        if os.path.exists(path) and not os.path.isfile(path):
-            # A device or a pipe cannot be replaced.
-            with open(path, "wb") as file:
-                file.writelines(data)
-        else:
-            _replace(os.path.realpath(path), data)
-    except BrokenPipeError:
-        raise
-    except OSError as error:
-        raise Error(f"cannot write {path}: {error.strerror}") from None
-
-
-def _replace(path: str, data: Iterable[bytes]) -> None:
-    temporary = os.path.join(os.path.dirname(path), f".lanewise-{os.urandom(6).hex()}")
-    try:
-        with open(temporary, "xb", _BUFFER) as file:
-            if os.path.exists(path):
-                os.chmod(temporary, stat.S_IMODE(os.stat(path).st_mode))
-            file.writelines(data)
-        os.replace(temporary, path)
-    finally:
-        if os.path.exists(temporary):
-            os.remove(temporary)

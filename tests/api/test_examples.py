@@ -68,8 +68,7 @@ def test_the_inliner_keeps_the_result():
     text, inlined = (EXAMPLES / "calls.ll").read_text(), as_documented("inliner.py").out
     assert inlined.count("call ") < text.count("call ")
     for a, b, energy in ((2, 3, 30), (20, 3, 255)):
-        main = f"define i64 @main() {{\n%e = call i32 @energy(i32 {a}, i32 {b})\n%r = zext i32 %e to i64\nret i64 %r\n}}"
-        assert jit.call(inlined + main, "main").value == energy
+        assert jit.call(inlined, "energy", a, b).value == energy
 
 
 def test_value_numbering_is_proved():

@@ -51,7 +51,8 @@ def test_a_function_that_the_caller_has_read_stays_in_memory():
 
 
 def test_a_large_output_is_kept_packed():
-    body = "  %v = load <64 x i32>, ptr %p\n  %w = mul <64 x i32> %v, %v\n  store <64 x i32> %w, ptr %p\n  ret void\n"
+    body = "  %v = load <64 x i32>, ptr %p\n  %w = mul <64 x i32> %v, %v\n"
+    body += "  store <64 x i32> %w, ptr %p\n  ret void\n"
     count = text_syntax.UNPACKED_CHARACTERS // 9000
     text = "".join(f'define void @"\u00e9{n}"(ptr %p) {{ ; \u00e9\n{body}}}\n' for n in range(count))
     module = lanewise.lower(lanewise.parse(text)).module

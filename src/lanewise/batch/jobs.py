@@ -90,10 +90,12 @@ def _files_in(folder: str, outputs: str | None) -> list[tuple[str, str]]:
         raise Error(f"cannot read {error.filename}: {error.strerror}")
 
     found, skipped = [], outputs and os.path.realpath(outputs)
-    for root, folders, names in os.walk(folder, onerror=fail):
-        folders[:] = sorted(
-            [each for each in folders if os.path.realpath(os.path.join(root, each)) != skipped]
-        )
+    above = {folder: {os.path.realpath(folder), skipped}}
+    for root, folders, names in os.walk(folder, onerror=fail, followlinks=True):
+        # A link to a folder that is being walked would never end.
+        real = {each: os.path.realpath(os.path.join(root, each)) for each in folders}
+        folders[:] = sorted([each for each in folders if real[each] not in above[root]])
+        above.update({os.path.join(root, each): above[root] | {real[each]} for each in folders})
         found += [os.path.join(root, name) for name in sorted(names) if name.lower().endswith(_SUFFIXES)]
     if not found:
         raise Error(f"there is no .ll or .bc file in {folder}")

@@ -13,8 +13,9 @@ from contextlib import closing, contextmanager
 from threading import Lock
 
 from ..failures import explain
-from ..files import read_bytes, write_bytes
+from ..files import read_bytes
 from ..ir import Error
+from ..writing import write_bytes
 from .jobs import Job, Outcome
 
 Answer = tuple[Outcome, bytes | None]

@@ -4,8 +4,9 @@ from __future__ import annotations
 
 import sys
 
-from ..files import parse, read_bytes, write_bytes
+from ..files import parse, read_bytes
 from ..ir import Error
+from ..writing import write_bytes
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

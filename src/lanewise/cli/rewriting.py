@@ -147,8 +147,11 @@ def _keep_last_provable(kept: list[Module]) -> Observer:
 
 def _retarget(module: Module, options: Namespace) -> None:
     if options.mtriple is not None:
-        module.triple = options.mtriple
-    if options.data_layout is not None:
+        from ..porting import retarget
+
+        whole_program = getattr(options, "whole_program", False)
+        retarget(module, options.mtriple, options.data_layout, whole_program=whole_program)
+    elif options.data_layout is not None:
         module.layout_text = options.data_layout
     module.cpu, module.features = options.mcpu, ",".join(options.mattr)
 

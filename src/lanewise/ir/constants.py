@@ -227,6 +227,11 @@ class InlineAsm(Constant):
         """Its instructions."""
         return unescape('"' + self._ref.split('"')[1] + '"').decode("utf-8", "surrogateescape")
 
+    @property
+    def constraints(self) -> str:
+        """Such as "=r,r,~{memory}"."""
+        return self._ref.split('"')[3]
+
 
 class Expression(Constant):
     """A constant expression, with a `form` and `operands` as an instruction has.

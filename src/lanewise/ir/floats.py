@@ -13,7 +13,7 @@ _LETTERS: dict[Type, str] = {HALF: "H", BFLOAT: "R", X86_FP80: "K", FP128: "L", 
 
 
 def literal_bits(type: Type, text: str) -> int | None:
-    """The encoding of a literal, or None unless the literal is known and exact."""
+    """The encoding of a literal; None if it is not understood, or is the encoding of no value of the type."""
     try:
         if text.startswith("f0x"):
             return int(text[3:], 16)
@@ -21,15 +21,18 @@ def literal_bits(type: Type, text: str) -> int | None:
             if type.bits == 128:
                 return _swap_halves(int(text[3:], 16)) if len(text) == 35 else None
             return int(text[3:], 16) if type.bits < 80 or len(text) == 23 else None
-        if "n" in text:
+        is_encoding = text.startswith("0x") and "p" not in text.lower()
+        if type in FRACTION_BITS and "n" not in text and (is_encoding or "x" not in text):
+            double = int(text, 16) if is_encoding else _double_bits(float(text))
+            if widen(_narrow(double, type), type) == double:
+                return _narrow(double, type)
+        if is_encoding:
             return None
-        double = int(text, 16) if text.startswith("0x") else _double_bits(float(text))
+        from .float_literals import rounded_bits
+
+        return rounded_bits(type, text)
     except ValueError:
         return None
-    if type not in FRACTION_BITS:
-        return None
-    narrowed = _narrow(double, type)
-    return narrowed if widen(narrowed, type) == double else None
 
 
 def bits_literal(type: Type, bits: int) -> str:

@@ -49,7 +49,9 @@ def fold(form: Form, operands: list[Value]) -> Value | None:
     if opcode not in _POISON_IN_POISON_OUT and opcode not in DIVISIONS:
         return None
     if isinstance(left, Poison) or isinstance(right, Poison):
-        return None if opcode in DIVISIONS else poison(form.type)
+        # LLVM's code generator masks poison away, and programs rely on it.
+        masked = _integer_binary(opcode, form.type, left, right) if opcode in _ABSORBING else None
+        return None if opcode in DIVISIONS else masked or poison(form.type)
     if opcode in INTEGER_BINARY:
         return _integer_binary(opcode, form.type, left, right)
     if isinstance(left, Int) and isinstance(right, Int):

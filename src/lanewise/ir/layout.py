@@ -20,9 +20,9 @@ if TYPE_CHECKING:
 
     from .types import Type
 
-_DEFAULTS: Final = (
-    "p:64:64-i1:8-i8:8-i16:16-i32:32-i64:32:64-f16:16-f32:32-f64:64-f128:128-v64:64-v128:128-a:0:64"
-)
+_DEFAULTS: Final = "p:64:64-i1:8-i8:8-i16:16-i32:32-i64:32:64-f16:16-f32:32-f64:64-f128:128-a:0:64"
+# Mangling, the stack's alignment, and the address spaces of functions and globals bear on no size.
+_NO_BEARING: Final = ("", "m", "S", "s", "P", "G")
 
 
 class _Measure:
@@ -42,6 +42,9 @@ class DataLayout:
         "big_endian",
         "alloca_address_space",
         "non_integral_spaces",
+        "native_widths",
+        "is_understood",
+        "_aligns_vectors_by_lane",
         "_alignments",
         "_pointers",
         "_measures",
@@ -51,6 +54,11 @@ class DataLayout:
         self.big_endian = False
         self.alloca_address_space = 0
         self.non_integral_spaces: list[int] = []
+        self.native_widths: list[int] = []
+        """Of the integers that the target's registers hold; none if the layout does not say."""
+        self.is_understood = True
+        """False if an entry is not known here, which may bear on any size."""
+        self._aligns_vectors_by_lane = False
         self._alignments: dict[str, dict[int, tuple[int, int]]] = {"i": {}, "f": {}, "v": {}, "a": {}}
         self._pointers: dict[int, tuple[_Measure, int]] = {}
         self._measures: dict[Type, _Measure | None] = {}
@@ -62,27 +70,35 @@ class DataLayout:
 
     def _read(self, entry: str) -> None:
         head, *rest = entry.split(":")
-        kind = head[:1]
+        kind, number = head[:1], head[1:] if head[1:].isdecimal() else ""
         if head in ("e", "E"):
             self.big_endian = head == "E"
         elif head == "ni":
             self.non_integral_spaces += [int(space) for space in rest]
-        elif kind == "A":
+        elif head == "ve":
+            self._aligns_vectors_by_lane = True
+        elif kind == "n" and number:
+            self.native_widths = [int(each) for each in (number, *rest)]
+        elif kind == "A" and number:
             self.alloca_address_space = int(head[1:])
-        elif kind == "p":
+        elif kind == "p" and not head[1:].partition("(")[0].lstrip("uenzo").strip("0123456789"):
             bits = [int(number) for number in rest]
             if not all(0 < each < 1 << 24 for each in bits):
                 raise ValueError(entry)
             # Letters before the address space mark its pointers as more than an address.
-            number = head[1:].partition("(")[0]
-            space = int(number.lstrip("uen") or 0)
-            if number[:1].isalpha():
+            marked = head[1:].partition("(")[0]
+            space = int(marked.lstrip("uenzo") or 0)
+            if any(letter in marked for letter in "uen"):
                 self.non_integral_spaces.append(space)
             measure = _Measure(bits[0], max(1, bits[1] // 8), max(1, bits[:3][-1] // 8))
             self._pointers[space] = (measure, bits[3] if len(bits) > 3 else bits[0])
-        elif kind in self._alignments and rest:
+        elif kind in self._alignments and rest and (number or head == "a"):
             align, preferred = max(1, int(rest[0]) // 8), max(1, int(rest[:2][-1]) // 8)
             self._alignments[kind][int(head[1:] or 0)] = (align, preferred)
+        elif (
+            head not in _NO_BEARING and not (kind in _NO_BEARING and number) and head[:2] not in ("Fi", "Fn")
+        ):
+            self.is_understood = False
 
     def index_bits(self, address_space: int = 0) -> int:
         """The width in which a GEP computes offsets."""
@@ -146,6 +162,8 @@ class DataLayout:
             )
         natural = 1 << ((bits + 7) // 8 - 1).bit_length()
         table = self._alignments["f" if isinstance(type, FloatType) else "v"]
+        if self._aligns_vectors_by_lane and isinstance(type, VectorType) and bits not in table:
+            return _Measure(bits, self.align(type.element), self.preferred_align(type.element))
         return _Measure(bits, *table.get(bits, (natural, natural)))
 
     def _measure_struct(self, type: StructType) -> _Measure:

@@ -50,8 +50,10 @@ class Module:
         "cpu",
         "features",
         "release",
+        "ported_from",
         "checks_edits",
         "has_typed_expressions",
+        "has_unspelled_freezes",
         "symbol_index",
         "type_table",
         "forms",
@@ -87,10 +89,14 @@ class Module:
         """Target features added to those of each function."""
         self.release = 0
         """The LLVM that the module is known to be for, as bitcode is; 0 if only its text tells."""
+        self.ported_from = ""
+        """The triple that it had before `retarget` gave it another architecture."""
         self.checks_edits = True
         """Whether a faulty edit raises IRError at once. Off during the built-in passes, for speed."""
         self.has_typed_expressions = False
         """Whether a constant expression that has been read or made may lead to a vector."""
+        self.has_unspelled_freezes = False
+        """Whether a pass has made a `freeze` that its LLVM lacks, which the end of the run must respell."""
         self.symbol_index = SymbolIndex(self)
         self.type_table: dict[str, Type] = {}
         self.forms: dict[object, Form] = {}
@@ -190,7 +196,7 @@ class Module:
 
     @property
     def triple(self) -> str:
-        """The target triple; "" if it has none. Setting it changes nothing else."""
+        """The target triple; "" if it has none. Setting it changes nothing else; `lanewise.retarget` does."""
         found = self._directives.get("triple")
         return "" if found is None else found.value
 
@@ -220,7 +226,8 @@ class Module:
     def layout(self) -> DataLayout | None:
         """The written data layout, or else the triple's.
 
-        None if only an unknown triple implies one, or if it pads `i8`, so that no GEP counts bytes.
+        None if only an unknown triple implies one, if an entry is not known, or if it pads `i8`, so that no
+        GEP counts bytes.
         """
         known, triple, text = self._layout, self.triple, self.layout_text
         if known is None or known[0] != triple or known[1] != text:
@@ -491,7 +498,7 @@ class Module:
 def _find_layout(triple: str, text: str | None) -> DataLayout | None:
     if text or not triple:
         written = DataLayout(text or "")
-        return written if written.size(I8) == 1 else None
+        return written if written.is_understood and written.size(I8) == 1 else None
     from .triples import layout_of_triple
 
     implied = layout_of_triple(triple)

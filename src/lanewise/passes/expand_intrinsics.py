@@ -33,6 +33,7 @@ class IntrinsicExpansion(FunctionPass):
         if summary.may_have_vectors and summary.may_call("llvm.") and context.may_change(function):
             context.count("intrinsics made target-independent", _generalize(context, function))
         if self._splitter is not None and summary.may_have_vectors and context.may_change(function):
+            self._splitter.kept = set()
             context.count(
                 "vector instructions split", self._splitter.split(function, context.trace(function))
             )

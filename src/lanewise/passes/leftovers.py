@@ -50,6 +50,11 @@ class LeftoverListing(FunctionPass):
 
     def run(self, function: Function) -> None:
         self._check_function(function)
+        if function.module.ported_from:
+            from ..porting.foreign import foreign_code
+
+            listed = {each.subject for each in self.left}
+            self.left += [Remark("lower", *each) for each in foreign_code(function) if each[0] not in listed]
         if self.left:
             self.by_function[function], self.left = self.left, []
 
@@ -69,6 +74,10 @@ class LeftoverListing(FunctionPass):
             if function.name not in self.called:
                 self._add(function, _signature_reason(function))
         self._check_types()
+        if module.ported_from:
+            from ..porting.foreign import foreign_entities
+
+            self.left += [Remark("lower", *each) for each in foreign_entities(module)]
         self.context.record_left(self.left)
 
     def _add(self, subject: Instruction | Entity, reason: str) -> None:

@@ -123,6 +123,15 @@ class _Runner:
             waiting.append(stage)
             decided.update([decides] if decides else [])
         self._run_together(waiting, True)
+        for function in self.module.functions if self.module.has_unspelled_freezes else ():
+            self._respell(function)
+        self.module.has_unspelled_freezes = False
+
+    def _respell(self, function: Function) -> None:
+        if self.module.has_unspelled_freezes and function.is_read and function.changed:
+            from ..ir.rewriting.freezes import respell_freezes
+
+            respell_freezes(function)
 
     def _run_together(self, stages: list[_Stage], is_last: bool) -> None:
         for stage in stages:
@@ -154,6 +163,7 @@ class _Runner:
                 before, now = now, perf_counter()
                 stage.seconds += now - before
             if releases and function.is_read and function not in held:
+                self._respell(function)
                 released = _release(function, released)
                 writing += perf_counter() - now
         if writing:

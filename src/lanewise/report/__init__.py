@@ -5,10 +5,10 @@ from __future__ import annotations
 import os
 from collections.abc import Iterable
 
-from ..files import write_bytes
 from ..ir import Error, Module
 from ..passes import Result
 from ..prove.verdicts import Verdict
+from ..writing import write_bytes
 from .recorder import Recorder
 
 __all__ = ["Report"]

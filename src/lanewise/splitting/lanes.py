@@ -8,6 +8,8 @@ from .table import PartTable
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from collections.abc import Callable
+
     from ..ir import Builder, DebugInfo, Function, Type, Value
     from .trace import Trace
 
@@ -24,6 +26,7 @@ class LaneTable(PartTable):
         "widths",
         "regrouped",
         "held",
+        "_growth",
         "_lanes",
         "_pieces",
         "_undo",
@@ -32,8 +35,9 @@ class LaneTable(PartTable):
         "_extracts",
     )
 
-    def __init__(self, function: Function, debug: DebugInfo) -> None:
+    def __init__(self, function: Function, debug: DebugInfo, growth: Callable[[Instruction], int]) -> None:
         super().__init__(function, debug)
+        self._growth = growth
         self.structs: dict[Value, list[list[Value]]] = {}
         """The pieces of each member of a split struct of vectors."""
         self.widths: dict[Value, int] = {}
@@ -51,6 +55,9 @@ class LaneTable(PartTable):
 
     def concerns(self, instruction: Instruction) -> bool:
         return instruction.outline.mentions_vector
+
+    def growth(self, instruction: Instruction) -> int:
+        return self._growth(instruction)
 
     def define(self, instruction: Instruction, pieces: list[Value], width: int = 1) -> None:
         """Give the result of a replaced instruction. A scalar has one piece. The table keeps the list."""

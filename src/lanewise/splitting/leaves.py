@@ -112,6 +112,12 @@ class LeafTable(PartTable):
     def concerns(self, instruction: Instruction) -> bool:
         return instruction.outline.opcode in ON_AGGREGATES
 
+    def growth(self, instruction: Instruction) -> int:
+        form = instruction.form
+        type = form.operand_types[0] if form.opcode == "store" else form.type
+        moves_all = not form.opcode.endswith("value") and self.leaves.splits(type)
+        return len(self.leaves.of(type)) if moves_all else 1
+
     def define(self, instruction: Instruction, parts: list[Value]) -> None:
         """Give the result of a replaced instruction. What is no branch is its one part."""
         if self.leaves.is_branch(instruction.type):

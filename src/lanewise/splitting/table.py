@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 from ..analysis.control_flow import reverse_post_order
-from ..ir import Block, Builder, Constant, Instruction, undef
+from ..ir import I8, Block, Builder, Constant, Instruction, array_type, undef
 from ..ir.attachments import NO_ATTACHMENTS
 from ..ir.rewriting.patch import Patch
+from .growth import check_growth
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -49,6 +50,10 @@ class PartTable(Patch):
         """Whether the rule is to be shown an instruction."""
         raise NotImplementedError
 
+    def growth(self, instruction: Instruction) -> int:
+        """About how many instructions may take the place of one."""
+        raise NotImplementedError
+
     def parts_like(self, value: Value, model: Value) -> list[Value]:
         """The parts of `value`, cut as those of a replaced instruction of its type are."""
         raise NotImplementedError
@@ -63,8 +68,10 @@ class PartTable(Patch):
 
     def split(self, rule: Callable[[Instruction], None], trace: Trace | None = None) -> int:
         """Apply a rule, and return how many instructions it replaced. It is not shown unreachable blocks."""
-        for block in self.order:
-            for instruction in [each for each in block.instructions if self.concerns(each)]:
+        concerned = [[each for each in block.instructions if self.concerns(each)] for block in self.order]
+        check_growth(self.function, sum([self.growth(each) for listed in concerned for each in listed]))
+        for block, listed in zip(self.order, concerned, strict=True):
+            for instruction in listed:
                 rule(instruction)
             self.visited.add(block)
         self.finish()
@@ -99,6 +106,12 @@ class PartTable(Patch):
         else:
             builder.out, builder.attachments = self.code.setdefault(value, []), value.location
         return builder
+
+    def stack_room(self, size: int, name: str) -> Instruction:
+        """The address of some bytes in the function's frame."""
+        builder, layout = Builder(self.function.module), self.function.module.layout
+        builder.out = self.tops.setdefault(self.function.blocks[0], [])
+        return builder.alloca(array_type(I8, size), 1, name, layout.alloca_address_space if layout else 0)
 
     def here(self) -> Builder:
         """A builder for the place of the instruction being replaced, with only its debug location."""

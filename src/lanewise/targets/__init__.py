@@ -10,6 +10,7 @@ __all__ = ["MaskedAccess", "Target", "target_for"]
 _GPUS = ("amdgcn", "amdil", "r600", "spir", "dxil", "genx", "air", "hsail", "igil")
 _WITHOUT_VECTORS = ("avr", "bpf", "m68k", "msp430", "sparc", "xtensa")
 
+_MOST_KNOWN = 200
 _known: dict[tuple[str, str, str, tuple[int, int] | None, frozenset[str], str], Target] = {}
 
 
@@ -30,6 +31,8 @@ def target_for(
     key = (triple, cpu, features, vscale_range, attributes, tune_cpu)
     target = _known.get(key)
     if target is None:
+        if len(_known) > _MOST_KNOWN:
+            _known.clear()
         least_vscale = vscale_range[0] if vscale_range else 0
         target = _known[key] = _build(Triple(triple), cpu, features, least_vscale, attributes, tune_cpu)
     return target

@@ -76,9 +76,10 @@ def select(operation: Operation, condition: KnownBits, a: KnownBits, b: KnownBit
 
 def bitcast(operation: Operation, a: KnownBits, big_endian: bool) -> KnownBits:
     source, result = operation.shapes[0], operation.shape
-    return KnownBits(
-        a.width, recast(a.zeros, source, result, big_endian), recast(a.ones, source, result, big_endian)
-    )
+    # A poison lane is not taken to spoil its neighbours, since LLVM's code generator keeps them.
+    unknown = a.zeros & a.ones if source.lanes != result.lanes else 0
+    zeros, ones = (recast(each & ~unknown, source, result, big_endian) for each in (a.zeros, a.ones))
+    return KnownBits(a.width, zeros, ones)
 
 
 def named_lanes(index: KnownBits, count: int) -> list[int]:

@@ -92,6 +92,7 @@ class LaneShape:
 
 
 _SHAPES: dict[tuple[int, int], LaneShape] = {}
+_MOST_SHAPES = 500
 
 
 def shape_of(type: Type) -> LaneShape | None:
@@ -104,6 +105,8 @@ def shape_of(type: Type) -> LaneShape | None:
     key = (type.lanes or 1, scalar.bits or 1)
     found = _SHAPES.get(key)
     if found is None:
+        if len(_SHAPES) > _MOST_SHAPES:
+            _SHAPES.clear()
         found = _SHAPES[key] = LaneShape(*key)
     return found
 

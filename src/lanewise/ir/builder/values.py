@@ -80,9 +80,19 @@ class ValueBuilder(BuilderCore):
         return select
 
     def frozen(self, value: Value) -> Value:
-        """A value that is the same at each use. Where the dialect has no `freeze`, that is `value`."""
-        if is_defined(value) or not self.dialect.has_freeze:
+        """A value that is not poison, and is the same at each use.
+
+        For an LLVM that has no `freeze`, it goes through a volatile store and load.
+        """
+        if is_defined(value):
             return value
+        if not self.dialect.has_freeze:
+            block = self.block if self.anchor is None else self.anchor.block
+            if block is not None and self.module.checks_edits:
+                from ..rewriting.freezes import freeze_in_place
+
+                return freeze_in_place(block, self.anchor, value, self.attachments)
+            self.module.has_unspelled_freezes = True
         return self.emit(self.form("freeze", (value,)), [value], f"{value.stem}.fr")
 
     def extract(self, vector: Value, lane: Value | int, name: str = "") -> Value:

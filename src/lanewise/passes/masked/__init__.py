@@ -10,6 +10,8 @@ No strategy reads or writes the memory of a disabled lane. `plan` chooses the st
 from __future__ import annotations
 
 from ...intrinsics.masked import HISTOGRAM_PREFIX, MASKED_PREFIX, operation_of
+from ...ir import BFLOAT, HALF
+from ...splitting.growth import check_growth
 from ..context import FunctionPass
 
 TYPE_CHECKING = False
@@ -52,7 +54,14 @@ class MaskedExpansion(FunctionPass):
             if plans:
                 from .expansion import expand_calls
 
+                check_growth(function, sum([each.growth for each in plans.values()]))
                 expand_calls(function, plans)
+                if not self._by_lane and any(
+                    p.call.data.type.scalar in (HALF, BFLOAT) for p in plans.values()
+                ):
+                    from ...splitting.halves import move_as_integers
+
+                    move_as_integers(function, context.trace(function))
                 context.count("masked calls expanded", len(plans))
 
 

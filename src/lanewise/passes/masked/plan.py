@@ -49,6 +49,11 @@ class MaskedPlan:
         """Whether vectors are only taken apart and put together, never treated as a whole."""
 
     @property
+    def growth(self) -> int:
+        """About how many instructions it takes."""
+        return 6 * (self.call.mask.type.lanes if self.strategy != "loop" else 4)
+
+    @property
     def is_redirected(self) -> bool:
         return self.strategy == "select" and self.known is None and self.splat is None
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from ...ir import Argument, Block, Builder, Symbol, function_type
 from ...ir.names import is_numbered
+from ...splitting.growth import check_growth
 from . import attributes
 from .passing import Passing
 
@@ -43,6 +44,11 @@ class Change:
         given = [argument.attributes for argument in self.function.arguments]
         return self.type is not self.function.type or self._argument_attributes(given) != given
 
+    @property
+    def growth(self) -> int:
+        """About how many instructions a call takes."""
+        return 2 * sum([each.lanes for each in (self.result, *self.parameters)])
+
     def _argument_attributes(self, given: list[Attributes]) -> list[Attributes]:
         found = []
         for passing, old in zip(self.parameters, given, strict=True):
@@ -62,6 +68,8 @@ class Change:
 
     def rewrite_definition(self) -> None:
         function, old = self.function, self.function.signature
+        returns = sum([block.terminator.opcode == "ret" for block in function.blocks])
+        check_growth(function, self.growth + 2 * returns * self.result.lanes)
         rewriter = function.rewriter
         listed = iter(self._argument_attributes([argument.attributes for argument in old.arguments]))
         builder, arguments = Builder(function.module), []
@@ -130,6 +138,7 @@ class Change:
 def rewrite_calls(caller: Function, changes: dict[str, Change]) -> None:
     """`changes` are by the name of the function."""
     calls = {each: changes[each.callee] for each in caller.instructions if each.outline.callee in changes}
+    check_growth(caller, sum([change.growth for change in calls.values()]))
     rewriter = caller.rewriter
     results: dict[Value, Value] = {}
     blocks: list[Block] = []

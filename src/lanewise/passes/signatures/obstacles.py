@@ -13,6 +13,7 @@ if TYPE_CHECKING:
     from .change import Change
 
 ADDRESS_TAKEN = "the function's address is taken, or it has an alias"
+TAIL_CYCLE = "the function may recurse through tail calls, which would use stack with another signature"
 _DEOPTIMIZE = "llvm.experimental.deoptimize"
 _MUSTTAIL = "the function is part of a musttail call"
 _LOCAL = ("internal", "private")

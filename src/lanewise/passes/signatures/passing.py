@@ -52,6 +52,11 @@ class Passing:
         return self.types != [self.old]
 
     @property
+    def lanes(self) -> int:
+        """How many it has in all."""
+        return sum([leaf.lanes for leaf, is_lanes, _ in self._groups if is_lanes])
+
+    @property
     def moves_pointers(self) -> bool:
         """Whether a pointer may become an argument of its own, or cease to be one."""
         return self.is_split and any(isinstance(leaf.scalar, PointerType) for leaf, _, _ in self._groups)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from ...analysis.tail_calls import on_cycles, tail_calls
 from ...ir import Function
 from ...ir.symbol_uses import keys_of, uses_in
 from ...splitting.leaves import TOO_LARGE, Leaves
@@ -20,7 +21,12 @@ def choose_changes(
 ) -> dict[str, Change]:
     """By name. The functions that call one of them are added to `callers`."""
     changes, chosen = _wanted(context, functions), {}
-    reasons, calling = _examine_uses(context, changes)
+    reasons, calling, jumped_to = _examine_uses(context, changes)
+    if jumped_to:
+        candidates = [each for each in jumped_to if each not in reasons]
+        reasons.update(
+            dict.fromkeys(on_cycles(context.module, candidates, whole_program), obstacles.TAIL_CYCLE)
+        )
     for change in changes:
         function = change.function
         reason = reasons.get(function) or obstacles.in_linkage(function, whole_program)
@@ -53,15 +59,17 @@ def _wanted(context: Context, functions: list[Function]) -> list[Change]:
 
 def _examine_uses(
     context: Context, changes: list[Change]
-) -> tuple[dict[Function, str], dict[Function, set[Function]]]:
-    """The obstacle that each function's uses hold, if any, and its callers."""
+) -> tuple[dict[Function, str], dict[Function, set[Function]], dict[Function, None]]:
+    """The obstacle that each function's uses hold, if any; its callers; and those that tail calls reach."""
     by_key = {key: each.function for each in changes for key in keys_of(each.function)}
     places: dict[Entity, None] = {}
     for change in changes:
         places.update(dict.fromkeys(context.module.entities_naming(change.function)))
     reasons: dict[Function, str] = {}
     callers: dict[Function, set[Function]] = {}
+    jumped_to: dict[Function, None] = {}
     for entity in places:
+        jumps = set(tail_calls(entity)) if isinstance(entity, Function) else set()
         for use in uses_in(entity, by_key):
             function = by_key[use.key]
             reason = obstacles.in_use(function, use)
@@ -70,6 +78,8 @@ def _examine_uses(
                 reason = "" if context.may_change(entity) else "an optnone function calls it"
             if reason:
                 reasons.setdefault(function, reason)
+            elif use.instruction in jumps:
+                jumped_to[function] = None
         if isinstance(entity, Function):
             context.done_with(entity)
-    return reasons, callers
+    return reasons, callers, jumped_to

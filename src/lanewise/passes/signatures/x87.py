@@ -1,11 +1,12 @@
 """Keep floats out of x87 registers, where a signalling NaN turns quiet. No vector register does that.
 
 32-bit x86 returns floats there, and may copy arguments that way. x86-64 returns the third and fourth there.
+Many targets pass a `half` or `bfloat` as a `float`, to the same effect.
 """
 
 from __future__ import annotations
 
-from ...ir import DOUBLE, FLOAT, ArrayType, StructType, int_type
+from ...ir import BFLOAT, DOUBLE, FLOAT, HALF, ArrayType, StructType, int_type
 from ...ir.triples import Triple
 from ...ir.types import inner_types_first
 from ...splitting.leaves import Leaves
@@ -29,7 +30,7 @@ class X87:
     def safe_lane(self, lane: Type, is_result: bool) -> Type:
         """The type in which a lane keeps all its bits on the way."""
         is_exposed = lane in (FLOAT, DOUBLE) and (self._in_results if is_result else self._in_arguments)
-        return int_type(lane.bits) if is_exposed else lane
+        return int_type(lane.bits) if is_exposed or lane in (HALF, BFLOAT) else lane
 
     def leaves_of_result(self, result: Type) -> Leaves | None:
         """A finer way to take a result apart, if the floats beside its vectors would go there too."""

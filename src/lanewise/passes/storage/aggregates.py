@@ -9,6 +9,7 @@ An aggregate is put together again only for a call or a return that needs it who
 from __future__ import annotations
 
 from ...analysis.effects import is_removable
+from ...analysis.tail_calls import CARRIES_TAIL_CALL, carriers
 from ...ir import LABEL, Builder, Constant, DebugInfo, Form, align_at
 from ...ir.opcodes import ACCESS_METADATA
 from ...splitting.leaves import TOO_LARGE, LeafTable, member, offset_of
@@ -28,6 +29,8 @@ _PORTABLE_ALIGN = 4
 def split_aggregates(context: Context, function: Function, leaves: Leaves) -> int:
     """Returns how many instructions were replaced."""
     rules = _AggregateRules(context, LeafTable(function, DebugInfo(context.module), leaves))
+    if leaves.splits(function.type.result):
+        rules.kept.update(carriers(function))
     count = rules.table.split(rules.visit) + _retype_copies(context, leaves, function, rules.large)
     if count:
         function.rewriter.remove_dead(is_removable)
@@ -35,7 +38,7 @@ def split_aggregates(context: Context, function: Function, leaves: Leaves) -> in
 
 
 class _AggregateRules:
-    __slots__ = ("context", "table", "leaves", "large")
+    __slots__ = ("context", "table", "leaves", "large", "kept")
 
     def __init__(self, context: Context, table: LeafTable) -> None:
         self.context = context
@@ -43,12 +46,15 @@ class _AggregateRules:
         self.leaves = table.leaves
         self.large: list[Instruction] = []
         """Those whose aggregate has too many leaves."""
+        self.kept: set[Instruction] = set()
 
     def visit(self, instruction: Instruction) -> None:
         form, opcode = instruction.form, instruction.opcode
         type = form.operand_types[0] if opcode in ("extractvalue", "store") else form.type
         if not self.leaves.splits(type):
             self.large += [instruction] if self.leaves.is_branch(type) else []
+        elif instruction in self.kept:
+            self.context.leave(instruction, CARRIES_TAIL_CALL)
         elif opcode == "extractvalue":
             self._extract(instruction, type)
         elif opcode == "insertvalue":

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from ...ir import Float, Instruction, Int, vector_type
+from ...ir.types import ByteType, byte_type
 from ..regrouping import can_regroup, group_sizes, regroup
 from .lanewise import split_lanewise
 from .splitter import emit_pieces, piece_type
@@ -18,6 +19,8 @@ def split_bitcast(splitter: LaneSplitter, table: LaneTable, cast: Instruction, w
     source, result = cast.operands[0].type, cast.type
     if source.lanes == result.lanes:
         split_lanewise(splitter, table, cast, width)
+    elif isinstance(source.scalar, ByteType) or isinstance(result.scalar, ByteType):
+        return
     elif source.lanes and result.lanes and not (source.lanes % result.lanes and result.lanes % source.lanes):
         if max(source.scalar.bits, result.scalar.bits) > splitter.min_bits or not splitter.min_bits:
             recast_lanes(table, cast, by_shifts=False)
@@ -50,6 +53,24 @@ def recast_lanes(table: LaneTable, cast: Instruction, by_shifts: bool) -> None:
         if set(builder.out[start:]).issuperset(made[group]):
             table.regrouped[old, tuple(made[group])] = list(group)
     table.define(cast, [each for group in groups for each in made[group]])
+
+
+def recast_bytes(table: LaneTable, cast: Instruction) -> None:
+    """A byte type has no shifts, and keeps poison and pointers bit by bit. Only memory does the same."""
+    value, layout = cast.operands[0], table.function.module.layout
+    if layout is None or not layout.is_sized(value.type):
+        return
+    old, new = (byte_type(layout.bits(each.scalar)) for each in (value.type, cast.type))
+    if old.bits % 8 or new.bits % 8:
+        return
+    size = layout.store_size(value.type)
+    builder, room = table.replace(cast), table.stack_room(size, f"{cast.stem}.bytes")
+    lanes = table.lanes(value) if value.type.lanes else [table.scalar(value)]
+    for lane, place in zip(lanes, builder.lane_pointers(old, room, len(lanes)), strict=True):
+        table.effects.append(builder.store(builder.cast("bitcast", lane, old, cast.stem), place, 1))
+    places = builder.lane_pointers(new, room, cast.type.lanes or 1)
+    loaded = [builder.load(new, place, 1, cast.stem) for place in places]
+    table.define(cast, [builder.cast("bitcast", each, cast.type.scalar, cast.stem) for each in loaded])
 
 
 def _through_vector(builder: Builder, group: tuple[Value, ...], lane: Type, stem: str) -> list[Value]:

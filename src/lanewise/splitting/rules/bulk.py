@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from ...ir import I1, I8, I64, VOID, Builder, Instruction, Poison, Undef, Zero, array_type, integer, mangle
+from ...ir import I1, I8, I64, VOID, Builder, Instruction, Poison, Undef, Zero, integer, mangle
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -43,8 +43,7 @@ def _held(table: LaneTable, layout: DataLayout, load: Instruction) -> Value:
     """Memory may change before the store, so the loaded bytes wait on the stack."""
     if load not in table.held:
         builder, size = Builder(table.function.module), layout.store_size(load.type)
-        builder.out = table.tops.setdefault(table.function.blocks[0], [])
-        room = builder.alloca(array_type(I8, size), 1, f"{load.stem}.held", layout.alloca_address_space)
+        room = table.stack_room(size, f"{load.stem}.held")
         builder.out, builder.attachments = table.code[load], load.location
         table.effects.append(_call(builder, "memcpy", room, table.scalar(load.operands[0]), size))
         table.held[load] = room

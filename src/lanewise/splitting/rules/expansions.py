@@ -5,8 +5,9 @@ from __future__ import annotations
 from ...intrinsics import Site, row_of
 from ...ir import I8, Int, Poison, StructType, Undef, align_at, int_type, zero
 from ...ir.opcodes import ACCESS_METADATA
+from ...ir.types import ByteType
 from ..regrouping import can_regroup, regroup
-from .bitcasts import recast_lanes
+from .bitcasts import recast_bytes, recast_lanes
 from .lane_moves import split_extract, split_insert
 
 TYPE_CHECKING = False
@@ -44,6 +45,8 @@ def expand_bitcast(splitter: LaneSplitter, table: LaneTable, cast: Instruction, 
         table.define(cast, [builder.cast("bitcast", lane, result.scalar, cast.stem)])
     elif splitter.module.layout and can_regroup(source.scalar) and can_regroup(result.scalar):
         recast_lanes(table, cast, by_shifts=True)
+    elif isinstance(source.scalar, ByteType) or isinstance(result.scalar, ByteType):
+        recast_bytes(table, cast)
 
 
 def expand_variable_index(splitter: LaneSplitter, table: LaneTable, move: Instruction, width: int) -> None:
@@ -85,7 +88,7 @@ def expand_packed_store(splitter: LaneSplitter, table: LaneTable, store: Instruc
 
 
 def _unit_of(packed: Type) -> Type:
-    """A packed vector is accessed by bytes, so that poison stays in its own even with no `freeze`.
+    """A packed vector is accessed by bytes, so that poison in memory stays in its own.
 
     But memory that was written with a type that has spare bits may only be read with one as wide.
     """

@@ -2,7 +2,16 @@
 
 from __future__ import annotations
 
-from ...ir import DebugInfo, Instruction, StructType, VectorType, struct_type, vector_type
+from ...ir import (
+    Constant,
+    DebugInfo,
+    FloatType,
+    Instruction,
+    StructType,
+    VectorType,
+    struct_type,
+    vector_type,
+)
 from ...ir.folding import fold
 from ...ir.names import lane_ref
 from ...ir.opcodes import FAST_MATH_FLAGS, POISON_FLAGS, TAIL_FLAGS
@@ -35,6 +44,8 @@ class LaneSplitter:
         "min_bits",
         "kept",
         "_widths",
+        "_growths",
+        "_has_halves",
         "forms",
     )
 
@@ -61,26 +72,60 @@ class LaneSplitter:
         self.kept: set[Instruction] = set()
         """Instructions of the current function that must stay whole."""
         self._widths: dict[Form, int | str] = {}
+        self._growths: dict[Form, int] = {}
+        self._has_halves = False
         self.forms: dict[tuple[Form, int], list[Form]] = {}
         """The form of each piece, by the whole's form and the pieces' width."""
 
     def split(self, function: Function, trace: Trace | None) -> int:
         """Returns how many instructions were replaced."""
-        table = LaneTable(function, self.debug)
-        return table.split(lambda instruction: self.visit(table, instruction), trace)
+        table = LaneTable(function, self.debug, self._growth)
+        self.kept.update(self._tail_carriers(function))
+        count = table.split(lambda instruction: self.visit(table, instruction), trace)
+        if count and self._has_halves:
+            from ..halves import move_as_integers
+
+            move_as_integers(function, trace)
+        return count
+
+    def _tail_carriers(self, function: Function) -> list[Instruction]:
+        if not (function.type.result.lanes and function.summary.may_have_flag("tail")):
+            return []
+        from ...analysis.tail_calls import CARRIES_TAIL_CALL, carriers
+
+        found = carriers(function)
+        for each in found:
+            self.leave(each, CARRIES_TAIL_CALL)
+        return found
+
+    def _may_split(self, instruction: Instruction) -> bool:
+        outline = instruction.outline
+        if outline.opcode not in self.rules or instruction in self.kept or self.keep.keeps(instruction):
+            return False
+        return outline.opcode != "call" or outline.callee.startswith("llvm.")
+
+    def _growth(self, instruction: Instruction) -> int:
+        if not self._may_split(instruction):
+            return 0
+        form = instruction.form
+        if form.opcode in ("insertelement", "extractelement") and isinstance(
+            instruction.inputs[-1], Constant
+        ):
+            return 1
+        found = self._growths.get(form)
+        if found is None:
+            found = self._growths[form] = max([type.lanes for type in (form.type, *form.operand_types)])
+        return found
 
     def visit(self, table: LaneTable, instruction: Instruction) -> None:
-        rules = self.rules.get(instruction.outline.opcode)
-        if rules is None or instruction in self.kept or self.keep.keeps(instruction):
-            return
-        if instruction.outline.opcode == "call" and not instruction.outline.callee.startswith("llvm."):
+        if not self._may_split(instruction):
             return
         form = instruction.form
         width = self._widths.get(form)
         if width is None:
             width = self._widths[form] = self._width(form)
         if isinstance(width, int):
-            for rule in rules:
+            for rule in self.rules[form.opcode]:
                 if instruction not in table.gone:
                     rule(self, table, instruction, width)
         elif width:
@@ -102,6 +147,7 @@ class LaneSplitter:
         if not _LANE_FLAGS.issuperset(form.flags):
             marks = " ".join([flag for flag in form.flags if flag not in _LANE_FLAGS])
             return f"it is marked {marks}, which may not hold lane by lane"
+        self._has_halves |= any(isinstance(v.element, FloatType) and v.element.bits == 16 for v in vectors)
         # A pointer counts as too wide to pack.
         widest = max([vector.element.bits or self.min_bits + 1 for vector in vectors])
         width = max(1, self.min_bits // widest)

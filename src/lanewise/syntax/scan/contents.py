@@ -5,7 +5,7 @@ from __future__ import annotations
 from ...ir.names import canonical, is_numbered, number_of
 from ...patterns import pattern
 from .scanner import scan
-from .tokens import NAME
+from .tokens import NAME, tokenize
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -16,6 +16,19 @@ if TYPE_CHECKING:
     from .source import Source
 
 _SYMBOL: Final = pattern(rf"@{NAME}")
+_SMALL_FILE: Final = 1 << 16
+# The words that may end a declaration or a variable, and with them those that must be followed by more.
+_WHOLE_ENDINGS: Final = frozenset(
+    "comdat unnamed_addr local_unnamed_addr no_sanitize_address no_sanitize_hwaddress any "
+    "sanitize_address_dyninit sanitize_memtag zeroinitializer nounwind readnone readonly writeonly cold "
+    "argmemonly speculatable noreturn nofree nosync nocallback willreturn mustprogress norecurse convergent "
+    "noinline alwaysinline uwtable nobuiltin inaccessiblememonly nonlazybind returns_twice null undef poison "
+    "none true false".split()
+)
+_ENDINGS: Final = _WHOLE_ENDINGS | frozenset(
+    "define declare attributes target source_filename module section partition align code_model addrspace "
+    "memory gc prefix prologue personality".split()
+)
 _NAMESPACES: Final = ("@", "%", "!", "define", "declare")
 
 
@@ -162,27 +175,60 @@ class Contents:
         """A file that is cut short ends inside a word, or lacks something that it names."""
         text = self.source.text
         stump = text[text.rfind("\n") + 1 :]
-        if stump and any(keyword.startswith(stump) for keyword in ("define", "declare", "attributes")):
+        if stump and self._is_part_of_a_word(stump):
             raise self.source.error(len(text), "the input ends inside a word; is it cut short?")
         if self._undefined:
             raise self._undefined
-        self._check_last_node()
-
-    def _check_last_node(self) -> None:
-        """LLVM numbers nodes as it first names them, so in a file that is cut short the next is named."""
         numbers = [number_of(ref) for ref in self.named if ref[0] == "!" and is_numbered(ref)]
-        following = f"!{max(numbers, default=-1) + 1}"
+        is_from_llvm = text.startswith("; ModuleID")
+        if numbers and (is_from_llvm or len(text) > _SMALL_FILE):
+            # LLVM numbers nodes as it first names them, so in a file that is cut short the next is named.
+            self._check_defined(f"!{max(numbers) + 1}")
+        elif "!" in text:
+            self.check_nodes()
+        if is_from_llvm and self.entities and self.entities[-1].kind in ("define", "declare", "attributes"):
+            groups = [number_of(each.ref) for each in self.entities if each.kind == "attributes"]
+            self._check_defined(f"#{max(groups, default=-1) + 1}")
+        if len(text) <= _SMALL_FILE:
+            self._check_comdats()
+
+    def _is_part_of_a_word(self, line: str) -> bool:
+        """Words that are not known pass through, so the start of a known one would."""
+        word = (tokenize(line) or [" "])[-1]
+        is_last = line.endswith(word) and (not self.entities or self.entities[-1].kind != "define")
+        return is_last and word not in _WHOLE_ENDINGS and any(each.startswith(word) for each in _ENDINGS)
+
+    def _check_defined(self, ref: str) -> None:
         # Python searches backwards a third faster.
-        at = self.source.text.rfind(following)
-        at = at if at < 0 else self.source.find_word(following, 0, len(self.source.text))
-        if at >= 0 and self.node(following) is None:
-            raise self.source.error(at, f"{following} is not defined; is the input cut short?")
+        at = self.source.text.rfind(ref)
+        at = at if at < 0 else self.source.find_word(ref, 0, len(self.source.text))
+        if at >= 0 and (ref[0] == "#" or self.node(ref) is None):
+            raise self.source.error(at, f"{ref} is not defined; is the input cut short?")
+
+    def _check_comdats(self) -> None:
+        text, defined = self.source.text, {each.ref for each in self.entities if each.kind == "$"}
+        for entity in (
+            [each for each in self.entities if each.kind in ("@", "define")] if "comdat" in text else ()
+        ):
+            tokens = [
+                *tokenize(text[entity.start : entity.end if entity.kind == "@" else entity.body_start]),
+                "",
+                "",
+            ]
+            at = tokens.index("comdat") if "comdat" in tokens else -1
+            ref = (
+                canonical(tokens[at + 2])
+                if tokens[at + 1] == "(" and tokens[at + 2]
+                else "$" + entity.ref[1:]
+            )
+            if at >= 0 and ref not in defined:
+                raise self.source.error(entity.start, f"{ref} is not defined; is the input cut short?")
 
     def check_nodes(self) -> None:
         self.split_runs()
         for match in pattern(r'(![0-9]++)|"[^"]*+"|;[^\r\n]*+').finditer(self.source.text):
             if match[1] and canonical(match[1]) not in self.named:
-                raise self.source.error(match.start(), f"{match[1]} is not defined")
+                raise self.source.error(match.start(), f"{match[1]} is not defined; is the input cut short?")
 
 
 def _number_unnamed(entities: list[Extent]) -> None:

@@ -42,7 +42,7 @@ def statement_starts(tokens: list[str]) -> list[int]:
             depth += 1
         elif token in (")", "]", "}", ">"):
             depth = max(0, depth - 1)
-        if token != "volatile":
+        if token not in ("volatile", "elementwise"):
             previous = token
     return starts
 
