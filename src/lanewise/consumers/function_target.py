@@ -8,7 +8,7 @@ from ..targets import MaskedAccess, target_for
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from ..intrinsics.masked import MaskedCall
-    from ..ir import Function
+    from ..ir import Function, Module
     from ..targets import Target
 
 
@@ -47,3 +47,12 @@ def is_native(call: MaskedCall, target: Target) -> bool:
         lanes is not None and all(isinstance(each, Int) for each in lanes),
     )
     return target.is_native(access)
+
+
+def word_bits_of(module: Module) -> int:
+    """The width of the target's integer registers, up to 64. 0 for a GPU, whose own lanes are its threads."""
+    layout = module.layout
+    if layout is None or target_for(module.triple).divergent:
+        return 0
+    widest = max(layout.native_widths, default=layout.index_bits())
+    return next((each for each in (64, 32, 16) if each <= widest), 0)

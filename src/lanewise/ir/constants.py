@@ -57,6 +57,11 @@ class Constant(Value):
         return "(" in self._ref
 
     @property
+    def may_be_poison(self) -> bool:
+        """False only if no part of it is poison."""
+        return "poison" in self._ref or (self.holds_expression and not isinstance(self, (Splat, Bytes)))
+
+    @property
     def may_name_type_or_symbol(self) -> bool:
         """False only if it spells no named type, no vector type and no symbol."""
         return "@" in self._ref or "%" in self._ref or "<" in self._ref

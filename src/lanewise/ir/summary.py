@@ -28,8 +28,8 @@ class Summary:
         """The function has been edited."""
         self._samples = self._spells_vector = None
 
-    def _one_of_each(self) -> list[Instruction]:
-        """An instruction for each outline in the function."""
+    def one_of_each(self) -> list[Instruction]:
+        """An instruction of each form in the function, or of each spelling of one. This reads the body."""
         if self._samples is None:
             function = self._function
             self._samples, seen = [], function.module.new_mark()
@@ -47,7 +47,7 @@ class Summary:
         if self._spells_vector is None:
             function = self._function
             if function.changed:
-                found = any(each.outline.mentions_vector for each in self._one_of_each())
+                found = any(each.outline.mentions_vector for each in self.one_of_each())
                 self._spells_vector = found or "<" in function.type.text
             else:
                 self._spells_vector = function.module.syntax.spells_vector(function)
@@ -85,25 +85,25 @@ class Summary:
         """Whether it calls a function whose name starts with `prefix`."""
         function = self._function
         if function.changed:
-            return any(each.outline.callee.startswith(prefix) for each in self._one_of_each())
+            return any(each.outline.callee.startswith(prefix) for each in self.one_of_each())
         return function.module.syntax.may_call(function, prefix)
 
     def callees(self) -> set[str]:
         """The names of the functions that it calls directly. This reads the body."""
-        return {each.outline.callee for each in self._one_of_each() if each.outline.callee}
+        return {each.outline.callee for each in self.one_of_each() if each.outline.callee}
 
     def may_have_opcode(self, opcode: str) -> bool:
         """Whether it has an instruction such as `va_arg`."""
         function = self._function
         if function.changed:
-            return any(each.outline.opcode == opcode for each in self._one_of_each())
+            return any(each.outline.opcode == opcode for each in self.one_of_each())
         return function.module.syntax.body_holds(function, opcode)
 
     def may_have_flag(self, flag: str) -> bool:
         """Whether an instruction has a flag such as `musttail` or `volatile`."""
         function = self._function
         if function.changed:
-            return any(_may_have_flag(each.outline, flag) for each in self._one_of_each())
+            return any(_may_have_flag(each.outline, flag) for each in self.one_of_each())
         return function.module.syntax.body_holds(function, flag)
 
     @property
@@ -111,7 +111,7 @@ class Summary:
         """Whether an alloca holds a struct or an array of structs."""
         function = self._function
         if function.changed:
-            allocas = [each for each in self._one_of_each() if each.outline.opcode == "alloca"]
+            allocas = [each for each in self.one_of_each() if each.outline.opcode == "alloca"]
             return any(is_struct_or_array_of_them(each.form.element) for each in allocas)
         return function.module.syntax.may_allocate_struct(function)
 

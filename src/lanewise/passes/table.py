@@ -89,6 +89,15 @@ PASSES = (
         OPTNONE,
     ),
     Pass(
+        "pack-lanes",
+        "lane_packing",
+        "LanePacking",
+        "compute on several narrow lanes in one machine word, where that is faster",
+        Option("word-bits", 0),
+        Option("assume-no-poison", False),
+        Option("force", False),
+    ),
+    Pass(
         "expand-intrinsics",
         "expand_intrinsics",
         "IntrinsicExpansion",
@@ -165,6 +174,7 @@ LOWER = (
     # These two take values apart with extracts and inserts too. A returned aggregate is left to the second.
     "lower-signatures<{whole_program}>",
     "lower-storage<no-types>",
+    "pack-lanes",
     # In one sweep with the expansions, so that they hand each other lanes.
     "scalarizer<load-store;expand-intrinsics;no-register-blocks>",
     # After the scalarizer, which drops unused lanes itself but joins lanes into words that are cut up again.
