@@ -268,6 +268,67 @@ def _predicated_moves():
         yield predicated(f"experimental.vp.strided.store{names}", "void", type, *place, **more)
 
 
+def _folded(operation, lane, values):
+    """A call that combines some values from first to last."""
+    name, lines, result = f"@llvm.{operation}{suffix(lane)}", [], values[0]
+    for at, value in enumerate(values[1:-1]):
+        lines.append(f"%step{at} = call {lane} {name}({lane} {result}, {lane} {value})")
+        result = f"%step{at}"
+    return call(operation, lane, f"{lane} {result}", f"{lane} {values[-1]}"), "\n".join(lines)
+
+
+def _splices(type):
+    """Two vectors side by side in memory, and a load at the offset."""
+    (lanes, lane), more = parts(type), {"spare": (type, type, "i32")}
+    for side, start in (("left", "add i32 0"), ("right", f"sub i32 {lanes}")):
+        before = f"""{_length("offset", "%s2", lanes)}
+            %both = alloca {lane}, i32 {2 * lanes}
+            %low = bitcast {lane}* %both to {type}*
+            %middle = getelementptr {lane}, {lane}* %both, i32 {lanes}
+            %high = bitcast {lane}* %middle to {type}*
+            store {type} %s0, {type}* %low, align 1
+            store {type} %s1, {type}* %high, align 1
+            %start = {start}, %offset
+            %first = getelementptr {lane}, {lane}* %both, i32 %start
+            %from = bitcast {lane}* %first to {type}*
+            %loaded = load {type}, {type}* %from, align 1"""
+        arguments = (f"{type} %s0", f"{type} %s1", "i32 %offset")
+        yield (
+            call(f"vector.splice.{side}", type, *arguments, before=_length("offset", "%s2", lanes), **more),
+            call("expect", type, f"{type} %loaded", f"{type} zeroinitializer", before=before, **more),
+        )
+
+
+def _newest_stand_ins():
+    for type in ("<4 x i32>", "<7 x i8>", "<1 x i64>", "<16 x i16>"):
+        yield from _splices(type)
+    type, lanes = "<4 x float>", [f"%lane{at}" for at in range(4)]
+    for operation in ("minimumnum", "maximumnum"):
+        taken = "".join(f"{name} = extractelement {type} %s0, i32 {at}\n" for at, name in enumerate(lanes))
+        last, steps = _folded(operation, "float", lanes)
+        ours = call(f"vector.reduce.f{operation}", "float", f"{type} %s0", overloads=[type], spare=(type,))
+        yield ours, last._replace(before=taken + steps, spare=(type,))
+        more = {"type": type, "overloads": [type], "spare": ("float", type)}
+        ours = predicated(f"vp.reduce.f{operation}", "float", "float %s2", f"{type} %s3", **more)
+        nans = constant(type, ["0x7FF8000000000000"] * 4)
+        taken = f"\n%chosen = select <4 x i1> %on, {type} %s3, {type} {nans}\n" + taken.replace(
+            "%s0", "%chosen"
+        )
+        last, steps = _folded(operation, "float", ["%s2", *lanes])
+        yield ours, last._replace(before=ours.before + taken + steps, spare=ours.spare)
+    type, more = "<8 x i1>", {"spare": ("<8 x i1>",)}
+    before = f"""
+        %bits = bitcast {type} %s0 to i8
+        %less = add i8 %bits, -1
+        %clear = xor i8 %bits, -1
+        %below = and i8 %less, %clear
+        %lanes = bitcast i8 %below to {type}"""
+    yield (
+        call("mask.beforefirst", type, f"{type} %s0", **more),
+        call("expect", type, f"{type} %lanes", f"{type} zeroinitializer", before=before, **more),
+    )
+
+
 def _stand_ins():
     """Calls that the newest LLVM cannot compile, each with one that means the same."""
     for name in ("udiv", "sdiv", "urem", "srem"):
@@ -289,6 +350,7 @@ def _stand_ins():
             old._replace(arguments=("float 7.0", f"{type} %whole"), flags="fast", **more),
             new._replace(arguments=(f"float {neutral}", f"{type} %whole"), **more),
         )
+    yield from _newest_stand_ins()
     yield call("ssa.copy", type, type), call("arithmetic.fence", type, type)
     splat = predicated("experimental.vp.splat", type, "float %s2", spare=("float",))
     before = f"%one = insertelement {type} undef, float %s2, i32 0\n"

@@ -276,13 +276,17 @@ _MACHINES = {
 }
 
 
-def run_emulated(machine, text, data, folder, level):
-    """Under QEMU, as a program that needs no C library: it reads the data, calls `@run` and writes it."""
+def run_emulated(machine, text, data, folder, level, first=""):
+    """Under QEMU, as a program that needs no C library: it reads the data, calls `@run` and writes it.
+
+    The instructions in `first` come before all that.
+    """
     options, processor, system_call = _MACHINES[machine]
     arguments = f"ptr @data, i64 {len(data)})"
     start = f"""
         @data = global [{len(data)} x i8] zeroinitializer
         define void @_start() {{
+          {first}
           call i64 asm sideeffect {system_call}(i64 63, i64 0, {arguments}
           call void @run(ptr @data)
           call i64 asm sideeffect {system_call}(i64 64, i64 1, {arguments}

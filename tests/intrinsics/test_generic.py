@@ -1,5 +1,7 @@
 """Each target-independent row computes what LLVM's own code for the intrinsic does."""
 
+import math
+import re
 import struct
 
 import pytest
@@ -7,7 +9,8 @@ import pytest
 import lanewise
 from intrinsics import generic_calls, harness, neon_calls
 from intrinsics.generic_calls import ON_RISC_V, ON_X86, STAND_INS, call
-from lanewise.intrinsics import Site, predicated, row_of, vector
+from lanewise.intrinsics import CallLanes, row_of
+from lanewise.intrinsics.generic import predicated, split_name, vector
 from lanewise.ir import Argument, Builder, Instruction
 from support import jit, tools
 
@@ -50,6 +53,7 @@ def test_lowered_code_gives_what_llvm_gives_on_risc_v(on_risc_v, version):
 
 def test_every_row_is_run():
     used = harness.rows_used(OURS + ON_RISC_V)
+    assert all(vector.ROWS[f"vector.splice.{side}"].otherwise in used for side in ("left", "right"))
     assert {
         name for name, row in (vector.ROWS | predicated.ROWS).items() if row not in used
     } == SHOWN_ELSEWHERE
@@ -63,7 +67,7 @@ def lanes_used(instruction, row):
         lanes[argument] = known or [Argument(argument.type.scalar, "%x") for _ in range(argument.type.lanes)]
         origins |= {lane: {(at, index)} for index, lane in enumerate(lanes[argument]) if not known}
     builder = Builder(instruction.function.module)
-    made = row.compute(Site(instruction, builder, instruction.arguments, lanes.get))
+    made = row.compute(CallLanes(instruction, builder, instruction.arguments, lanes.get))
     for each in builder.out:
         origins[each] = set().union(*[origins.get(operand, ()) for operand in each.operands])
     return [origins.get(lane, set()) for lane in made]
@@ -111,13 +115,81 @@ def test_run_time_moves_of_many_lanes_take_few_instructions_a_lane(name):
     assert text.count("\n") < 512 * 70
 
 
+def calls_that_outgrow_their_lanes(lanes):
+    type, mask, side = f"<{lanes} x i8>", f"<{lanes} x i1>", f"i32 {math.isqrt(lanes)}"
+    return [
+        call("experimental.vector.match", mask, type, type, mask, overloads=[type, type]),
+        call("matrix.multiply", type, type, type, side, side, side, overloads=[type] * 3),
+        call("experimental.vector.compress", type, type, mask, type),
+        call("experimental.vp.reverse", type, type, mask, "i32"),
+        call("experimental.vp.splice", type, type, type, "i32 1", mask, "i32", "i32"),
+        call("vector.splice.left", type, type, type, "i32"),
+        call("vector.splice.right", type, type, type, "i32"),
+    ]
+
+
+@pytest.mark.parametrize("given", calls_that_outgrow_their_lanes(6400), ids=lambda given: given.name)
+def test_code_that_outgrows_its_lanes_is_bounded(given):
+    (left,) = lanewise.lower(lanewise.parse(harness.program([given]))).left
+    assert "over 65,536" in left.reason
+
+
+def test_all_other_code_is_linear_in_the_lanes():
+    def size(given):
+        return harness.lowered([given], 22).count("\n")
+
+    def scaled(given, factor):
+        def more(text):
+            return re.sub(r"<(\d+) x", lambda lanes: f"<{int(lanes[1]) * factor} x", text)
+
+        return given._replace(
+            result=more(given.result),
+            arguments=tuple(map(more, given.arguments)),
+            spare=tuple(map(more, given.spare)),
+        )
+
+    bounded = {split_name(each.name)[0] for each in calls_that_outgrow_their_lanes(4)}
+    checked = {}
+    for given in OURS + ON_RISC_V:
+        base, has_mask = split_name(given.name)[0], "i32 %length" in given.arguments
+        # Those that take only plain inputs can be given any number of lanes.
+        arguments = (
+            tuple(each.rpartition(" %")[0] or each for each in given.arguments)
+            if has_mask
+            else given.arguments
+        )
+        plain = given._replace(arguments=arguments, before="", after="", spare=())
+        if base not in bounded | set(checked) and not re.search(
+            r"%|\*|> <|matrix", f"{plain} {plain.returned}"
+        ):
+            checked[base] = size(scaled(plain, 32)) / size(scaled(plain, 8))
+    assert len(checked) > 100
+    assert {base: ratio for base, ratio in checked.items() if ratio > 4.3} == {}
+
+
+def test_conversions_of_small_floats_are_split():
+    text = """
+    define <2 x i8> @f(<2 x i8> %x) {
+      %wide = call <2 x float> @llvm.convert.from.arbitrary.fp.v2f32.v2i8(<2 x i8> %x, metadata !"Float8E5M2")
+      %r = call <2 x i8> @llvm.convert.to.arbitrary.fp.v2i8.v2f32(<2 x float> %wide, metadata !"Float8E4M3",
+          metadata !"round.tonearest", i1 true)
+      ret <2 x i8> %r
+    }
+    declare <2 x float> @llvm.convert.from.arbitrary.fp.v2f32.v2i8(<2 x i8>, metadata)
+    declare <2 x i8> @llvm.convert.to.arbitrary.fp.v2i8.v2f32(<2 x float>, metadata, metadata, i1)"""
+    result = lanewise.lower(lanewise.parse(text), whole_program=True)
+    assert not result.left
+    assert str(result).count("call float @llvm.convert.from.arbitrary.fp.f32.i8(i8 ") == 2
+    assert str(result).count("call i8 @llvm.convert.to.arbitrary.fp.i8.f32(float ") == 2
+
+
 @pytest.mark.parametrize(
     "given",
     [
         call("vector.reduce.add", "i64", "<4 x i32>"),
         call("vector.reduce.fadd", "i32", "i32", "<4 x i32>"),
         call("vector.splice", "<4 x i32>", "<4 x i32>", "<4 x i32>", "i32 5"),
-        call("vector.splice.left", "<4 x i32>", "<4 x i32>", "<4 x i32>", "i32"),
+        call("vector.splice.left", "<4 x i32>", "<4 x i32>", "<4 x i32>", "i8"),
         call("vector.extract", "<2 x i32>", "<4 x i32>", "i64 4"),
         call("vector.interleave2", "<6 x i32>", "<4 x i32>", "<4 x i32>"),
         call("vp.add", "<4 x float>", "<4 x float>", "<4 x float>", "<4 x i1>", "i32"),

@@ -143,7 +143,7 @@ define i64 @f(ptr %base, ptr %data) {{
     assert jit.call(output, "f", 0, jit.Buffer(struct.pack("<q", 7))).value == 107
 
 
-def test_one_call_loads_one_table():
+def test_one_call_loads_one_catalog():
     script = (
         "import sys; from lanewise.intrinsics import x86; x86.find_row('llvm.x86.sse2.pmadd.wd');"
         "print(*[each for each in x86.MODULES if f'{x86.__name__}.{each}' in sys.modules])"

@@ -1,4 +1,4 @@
-"""Every x86 row against the processor: the scalar code gives the same bits, and `reads` misses no lane.
+"""Every x86 row against the processor: the scalar code gives the same bits, and no bit that is read is missed.
 
 X86_ROUNDS=32 in the environment tries more inputs, and at 128 bits every value of each immediate.
 """
@@ -10,7 +10,8 @@ from functools import cache
 import pytest
 
 import lanewise
-from lanewise.intrinsics import row_of, x86
+from lanewise.intrinsics import formulas_of, row_of, x86
+from lanewise.intrinsics.formulas.catalog import load_catalog
 from lanewise.ir import DOUBLE, FLOAT, VOID, StructType
 from support import jit, tools, x86_calls
 from support.x86_calls import Case
@@ -27,7 +28,7 @@ MAY_CHANGE_NAN = re.compile(
 @cache
 def by_name(module):
     found = {}
-    for entry in x86.load_table(module).entries():
+    for entry in load_catalog(x86.__name__, module).entries():
         found.setdefault(entry.name, []).append(entry)
     return found
 
@@ -44,7 +45,7 @@ def cases_of(entry, old, round):
     """The two dialects see different immediates, and share out the calls with literal operands."""
     seed = 2 * round + old
     has_control = any(
-        each.immediate.startswith(("imm", "nibble", "pred", "mode")) for each in entry.signature.parameters
+        each.immediate.startswith(("imm", "nibble", "pred", "mode")) for each in entry.prototype.parameters
     )
     extra = range(1, 4) if has_control and entry.width == 128 else ()
     return [Case(entry, seed, False), *([] if old else [Case(entry, seed, True)])] + [
@@ -83,11 +84,11 @@ def with_poison_shown(text):
 def nan_format(case, code):
     if not MAY_CHANGE_NAN.search(code):
         return None
-    return "e" if "ps2ph" in case.entry.name else {FLOAT: "f", DOUBLE: "d"}.get(case.signature.result.scalar)
+    return "e" if "ps2ph" in case.entry.name else {FLOAT: "f", DOUBLE: "d"}.get(case.prototype.result.scalar)
 
 
 def difference(case, code, records, expected, actual):
-    format, count = nan_format(case, code), case.signature.result.lanes
+    format, count = nan_format(case, code), case.prototype.result.lanes
     for record, *outputs in zip(records, expected, actual, strict=True):
         if case.entry.name.startswith("sse4a."):
             # The upper half is undefined.
@@ -95,7 +96,7 @@ def difference(case, code, records, expected, actual):
         if outputs[0] != outputs[1] and format:
             outputs = [x86_calls.without_payloads(each, format, count) for each in outputs]
         if outputs[0] != outputs[1]:
-            size = x86_calls.lane_bytes(case.signature.result)
+            size = x86_calls.lane_bytes(case.prototype.result)
             at = next(at for at, (a, b) in enumerate(zip(*outputs, strict=True)) if a != b) // size * size
             lanes = [record[start:][:size] for start in range(at, len(record), REGISTER)]
             want, got, *given = [each[::-1].hex() for each in (*[x[at:][:size] for x in outputs], *lanes)]
@@ -103,15 +104,15 @@ def difference(case, code, records, expected, actual):
     return None
 
 
-def with_unread_lanes_changed(case, call, record, lane):
+def with_unread_bits_changed(case, call, record, lane):
     changed = bytearray(record)
-    read, other = set(row_of(call).reads(call, lane)), case.record()
-    for argument, parameter in enumerate(case.signature.parameters):
+    read, other = formulas_of(call).bits_read(lane), case.record()
+    for argument, parameter in enumerate(case.prototype.parameters):
         size = x86_calls.lane_bytes(parameter.type)
-        for index in range(parameter.type.lanes):
-            if (argument, index) not in read:
-                start = argument * REGISTER + index * size
-                changed[start : start + size] = other[start : start + size]
+        for index in range(parameter.type.lanes or 1):
+            kept = read.get((argument, index), 0).to_bytes(size, "little")
+            for at, bits in enumerate(kept, argument * REGISTER + index * size):
+                changed[at] = changed[at] & bits | other[at] & ~bits
     return bytes(changed)
 
 
@@ -122,7 +123,9 @@ def x86_call(function):
 
 @pytest.mark.parametrize("round", range(ROUNDS))
 @pytest.mark.parametrize("old", [False, True], ids=["llvm22", "llvm7"])
-@pytest.mark.parametrize("module", [each for each in x86.MODULES if not x86.load_table(each).stays])
+@pytest.mark.parametrize(
+    "module", [each for each in x86.MODULES if not load_catalog(x86.__name__, each).stays]
+)
 def test_scalar_code_gives_what_the_processor_gives(module, old, round):
     cases = [case for entry in entries_of(module, old) for case in cases_of(entry, old, round)]
     if not cases:
@@ -147,30 +150,64 @@ def test_scalar_code_gives_what_the_processor_gives(module, old, round):
 
 @pytest.mark.parametrize("round", range(ROUNDS))
 @pytest.mark.parametrize("module", [each for each in x86.MODULES if each != "memory"])
-def test_lanes_that_are_not_read_do_not_matter(module, round):
+def test_bits_that_are_not_read_do_not_matter(module, round):
     entries = [
-        each for each in entries_of(module, False) if not isinstance(each.signature.result, StructType)
+        each for each in entries_of(module, False) if not isinstance(each.prototype.result, StructType)
     ]
     cases = [Case(entry, round, literals) for entry in entries for literals in (False, True)]
     if not cases:
         pytest.skip("the processor has none of these instructions")
     text = x86_calls.module_text(cases, False)
     functions = {each.name: each for each in lanewise.parse(text).functions}
-    inputs, places = [], []
+    inputs, places, widths = [], [], {}
     for at, case in enumerate(cases):
-        call, count = x86_call(functions[f"f{at}"]), case.signature.result.lanes or 1
+        call, count = x86_call(functions[f"f{at}"]), case.prototype.result.lanes or 1
+        widths[case] = 0 if case.prototype.result.lanes else formulas_of(call).width
         count = 1 if case.entry.name.startswith("sse4a.") else count
         places.append([(lane % count, case.record()) for lane in range(max(count, 16))])
-        pairs = [(record, with_unread_lanes_changed(case, call, record, lane)) for lane, record in places[-1]]
+        pairs = [(record, with_unread_bits_changed(case, call, record, lane)) for lane, record in places[-1]]
         inputs.append([record for pair in pairs for record in pair])
     for case, checked, outputs in zip(cases, places, x86_calls.run(text, inputs, False, "host"), strict=True):
-        size = x86_calls.lane_bytes(case.signature.result)
+        size = x86_calls.lane_bytes(case.prototype.result)
         for (lane, _), before, after in zip(checked, outputs[::2], outputs[1::2], strict=True):
             assert before[lane * size :][:size] == after[lane * size :][:size], f"lane {lane} of {case}"
+            if not case.prototype.result.lanes:
+                assert int.from_bytes(before[:size], "little") >> widths[case] == 0, case
+
+
+def compared(text, cases, inputs, lowered, mxcsr):
+    expected = x86_calls.run(text, inputs, False, "host", mxcsr)
+    actual = x86_calls.run(lowered, inputs, False, jit.BASELINE, mxcsr)
+    bodies = lowered.split("\ndefine ")[1 : 1 + len(cases)]
+    return [
+        found
+        for each in zip(cases, bodies, inputs, expected, actual, strict=True)
+        if (found := difference(*each))
+    ]
+
+
+@pytest.mark.parametrize("round", range(ROUNDS))
+@pytest.mark.parametrize(("setter", "flushes"), [("fesetround", 0), ("fesetenv", 0x8040)])
+@pytest.mark.parametrize("module", ["conversions", "floats", "float_fields"])
+def test_what_is_expanded_beside_a_change_of_mode_is_right_in_each_mode(module, setter, flushes, round):
+    def text_of(cases):
+        return x86_calls.module_text(cases, False) + f"declare i32 @{setter}(...)\n"
+
+    cases = [case for entry in entries_of(module, False) for case in cases_of(entry, False, round)]
+    functions = lanewise.parse(text_of(cases)).functions
+    cases = [case for case, each in zip(cases, functions, strict=True) if row_of(x86_call(each)).compute]
+    if not cases:
+        pytest.skip("the processor has none of these instructions")
+    text, inputs = text_of(cases), [[case.record() for _ in range(RECORDS)] for case in cases]
+    lowered = str(lanewise.lower(lanewise.parse(text, llvm_version=22)))
+    assert "@llvm.x86." not in lowered
+    for direction in range(4):
+        wrong = compared(text, cases, inputs, lowered, x86_calls.DEFAULT_MXCSR | flushes | direction << 13)
+        assert not wrong, "\n".join([f"rounding control {direction}", *wrong])
 
 
 @pytest.mark.parametrize("module", x86.MODULES)
-def test_each_name_is_found_in_its_own_table(module):
+def test_each_name_is_found_in_its_own_catalog(module):
     for name, entries in by_name(module).items():
         assert [each for each in x86.MODULES if name in by_name(each)] == [module]
         for entry in entries:
@@ -178,9 +215,11 @@ def test_each_name_is_found_in_its_own_table(module):
             row = row_of(x86_call(function))
             assert row, name
             assert [bool(row.compute), bool(row.generalize), bool(row.stays)].count(True) == 1
-            assert row.pure == (entry.signature.result is not VOID)
+            assert row.pure == (entry.prototype.result is not VOID)
 
 
-def test_each_table_is_listed():
+def test_each_catalog_is_listed():
     folder = tools.ROOT / "src/lanewise/intrinsics/x86"
-    assert {path.stem for path in folder.glob("*.py") if "\nTABLE = " in path.read_text()} == set(x86.MODULES)
+    assert {path.stem for path in folder.glob("*.py") if "\nCATALOG = " in path.read_text()} == set(
+        x86.MODULES
+    )

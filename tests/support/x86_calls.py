@@ -10,12 +10,13 @@ import struct
 
 import llvmlite.binding as llvm
 
-from lanewise.intrinsics.x86.signatures import IMMEDIATES
+from lanewise.intrinsics.notation import IMMEDIATES
 from lanewise.ir import I1, PTR, VOID, FloatType, StructType, float_of_bits
 from support import jit
 from support.x86_inputs import REGISTER, registers
 
 RECORD, OUTPUT = 6 * REGISTER, 6 * REGISTER
+DEFAULT_MXCSR = 0x1F80
 LAYOUT = 'target datalayout = "e-m:e-i64:64-f80:128-n8:16:32:64-S128"\n'
 # What a name needs, in LLVM's words. Every pattern that matches counts.
 _FEATURES = {
@@ -24,6 +25,7 @@ _FEATURES = {
     r"^avx|^fma|^vcvt": "avx2 fma f16c",
     r"^avx512": "avx512vl avx512bw avx512dq avx512cd",
     r"^xop": "xop",
+    r"^mmx": "mmx sse",
     r"\.qi\.|multishift": "avx512vbmi",
     r"vpsh[lr]d|(compress|expand)\.([bw]\.|v\d+i(8|16))": "avx512vbmi2",
     r"vpdp": "avx512vnni",
@@ -55,10 +57,10 @@ class Case:
     """One call. Its immediates, and with `literals` some other arguments, are constants."""
 
     def __init__(self, entry, seed, literals):
-        self.entry, self.signature = entry, entry.signature
+        self.entry, self.prototype = entry, entry.prototype
         self.rng = random.Random(f"{entry.name} {seed}")
         self.arguments = {}
-        for at, parameter in enumerate(self.signature.parameters):
+        for at, parameter in enumerate(self.prototype.parameters):
             if parameter.immediate:
                 self.arguments[at] = str(self._immediate(parameter.immediate, seed))
             elif literals and parameter.type is not PTR and self.rng.random() < 0.6:
@@ -83,7 +85,7 @@ class Case:
 
     def record(self):
         made = []
-        for parameter in self.signature.parameters:
+        for parameter in self.prototype.parameters:
             # Comparisons need equal operands now and then.
             repeats = made and "index" not in parameter.roles and self.rng.random() < 0.08
             made.append(made[-1] if repeats else self.register(parameter))
@@ -100,8 +102,8 @@ class Case:
                 lines.append(f"{ref}.cast = bitcast i8* {ref} to {type}*")
             return f"{type}* {ref}.cast" if typed else f"ptr {ref}"
 
-        lines, arguments, result = [], [], self.signature.result
-        for at, parameter in enumerate(self.signature.parameters):
+        lines, arguments, result = [], [], self.prototype.result
+        for at, parameter in enumerate(self.prototype.parameters):
             type = parameter.type
             if type is PTR:
                 lines.append(f"%a{at} = getelementptr i8, {spell(PTR)} %out, i32 {OUTPUT // 2 + 1}")
@@ -122,7 +124,7 @@ class Case:
             lines.append(f"%s{at} = {'zext' if type.scalar is I1 else 'bitcast'} {type} {value} to {stored}")
             lines.append(f"store {stored} %s{at}, {place('out', at * REGISTER, stored)}, align 1")
         declaration = (
-            f"declare {callee}({', '.join(spell(each.type) for each in self.signature.parameters)})\n"
+            f"declare {callee}({', '.join(spell(each.type) for each in self.prototype.parameters)})\n"
         )
         body = "".join(f"  {line}\n" for line in lines)
         return (
@@ -151,13 +153,20 @@ def module_text(cases, typed):
     return LAYOUT + "".join(dict.fromkeys(declarations)) + "".join(functions)
 
 
-def run(text, inputs, typed, cpu):
+def run(text, inputs, typed, cpu, mxcsr=DEFAULT_MXCSR):
     """For each function in turn, its output on each of its records."""
     pointer = "i8*" if typed else "ptr"
     function = "void (i8*, i8*)*" if typed else "ptr"
     drivers = f"""
+define void @set_modes(i32 %modes) {{
+  %place = alloca i32
+  store i32 %modes, i32* %place
+  call void asm sideeffect "ldmxcsr ($0)", "r,~{{memory}}"(i32* %place)
+  ret void
+}}
 define void @drive({function} %f, {pointer} %in, {pointer} %out, i64 %count) {{
 entry:
+  call void @set_modes(i32 {mxcsr})
   br label %loop
 loop:
   %at = phi i64 [0, %entry], [%next, %loop]
@@ -170,6 +179,7 @@ loop:
   %done = icmp eq i64 %next, %count
   br i1 %done, label %end, label %loop
 end:
+  call void @set_modes(i32 {DEFAULT_MXCSR})
   ret void
 }}
 """

@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 from ..intrinsics.generic import split_name
-from ..intrinsics.genx_memory import genx_access
-from ..intrinsics.masked import masked_call
+from ..intrinsics.generic.masked import masked_call
+from ..intrinsics.gpu.genx_memory import genx_access
 from ..ir import Constant, Int
 
 TYPE_CHECKING = False

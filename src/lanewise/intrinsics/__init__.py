@@ -1,23 +1,26 @@
-"""Facts about intrinsics, as data: one file or package a family."""
+"""Facts about intrinsics, as data: one package a family."""
 
 from __future__ import annotations
 
-from .rows import Row, Site
+from .rows import CallLanes, Row
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from ..ir import Instruction
+    from .formulas.demand import CallFormulas
 
-__all__ = ["Row", "Site", "row_of"]
+__all__ = ["CallLanes", "Row", "formulas_of", "may_have_formulas", "row_of"]
 
 # By the two words after `llvm.`, or else by one, the module whose `find_row(name)` knows the family. It is
 # imported when needed.
+_WITH_FORMULAS: dict[str, str] = {"x86": "x86", "aarch64.neon": "neon", "aarch64.crypto": "neon"}
 _FAMILIES: dict[str, str] = {
-    "x86": "x86",
-    **dict.fromkeys("vector experimental stepvector get matrix expect ssa fake is".split(), "vector"),
-    "vector.reduce": "vector_reductions",
-    **dict.fromkeys("vp masked.udiv masked.sdiv masked.urem masked.srem".split(), "predicated"),
-    "aarch64": "neon",
+    **_WITH_FORMULAS,
+    **dict.fromkeys(
+        "vector experimental stepvector get mask matrix expect ssa fake is".split(), "generic.vector"
+    ),
+    "vector.reduce": "generic.reductions",
+    **dict.fromkeys("vp masked.udiv masked.sdiv masked.urem masked.srem".split(), "generic.predicated"),
 }
 _found: dict[str, Row | None] = {}
 
@@ -28,8 +31,7 @@ def row_of(call: Instruction) -> Row | None:
     if call.opcode != "call" or not name.startswith("llvm."):
         return None
     if name not in _found:
-        words = name.split(".", 3)[1:3]
-        family = _FAMILIES.get(".".join(words)) or _FAMILIES.get(words[0])
+        family = _family(name, _FAMILIES)
         module = __import__(f"{__name__}.{family}", fromlist=["find_row"]) if family else None
         _found[name] = module.find_row(name) if module else None
     row = _found[name]
@@ -39,3 +41,19 @@ def row_of(call: Instruction) -> Row | None:
     while row is not None and row.accepts is not None and not row.accepts(call):
         row = row.otherwise
     return row
+
+
+def may_have_formulas(name: str) -> bool:
+    """Whether an intrinsic is of a family that formulas describe. This imports none."""
+    return bool(_family(name, _WITH_FORMULAS))
+
+
+def formulas_of(call: Instruction) -> CallFormulas | None:
+    """Those of a call that does nothing but compute them."""
+    row = row_of(call)
+    return row.formulas(call) if row is not None and row.formulas is not None else None
+
+
+def _family(name: str, families: dict[str, str]) -> str:
+    words = name.split(".", 3)[1:3]
+    return families.get(".".join(words)) or families.get(words[0], "")

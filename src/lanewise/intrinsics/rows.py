@@ -7,10 +7,11 @@ if TYPE_CHECKING:
     from collections.abc import Callable, Iterable, Sequence
 
     from ..ir import Builder, Instruction, Value
+    from .formulas.demand import CallFormulas
 
 
-class Site:
-    """One call, as a row sees it while computing it."""
+class CallLanes:
+    """One call and the lanes of its arguments, as a row sees them while computing it."""
 
     __slots__ = ("call", "builder", "arguments", "_lanes_of")
 
@@ -42,27 +43,31 @@ class Row:
         member's lanes in turn for a struct. Lanes that nothing uses are dropped afterwards.
     generalize(call, builder): the same effect in target-independent vector code, such as a masked load,
         for an operation that takes control flow to compute. It returns the result, or None for `void`.
+    formulas(call): the formula of each result lane, if the row was made from formulas.
     stays: why there is no exact scalar code, if there is none.
     pure: whether a call whose result is unused can go.
     otherwise: the row to try for a call of the same name that this one does not accept.
     """
 
-    __slots__ = ("accepts", "reads", "compute", "generalize", "stays", "pure", "otherwise")
+    __slots__ = ("accepts", "reads", "compute", "generalize", "formulas", "stays", "pure", "otherwise")
 
     def __init__(
         self,
         *,
         accepts: Callable[[Instruction], bool] | None = None,
         reads: Callable[[Instruction, int], Iterable[tuple[int, int]]] | None = None,
-        compute: Callable[[Site], list[Value]] | None = None,
+        compute: Callable[[CallLanes], list[Value]] | None = None,
         generalize: Callable[[Instruction, Builder], Value | None] | None = None,
+        formulas: Callable[[Instruction], CallFormulas] | None = None,
         stays: str = "",
         pure: bool = True,
+        otherwise: Row | None = None,
     ) -> None:
         self.accepts = accepts
         self.reads = reads
         self.compute = compute
         self.generalize = generalize
+        self.formulas = formulas
         self.stays = stays
         self.pure = pure
-        self.otherwise: Row | None = None
+        self.otherwise = otherwise

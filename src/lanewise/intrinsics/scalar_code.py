@@ -5,16 +5,34 @@ Each folds constants. A Python integer stands for a constant of the type that is
 
 from __future__ import annotations
 
-from ..ir import FLOAT, HALF, I1, Instruction, Int, Undef, float_of_bits, integer, mangle, zero
+from ..ir import (
+    DOUBLE,
+    FLOAT,
+    HALF,
+    I1,
+    I32,
+    Instruction,
+    Int,
+    Undef,
+    float_of_bits,
+    int_type,
+    integer,
+    mangle,
+    zero,
+)
+from .environment import changed_modes
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable, Sequence
+    from typing import TypeVar
 
     from ..ir import Builder, Type, Value
 
+    Item = TypeVar("Item")
 
-def steady(builder: Builder, value: Value) -> Value:
+
+def frozen(builder: Builder, value: Value) -> Value:
     """`value`, fit to be used more than once: each use of an undef could see other bits."""
     return zero(value.type) if isinstance(value, Undef) else builder.frozen(value)
 
@@ -29,7 +47,7 @@ def extremum(builder: Builder, operation: str, left: Value, right: Value | int) 
     right = integer(left.type, right) if isinstance(right, int) else right
     if builder.dialect.has_intrinsic(operation) and not _are_known(left, right):
         return builder.intrinsic(operation, [left, right])
-    left, right = steady(builder, left), steady(builder, right)
+    left, right = frozen(builder, left), frozen(builder, right)
     predicate = operation[0] + ("lt" if operation.endswith("min") else "gt")
     return builder.select(builder.icmp(predicate, left, right, "wins"), left, right, operation)
 
@@ -80,7 +98,7 @@ def saturating(builder: Builder, opcode: str, left: Value, right: Value, signed:
 
 def saturating_by_extrema(builder: Builder, opcode: str, left: Value, right: Value, signed: bool) -> Value:
     """`right` is first limited to the room that `left` leaves, so no wider type is needed."""
-    left = steady(builder, left)
+    left = frozen(builder, left)
     if not signed:
         room = builder.binary("xor", left, -1, "room") if opcode == "add" else left
         return builder.binary(opcode, left, minimum(builder, right, room, False), "saturated")
@@ -105,13 +123,72 @@ def float_to_integer(builder: Builder, value: Value, type: Type, signed: bool) -
 
 def float_to_integer_by_selects(builder: Builder, value: Value, type: Type, signed: bool) -> Value:
     # A half cannot hold the bounds.
-    value = steady(builder, builder.cast("fpext", value, FLOAT, "wide") if value.type is HALF else value)
+    value = frozen(builder, builder.cast("fpext", value, FLOAT, "wide") if value.type is HALF else value)
     low, high = integer_range(type.bits, signed)
     result = builder.cast("fptosi" if signed else "fptoui", value, type, "whole")
     for predicate, bound, instead in (("olt", low, low), ("oge", high + 1, high)):
         is_past = builder.fcmp(predicate, value, exact_number(value.type, bound), "past")
         result = builder.select(is_past, integer(type, instead), result, "whole")
     return builder.select(builder.fcmp("uno", value, value), zero(type), result, "whole")
+
+
+def round_to_integral(builder: Builder, direction: str, value: Value) -> Value:
+    """What `llvm.<direction>` gives, for "rint", "roundeven", "round", "floor", "ceil" or "trunc".
+
+    `llvm.roundeven` becomes a call of a function that many C libraries lack, so `rint` stands in for it. Back
+    ends compute `llvm.round` with an inexact sum. So both are right only in the default rounding mode.
+    """
+    if direction in ("roundeven", "round") and changed_modes(builder.module):
+        return _round_in_any_mode(builder, direction == "roundeven", frozen(builder, value))
+    return builder.intrinsic("rint" if direction == "roundeven" else direction, [value])
+
+
+def _round_in_any_mode(builder: Builder, ties_to_even: bool, value: Value) -> Value:
+    """To the nearest integer. Each step whose result is used is exact."""
+    one, two = [builder.cast("sitofp", integer(I32, each), value.type) for each in (1, 2)]
+    whole, half = builder.intrinsic("trunc", [value]), builder.binary("fdiv", one, two)
+    fraction = builder.intrinsic("fabs", [builder.binary("fsub", value, whole, "fraction")])
+    goes_away = builder.fcmp("oge", fraction, half, "away")
+    if ties_to_even:
+        halved = builder.binary("fmul", whole, half, "halved")
+        is_odd = builder.fcmp("one", builder.intrinsic("trunc", [halved]), halved, "odd")
+        goes_away = builder.select(is_odd, goes_away, builder.fcmp("ogt", fraction, half, "away"), "away")
+    away = builder.binary("fadd", whole, builder.intrinsic("copysign", [one, value]), "away")
+    return builder.select(goes_away, away, whole, "rounded")
+
+
+def float_extremum(builder: Builder, operation: str, left: Value, right: Value) -> Value:
+    """The least or the greatest, where -0.0 is less than 0.0. The operation starts with "min" or "max".
+
+    "minimum" gives a NaN if either is one, "minnum" passes over a quiet NaN, and "minimumnum" over any.
+    `llvm.minnum` promises less, and the other two may become calls of functions that many C libraries lack.
+    """
+    left, right, type = frozen(builder, left), frozen(builder, right), left.type
+    is_max, bits = operation.startswith("max"), int_type(type.bits)
+    if operation.endswith("num"):
+        only_quiet = not operation.endswith("imumnum")
+        left = builder.select(_is_nan(builder, left, only_quiet), right, left, "number")
+        right = builder.select(_is_nan(builder, right, only_quiet), left, right, "number")
+    chosen = builder.select(builder.fcmp("ogt" if is_max else "olt", left, right), left, right, operation)
+    # Equal numbers differ at most in the sign of a zero.
+    first, second = builder.cast("bitcast", left, bits, "bits"), builder.cast("bitcast", right, bits, "bits")
+    tie = builder.cast(
+        "bitcast", builder.binary("and" if is_max else "or", first, second, "tie"), type, "tie"
+    )
+    chosen = builder.select(builder.fcmp("oeq", left, right), tie, chosen, operation)
+    has_literal = type in (HALF, FLOAT, DOUBLE)
+    nan = exact_number(type, float("nan")) if has_literal else builder.binary("fadd", left, right, "nan")
+    return builder.select(builder.fcmp("uno", left, right), nan, chosen, operation)
+
+
+def _is_nan(builder: Builder, value: Value, only_quiet: bool) -> Value:
+    if not only_quiet:
+        return builder.fcmp("uno", value, value, "nan")
+    from ..ir.floats import FRACTION_BITS
+
+    pattern = (1 << value.type.bits - 1) - (1 << FRACTION_BITS[value.type] - 1)
+    bits = builder.cast("bitcast", value, int_type(value.type.bits), "bits")
+    return builder.icmp("eq", builder.binary("and", bits, pattern), pattern, "quiet")
 
 
 def exact_number(type: Type, value: float) -> Value:
@@ -127,12 +204,12 @@ def absolute(builder: Builder, value: Value) -> Value:
     """The most negative integer stays as it is."""
     if builder.dialect.has_intrinsic("abs") and not _are_known(value):
         return builder.intrinsic("abs", [value, integer(I1, 0)])
-    value = steady(builder, value)
+    value = frozen(builder, value)
     negated = builder.binary("sub", zero(value.type), value, "negated")
     return builder.select(builder.icmp("slt", value, 0, "negative"), negated, value, "abs")
 
 
-def look_up(builder: Builder, table: Sequence[Value], index: Value) -> Value:
+def select_entry(builder: Builder, table: Sequence[Value], index: Value) -> Value:
     """The entry at a run-time index, by a tree of selects: one level for each bit of the index.
 
     Only as many low bits count as the table needs, so the index wraps if the length is a power of two.
@@ -140,7 +217,7 @@ def look_up(builder: Builder, table: Sequence[Value], index: Value) -> Value:
     """
     level = list(table[: 1 << min(index.type.bits, 32)])
     if len(level) > 2:
-        index = steady(builder, index)
+        index = frozen(builder, index)
     bit = 1
     while len(level) > 1:
         is_set = builder.icmp("ne", builder.binary("and", index, bit, "bit"), 0, "bit")
@@ -150,7 +227,7 @@ def look_up(builder: Builder, table: Sequence[Value], index: Value) -> Value:
     return level[0]
 
 
-def reduce_balanced(combine: Callable[[Value, Value], Value], values: Sequence[Value]) -> Value:
+def reduce_balanced(combine: Callable[[Item, Item], Item], values: Sequence[Item]) -> Item:
     """Combine neighbours, then neighbouring results, and so on: `(a, b), (c, d)`."""
     level = list(values)
     while len(level) > 1:

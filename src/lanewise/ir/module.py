@@ -90,6 +90,7 @@ class Module:
         "cpu",
         "features",
         "release",
+        "changed_modes",
         "checks_edits",
         "forms",
         "last_calls",
@@ -127,6 +128,8 @@ class Module:
         """Target features added to those of each function."""
         self.release = 0
         """The LLVM that the module is known to be for, as bitcode is; 0 if only its text tells."""
+        self.changed_modes = -1
+        """The answer of `intrinsics.environment.changed_modes`, once it has been asked."""
         self.checks_edits = True
         """Whether a faulty edit raises IRError at once. Off during the built-in passes, for speed."""
         self.forms: dict[object, Form] = {}

@@ -7,7 +7,7 @@ from ..targets import MaskedAccess, target_for
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from ..intrinsics.masked import MaskedCall
+    from ..intrinsics.generic.masked import MaskedCall
     from ..ir import Function
     from ..targets import Target
 

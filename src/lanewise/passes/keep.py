@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from ..intrinsics.generic import is_lanewise, split_name
-from ..intrinsics.masked import masked_call, operation_of
+from ..intrinsics.generic.masked import masked_call, operation_of
 from ..ir import Error, PointerType, VectorType
 from ..ir.types import inner_types_first
 

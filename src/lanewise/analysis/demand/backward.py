@@ -2,10 +2,9 @@
 
 from __future__ import annotations
 
-from ...intrinsics import row_of
-from ...intrinsics.masked import masked_call
-from ...intrinsics.x86_demand import is_wide_crc, selects_lanes, sign_mask_lanes
-from ...ir import Argument, Constant, Instruction
+from ...intrinsics import formulas_of
+from ...intrinsics.generic.masked import masked_call
+from ...ir import Constant, Instruction
 from ...ir.opcodes import DIVISIONS
 from ..known_bits import forward
 from ..known_bits.bits import low_bits
@@ -16,8 +15,6 @@ from .masks import ALL, demand_of, lane_numbers, live_lanes, whole_lanes
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Callable, Iterable
-
     from ..known_bits import KnownBits, Tables
     from ..known_bits.operations import Operation
     from ..known_bits.shapes import Shape
@@ -53,8 +50,8 @@ def operand_demands(
         return [whole_lanes(shapes[0], live), _in_lanes(shapes[1], ~unread, live)]
     if name == "masked":
         return _masked(instruction, operation, demand, known)
-    if name == "x86":
-        return _x86(instruction, operation, bits, live)
+    if name == "formula":
+        return _formula(instruction, operation, bits, live)
     if name == "amdgcn":
         return [ALL] * len(shapes)
     return [whole_lanes(each, live) if each.lanes == shape.lanes else ALL for each in shapes]
@@ -161,37 +158,26 @@ def _masked(instruction: Instruction, operation: Operation, demand: int, known: 
     return found
 
 
-def _x86(call: Instruction, operation: Operation, bits: int, live: int) -> list[int]:
-    shapes = operation.shapes
-    count, width = sign_mask_lanes(call)
-    if count and shapes[0].total == count * width:
-        signs = sum([1 << lane * width + width - 1 for lane in lane_numbers(bits & low_bits(count))])
-        return [demand_of(shapes[0], signs, shapes[0].all_lanes)]
-    if is_wide_crc(call):
-        return [demand_of(shapes[0], low_bits(32), 1), ALL]
-    row = row_of(call)
-    if row is None or row.reads is None or not row.pure:
+def _formula(call: Instruction, operation: Operation, bits: int, live: int) -> list[int]:
+    shapes, formulas, arguments = operation.shapes, formulas_of(call), call.arguments
+    if formulas is None:
         return [ALL] * len(shapes)
-    # A row may fold constant lanes away, and with a zero factor the other factor too. Yet the constant must
-    # stay, and poison times zero is poison. So it sees constant vectors only where they select lanes.
-    inputs = call.inputs
-    hidden = [Argument(v.type, "") if isinstance(v, Constant) and v.type.lanes else v for v in inputs]
-    read = _lanes_read(row.reads, Instruction(call.form, hidden), live)
-    if hidden != inputs and selects_lanes(call):
-        selected = _lanes_read(row.reads, call, live)
-        read = [read[at] if isinstance(v, Constant) else selected[at] for at, v in enumerate(call.arguments)]
-    # Lanes that are always zero, or unspecified, read nothing. Yet no LLVM promises much of a call on poison.
-    if not any(read):
-        return [ALL] * len(shapes)
-    return [whole_lanes(each, read[at]) if each.lanes > 1 else ALL for at, each in enumerate(shapes)]
-
-
-def _lanes_read(
-    reads: Callable[[Instruction, int], Iterable[tuple[int, int]]], call: Instruction, live: int
-) -> list[int]:
-    """For each argument, the set of lanes that the live lanes depend on."""
-    found = [0] * len(call.arguments)
+    read, lanes = [0] * len(shapes), [0] * len(shapes)
     for lane in lane_numbers(live):
-        for argument, source in reads(call, lane):
-            found[argument] |= 1 << source
-    return found
+        found = formulas.bits_read(lane) if call.type.lanes else formulas.bits_read(lane, bits)
+        for (at, source), wanted in found.items():
+            lanes[at] |= 1 << source
+            read[at] |= wanted << source * shapes[at].width
+    # Lanes that are always zero, or unspecified, read nothing. Yet no LLVM promises much of a call on poison.
+    if not any(lanes):
+        return [ALL] * len(shapes)
+    demands = []
+    for at, shape in enumerate(shapes):
+        # An immediate is in no formula, and an MMX register has no shape.
+        if shape.total != arguments[at].type.bits or (shape.lanes == 1 and not lanes[at]):
+            demands.append(ALL)
+        else:
+            demands.append(
+                demand_of(shape, read[at] if operation.moves_bits else shape.spread(lanes[at]), lanes[at])
+            )
+    return demands

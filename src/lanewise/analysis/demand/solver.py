@@ -117,7 +117,7 @@ class DemandAnalysis:
         """Whether an instruction is needed only for its value. Here no access to memory is."""
         if instruction.outline.opcode == "call":
             operation = self.known.operations.get(instruction)
-            return operation is not None and operation.name not in ("masked", "x86", "amdgcn")
+            return operation is not None and operation.name not in ("masked", "formula", "amdgcn")
         return instruction.outline.computes or instruction.outline.opcode == "phi"
 
     def _visit(self, instruction: Instruction, demand: int) -> list[Value]:

@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
+from ...intrinsics import may_have_formulas
 from ...intrinsics.generic import has_no_effect, is_lanewise, split_name
-from ...intrinsics.masked import operation_of
+from ...intrinsics.generic.masked import operation_of
 from ...ir import I1, FloatType, IntType, PointerType, shaped_like
 from ...ir.opcodes import (
     CASTS,
@@ -44,7 +45,8 @@ class Operation:
 
     lanewise: each lane comes from the same lane of the vector operands, in a way that is not followed.
     reduce: an integer reduction by `predicate`.
-    masked, x86, amdgcn: a call of that family.
+    masked, amdgcn: a call of that family.
+    formula: a call of a family that formulas describe, such as x86.
     the empty string: all of each operand may matter, and nothing is known of the result.
     """
 
@@ -98,7 +100,7 @@ def classify(form: Form, module: Module) -> Operation:
     if name == "masked" and not form.type.lanes and None not in found:
         shape = _UNFOLLOWED
     # The MMX register type has no lanes, yet the result of its movmsk has known bits.
-    if not name or shape is None or (None in found and name != "x86"):
+    if not name or shape is None or (None in found and name != "formula"):
         return OPAQUE
     operation = Operation(name, shape, [each or _UNFOLLOWED for each in found], start, form)
     if name == "reduce":
@@ -121,9 +123,10 @@ def _opcode_name(form: Form, module: Module) -> str:
 
 def _intrinsic_name(form: Form) -> str:
     base, result, arguments = split_name(form.callee)[0], form.type, form.operand_types[1:]
-    family = base.partition(".")[0]
-    if family in ("x86", "amdgcn"):
-        return family
+    if may_have_formulas(form.callee):
+        return "formula"
+    if base.startswith("amdgcn."):
+        return "amdgcn"
     if operation_of(form.callee):
         return "masked"
     if base in _INTEGER_NAMES:

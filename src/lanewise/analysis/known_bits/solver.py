@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from ...intrinsics.x86_demand import result_width
-from ...ir import Argument, Constant, Instruction, Int, Poison, Undef
+from ...intrinsics import formulas_of
+from ...ir import Argument, Constant, Instruction, Int, IntType, Poison, Undef
 from ..control_flow import reverse_post_order
 from . import forward, sources
 from .bits import KnownBits, low_bits, lowest_bit
@@ -294,8 +294,12 @@ class KnownBitsAnalysis:
             return shape.unknown if known.zeros & known.ones else known
         if name == "ptrtoint":
             return KnownBits(shape.total, shape.repeat(low_bits(sources.aligned_bits(inputs[0]))))
-        if name == "x86" and operation.is_integer and (width := result_width(instruction)):
-            return KnownBits(shape.total, ~low_bits(width))
+        if (
+            name == "formula"
+            and isinstance(instruction.type, IntType)
+            and (found := formulas_of(instruction))
+        ):
+            return KnownBits(shape.total, ~low_bits(found.width))
         return shape.unknown
 
 

@@ -1,28 +1,36 @@
-"""AArch64's NEON intrinsics, by their names after `llvm.aarch64.`, less any `neon.`."""
+"""AArch64's NEON intrinsics, by their names after `llvm.aarch64.`, less any `neon.` and their type suffixes.
+
+Each module has the catalog of one job, and is imported when a name may be in it.
+"""
 
 from __future__ import annotations
 
+from ..formulas.catalog import find_in_catalogs
 from ..generic import split_name
-from . import across, conversions, cryptography, floats, integers, memory, shifts, tables
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from ..rows import Row
 
-ROWS: dict[str, Row] = {
-    **across.ROWS,
-    **conversions.ROWS,
-    **cryptography.ROWS,
-    **floats.ROWS,
-    **integers.ROWS,
-    **memory.ROWS,
-    **shifts.ROWS,
-    **tables.ROWS,
+# A module is searched for a name that holds one of its words.
+MODULES = {
+    "tables": "tbl tbx",
+    "memory": "ld st",
+    "shifts": "shl shr vsli vsri",
+    "cryptography": "crypto. pmull64",
+    "conversions": "cvt frint",
+    "across": "addp addl addv minp maxp minv maxv nmp nmv dot mmla",
+    "floats": "fm fa frecps frsqrts vc",
+    "approximations": "recpe rsqrte",
+    "integers": "add sub abd min max abs neg cls mul mla mls xt",
 }
+# The first letter of a name, and whether it stands for signed lanes.
+SIGNS = (("s", True), ("u", False))
+NARROW, WIDE, INTEGERS, FLOATS = "i8 i16 i32", "i16 i32 i64", "i8 i16 i32 i64", "f16 f32 f64"
+# The names of the floating-point extrema, and what LLVM calls them.
+EXTREMA = {"fmin": "minimum", "fmax": "maximum", "fminnm": "minnum", "fmaxnm": "maxnum"}
 
 
 def find_row(name: str) -> Row | None:
-    base = split_name(name)[0]
-    if base.startswith("aarch64.neon."):
-        return ROWS.get(base.removeprefix("aarch64.neon."))
-    return ROWS.get(base.removeprefix("aarch64.")) if base.startswith("aarch64.crypto.") else None
+    base = split_name(name)[0].removeprefix("aarch64.").removeprefix("neon.")
+    return find_in_catalogs(__name__, MODULES, base) if base else None

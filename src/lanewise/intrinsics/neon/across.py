@@ -2,116 +2,99 @@
 
 from __future__ import annotations
 
-from ...ir import I8, I32, FloatType, IntType, int_type
-from ..rows import Row
-from ..scalar_code import combine_all, extremum, reduce_balanced
-from ..vector_shapes import lane_count
-from .floats import EXTREMES, extreme
-from .forms import FLOATS, INTEGERS, NARROW, SIGNS, taking, widened
+from ...ir import I32
+from ..environment import ROUNDING_MODE
+from ..formulas.catalog import Catalog
+from ..formulas.floats import float_extremum
+from ..formulas.language import Formula, ModeTolerant, groups
+from ..formulas.operations import extremum, lane_sum, neighbour_sums
+from ..scalar_code import reduce_balanced
+from . import EXTREMA, FLOATS, INTEGERS, NARROW, SIGNS
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Iterable
+    from collections.abc import Sequence
 
-    from ...ir import Builder, Instruction, Type, Value
-    from ..rows import Site
+    from ...ir import Instruction
 
-_INTEGER_EXTREMES = ("smin", "smax", "umin", "umax")
-
-
-def _combine(builder: Builder, operation: str, left: Value, right: Value) -> Value:
-    if operation == "add":
-        return builder.binary("fadd" if isinstance(left.type, FloatType) else "add", left, right)
-    return (extreme if operation in EXTREMES else extremum)(builder, operation, left, right)
+CATALOG = Catalog(floating=True)
 
 
-def _pairwise(operation: str, elements: tuple[Type, ...]) -> Row:
-    def compute(site: Site) -> list[Value]:
-        lanes = site.lanes(0) + site.lanes(1)
-        return [_combine(site.builder, operation, *lanes[at : at + 2]) for at in range(0, len(lanes), 2)]
+def _reduce(name: str, lanes: Sequence[Formula]) -> Formula:
+    """Neighbours are combined first."""
+    if name == "add":
+        return lane_sum(lanes)
+    if name in EXTREMA:
+        result = reduce_balanced(lambda a, b: float_extremum(EXTREMA[name], a, b), lanes)
+        return ModeTolerant(ROUNDING_MODE, result)
+    return reduce_balanced(lambda a, b: extremum(name, a, b), lanes)
 
-    def reads(call: Instruction, lane: int) -> Iterable[tuple[int, int]]:
-        return [divmod(at, call.type.lanes) for at in (2 * lane, 2 * lane + 1)]
 
-    return Row(accepts=taking("T:TT", elements), reads=reads, compute=compute)
+def _pairwise(name: str, first: list[Formula], second: list[Formula]) -> list[Formula]:
+    return [_reduce(name, pair) for pair in groups(first + second, 2)]
 
 
-def _long_pairwise(signed: bool) -> Row:
-    def compute(site: Site) -> list[Value]:
-        lanes = [widened(site.builder, lane, signed) for lane in site.lanes(0)]
-        return [combine_all(site.builder, "add", lanes[at : at + 2]) for at in range(0, len(lanes), 2)]
+def _across(name: str, lanes: list[Formula]) -> list[Formula]:
+    return [_reduce(name, lanes)]
 
-    def has_half_the_lanes(call: Instruction) -> bool:
-        source = call.arguments[0].type
-        return call.type.scalar is int_type(2 * source.scalar.bits) and call.type.bits == source.bits
 
-    return Row(
-        accepts=taking("V:T", NARROW, has_half_the_lanes),
-        reads=lambda _, lane: [(0, 2 * lane), (0, 2 * lane + 1)],
-        compute=compute,
+def _long_pairwise(signed: bool, lanes: list[Formula]) -> list[Formula]:
+    return neighbour_sums([lane.widened(signed) for lane in lanes], 2)
+
+
+def _long_sum(signed: bool, lanes: list[Formula]) -> list[Formula]:
+    return [lane_sum([lane.widened(signed) for lane in lanes])]
+
+
+def _holds_lane(call: Instruction) -> bool:
+    """An integer result may be declared wider than it is."""
+    return call.type.bits >= call.arguments[0].type.scalar.bits
+
+
+def _holds_long_lane(call: Instruction) -> bool:
+    return call.type.bits >= 2 * call.arguments[0].type.scalar.bits
+
+
+def _add_products(signs: str, old: Formula, left: Sequence[Formula], right: Sequence[Formula]) -> Formula:
+    """`signs` has an `s` or a `u` for each side, or one for both."""
+    pairs = zip(left, right, strict=True)
+    return (
+        lane_sum([a.resize(I32, signs[0] == "s") * b.resize(I32, signs[-1] == "s") for a, b in pairs]) + old
     )
 
 
-def _across(operation: str, elements: tuple[Type, ...], signed: bool = False, is_long: bool = False) -> Row:
-    """Neighbours are combined first. An integer result may be declared wider than it is, and is extended."""
-
-    def compute(site: Site) -> list[Value]:
-        builder, type = site.builder, site.call.type
-        lanes = [widened(builder, lane, signed) for lane in site.lanes(0)] if is_long else site.lanes(0)
-        result = reduce_balanced(lambda left, right: _combine(builder, operation, left, right), lanes)
-        return [builder.resize(result, type, site.call.stem, signed)]
-
-    def has_room(call: Instruction) -> bool:
-        lane = call.arguments[0].type.scalar
-        if isinstance(lane, FloatType):
-            return call.type is lane
-        return isinstance(call.type, IntType) and call.type.bits >= lane.bits << is_long
-
-    return Row(accepts=taking("?:T", elements, has_room), compute=compute)
+def _dot_products(
+    signs: str, sums: list[Formula], left: list[Formula], right: list[Formula]
+) -> list[Formula]:
+    return [_add_products(signs, *each) for each in zip(sums, groups(left, 4), groups(right, 4), strict=True)]
 
 
-def _products(left_signed: bool, right_signed: bool, is_matrix: bool) -> Row:
-    """Each sum gains the products of four bytes, or of a row and a column of eight."""
-
-    def spans(lane: int) -> tuple[range, range]:
-        starts, count = ((lane // 2, lane % 2), 8) if is_matrix else ((lane, lane), 4)
-        left, right = [range(start * count, (start + 1) * count) for start in starts]
-        return left, right
-
-    def compute(site: Site) -> list[Value]:
-        builder, made = site.builder, []
-        left = [builder.resize(each, I32, "wide", left_signed) for each in site.lanes(1)]
-        right = [builder.resize(each, I32, "wide", right_signed) for each in site.lanes(2)]
-        for lane, start in enumerate(site.lanes(0)):
-            terms = [builder.binary("mul", left[i], right[j]) for i, j in zip(*spans(lane), strict=True)]
-            made.append(combine_all(builder, "add", [*terms, start], "dot"))
-        return made
-
-    def reads(_: Instruction, lane: int) -> Iterable[tuple[int, int]]:
-        return [(0, lane), *[(1 + side, at) for side, span in enumerate(spans(lane)) for at in span]]
-
-    def has_sums(call: Instruction) -> bool:
-        sums = call.type
-        is_sized = lane_count(call, 1) == 4 * sums.lanes and (sums.lanes == 4 or not is_matrix)
-        return sums.scalar is I32 and call.arguments[0].type is sums and is_sized
-
-    return Row(accepts=taking("V:VTT", (I8,), has_sums), reads=reads, compute=compute)
+def _matrix_product(
+    signs: str, sums: list[Formula], left: list[Formula], right: list[Formula]
+) -> list[Formula]:
+    rows, columns = groups(left, 8), groups(right, 8)
+    return [_add_products(signs, old, rows[at // 2], columns[at % 2]) for at, old in enumerate(sums)]
 
 
-_PRODUCT_SIGNS = {"s": (True, True), "u": (False, False), "us": (False, True)}
+def _add_by_sign(s: str, signed: bool) -> None:
+    across = "anyint:signed <- NxT" if signed else "anyint <- NxT"
+    for name in (f"{s}min", f"{s}max"):
+        CATALOG.whole(f"{name}p", f"NxT <- NxT NxT for {NARROW}", _pairwise, name)
+        CATALOG.whole(f"{name}v", f"{across} for {NARROW}", _across, name, also=_holds_lane)
+    CATALOG.whole(f"{s}addlp", f"NxW <- 2NxT for {NARROW}", _long_pairwise, signed)
+    CATALOG.whole(f"{s}addv", f"{across} for {INTEGERS}", _across, "add", also=_holds_lane)
+    CATALOG.whole(f"{s}addlv", f"{across} for {NARROW}", _long_sum, signed, also=_holds_long_lane)
 
-ROWS: dict[str, Row] = {
-    # Up to LLVM 8, `addp` adds floats too.
-    "addp": _pairwise("add", INTEGERS + FLOATS),
-    "faddp": _pairwise("add", FLOATS),
-    **{f"{each}p": _pairwise(each, NARROW) for each in _INTEGER_EXTREMES},
-    **{f"{each}p": _pairwise(each, FLOATS) for each in EXTREMES},
-    **{f"{s}addlp": _long_pairwise(signed) for s, signed in SIGNS},
-    **{f"{s}addv": _across("add", INTEGERS, signed) for s, signed in SIGNS},
-    **{f"{s}addlv": _across("add", NARROW, signed, is_long=True) for s, signed in SIGNS},
-    **{f"{each}v": _across(each, NARROW, each[0] == "s") for each in _INTEGER_EXTREMES},
-    "faddv": _across("add", FLOATS),
-    **{f"{each}v": _across(each, FLOATS) for each in EXTREMES},
-    **{f"{name}dot": _products(*signs, False) for name, signs in _PRODUCT_SIGNS.items()},
-    **{f"{name}mmla": _products(*signs, True) for name, signs in _PRODUCT_SIGNS.items()},
-}
+
+for _letter, _signed in SIGNS:
+    _add_by_sign(_letter, _signed)
+for _name in EXTREMA:
+    CATALOG.whole(f"{_name}p", f"NxT <- NxT NxT for {FLOATS}", _pairwise, _name)
+    CATALOG.whole(f"{_name}v", f"T <- NxT for {FLOATS}", _across, _name)
+for _signs in ("s", "u", "us"):
+    CATALOG.whole(f"{_signs}dot", "Nxi32 <- Nxi32 4Nxi8 4Nxi8", _dot_products, _signs)
+    CATALOG.whole(f"{_signs}mmla", "4xi32 <- 4xi32 16xi8 16xi8", _matrix_product, _signs)
+# Up to LLVM 8, `addp` adds floats too.
+CATALOG.whole("addp", f"NxT <- NxT NxT for {INTEGERS} {FLOATS}", _pairwise, "add")
+CATALOG.whole("faddp", f"NxT <- NxT NxT for {FLOATS}", _pairwise, "add")
+CATALOG.whole("faddv", f"T <- NxT for {FLOATS}", _across, "add")

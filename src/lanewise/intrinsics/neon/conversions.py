@@ -2,104 +2,90 @@
 
 from __future__ import annotations
 
-from ...ir import DOUBLE, FLOAT, HALF, I16, I32, Int, int_type
-from ..scalar_code import exact_number, float_to_integer, steady
-from .floats import bits_of, magnitude
-from .forms import FLOATS, SIGNS, lanewise, last_is_in, taking
+from ...ir import DOUBLE, FLOAT, HALF, I32, int_type
+from ..environment import ROUNDING_MODE
+from ..formulas.catalog import Catalog
+from ..formulas.floats import (
+    AWAY,
+    CURRENT,
+    DOWN,
+    NEAREST,
+    TOWARDS_ZERO,
+    UP,
+    magnitude,
+    modes_ignored,
+    number,
+    round_to_integral,
+    saturating_to_integer,
+)
+from ..formulas.language import Formula, ModeTolerant
+from . import FLOATS, SIGNS
 
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from ...ir import Builder, Instruction, Value
-    from ..rows import Row
-
-_ROUNDINGS = {"a": "round", "m": "floor", "n": "roundeven", "p": "ceil", "z": ""}
-_FLOAT_OF_WIDTH = {each.bits: each for each in FLOATS}
+CATALOG = Catalog(floating=True)
+_DIRECTIONS = {"a": AWAY, "m": DOWN, "n": NEAREST, "p": UP, "z": TOWARDS_ZERO}
+_FLOAT_OF_WIDTH = {each.bits: each for each in (HALF, FLOAT, DOUBLE)}
 
 
-def _rounded(builder: Builder, rounding: str, value: Value) -> Value:
-    if not builder.dialect.has_intrinsic(rounding):
-        # Ties go to even in the default mode.
-        rounding = "nearbyint"
-    return builder.intrinsic(rounding, [value]) if rounding else value
-
-
-def _roomy(builder: Builder, value: Value) -> Value:
+def _roomy(lane: Formula) -> Formula:
     """A half cannot hold 2 ** 16."""
-    return builder.cast("fpext", value, FLOAT, "wide") if value.type is HALF else value
+    return lane.cast("fpext", FLOAT) if lane.type is HALF else lane
 
 
-def _to_integer(builder: Builder, rounding: str, signed: bool, value: Value) -> Value:
-    whole = _rounded(builder, rounding, _roomy(builder, value))
-    return float_to_integer(builder, whole, int_type(value.type.bits), signed)
+def _to_integer(direction: str, signed: bool, lane: Formula, places: int = 0) -> Formula:
+    """Scaling is exact, or else overflows to a number that saturates in any rounding mode."""
+    scaled = _roomy(lane)
+    if places:
+        scaled = scaled.binary("fmul", number(scaled.type, 2.0**places))
+    whole = scaled if direction == TOWARDS_ZERO else round_to_integral(direction, scaled)
+    result = saturating_to_integer(signed, int_type(lane.type.bits), whole)
+    return ModeTolerant(modes_ignored(direction, lane.type), result)
 
 
-def _scaled(builder: Builder, value: Value, places: Value, direction: int) -> Value:
-    assert isinstance(places, Int)
-    return builder.binary(
-        "fmul", value, exact_number(value.type, 2.0 ** (direction * places.value)), "scaled"
-    )
-
-
-def _to_fixed(builder: Builder, signed: bool, value: Value, places: Value) -> Value:
-    scaled = _scaled(builder, _roomy(builder, value), places, 1)
-    return float_to_integer(builder, scaled, int_type(value.type.bits), signed)
-
-
-def _from_fixed(builder: Builder, signed: bool, value: Value, places: Value) -> Value:
+def _from_fixed(signed: bool, lane: Formula, places: int) -> Formula:
     """Only one step rounds: the conversion, or for a half the narrowing."""
-    type = _FLOAT_OF_WIDTH[value.type.bits]
-    whole = builder.cast("sitofp" if signed else "uitofp", value, FLOAT if type is HALF else type, "whole")
-    return builder.cast("fptrunc", _scaled(builder, whole, places, -1), type, "narrow")
+    type = _FLOAT_OF_WIDTH[lane.type.bits]
+    whole = lane.cast("sitofp" if signed else "uitofp", FLOAT if type is HALF else type)
+    return whole.binary("fmul", number(whole.type, 2.0**-places)).cast("fptrunc", type)
 
 
-def _to_odd(builder: Builder, value: Value) -> Value:
-    """Narrow toward zero, and set the last bit if anything was lost."""
-    value = steady(builder, value)
-    nearest = builder.cast("fptrunc", value, FLOAT, "nearest")
-    back = builder.cast("fpext", nearest, DOUBLE, "back")
-    grew = builder.fcmp("ogt", magnitude(builder, back), magnitude(builder, value), "grew")
-    bits = builder.binary("sub", bits_of(builder, nearest), builder.resize(grew, I32))
-    bits = builder.binary("or", bits, builder.resize(builder.fcmp("one", back, value, "inexact"), I32))
-    return builder.cast("bitcast", bits, FLOAT, "odd")
+def _to_odd(lane: Formula) -> Formula:
+    """Narrow towards zero, and set the last bit if anything was lost."""
+    lane = lane.frozen()
+    near = lane.cast("fptrunc", FLOAT)
+    back = near.cast("fpext", DOUBLE)
+    grew, is_inexact = magnitude(back).fcmp("ogt", magnitude(lane)), back.fcmp("one", lane)
+    bits = (near.encoding() - grew.resize(I32)) | is_inexact.resize(I32)
+    return ModeTolerant(ROUNDING_MODE, bits.cast("bitcast", FLOAT))
 
 
-def _to_half(builder: Builder, value: Value) -> Value:
-    return bits_of(builder, builder.cast("fptrunc", value, HALF, "half"))
+def _to_half(lane: Formula) -> Formula:
+    return lane.cast("fptrunc", HALF).encoding()
 
 
-def _from_half(builder: Builder, bits: Value) -> Value:
-    return _roomy(builder, builder.cast("bitcast", bits, HALF, "half"))
+def _from_half(bits: Formula) -> Formula:
+    return ModeTolerant(ROUNDING_MODE, _roomy(bits.cast("bitcast", HALF)))
 
 
-def _rounded_to_fit(builder: Builder, rounding: str, bits: int, value: Value) -> Value:
+def _to_even(lane: Formula) -> Formula:
+    return ModeTolerant(modes_ignored(NEAREST, lane.type), round_to_integral(NEAREST, lane))
+
+
+def _rounded_to_fit(direction: str, bits: int, lane: Formula) -> Formula:
     """What no signed integer of this width holds becomes the least one."""
-    whole, limit = _rounded(builder, rounding, steady(builder, value)), 2.0 ** (bits - 1)
-    fits = builder.fcmp("olt", magnitude(builder, whole), exact_number(value.type, limit), "fits")
-    return builder.select(fits, whole, exact_number(value.type, -limit), "whole")
+    whole, limit = round_to_integral(direction, lane.frozen()), 2.0 ** (bits - 1)
+    fits = magnitude(whole).fcmp("olt", number(lane.type, limit))
+    return ModeTolerant(modes_ignored(direction, lane.type), fits.select(whole, number(lane.type, -limit)))
 
 
-def _gives_floats(call: Instruction) -> bool:
-    return call.type.scalar is FLOAT
-
-
-_PLACES = last_is_in(lambda bits: range(1, bits + 1))
-_TO_FIXED, _FROM_FIXED = taking("I:Tc", FLOATS, _PLACES), taking("T:Ic", FLOATS, _PLACES)
-
-ROWS: dict[str, Row] = {
-    **{
-        f"fcvt{letter}{s}": lanewise(taking("I:T", FLOATS), _to_integer, rounding, signed)
-        for letter, rounding in _ROUNDINGS.items()
-        for s, signed in SIGNS
-    },
-    **{f"vcvtfp2fx{s}": lanewise(_TO_FIXED, _to_fixed, signed) for s, signed in SIGNS},
-    **{f"vcvtfx{s}2fp": lanewise(_FROM_FIXED, _from_fixed, signed) for s, signed in SIGNS},
-    "fcvtxn": lanewise(taking("S:T", (DOUBLE,), _gives_floats), _to_odd),
-    "vcvtfp2hf": lanewise(taking("H:T", (FLOAT,)), _to_half),
-    "vcvthf2fp": lanewise(taking("S:T", (I16,), _gives_floats), _from_half),
-    "frintn": lanewise(taking("T:T", FLOATS), _rounded, "roundeven"),
-    **{
-        f"frint{bits}{letter}": lanewise(taking("T:T", (FLOAT, DOUBLE)), _rounded_to_fit, rounding, bits)
-        for bits in (32, 64)
-        for letter, rounding in (("x", "rint"), ("z", "trunc"))
-    },
-}
+for _s, _signed in SIGNS:
+    for _letter, _direction in _DIRECTIONS.items():
+        CATALOG.lanewise(f"fcvt{_letter}{_s}", f"NxI <- NxT for {FLOATS}", _to_integer, _direction, _signed)
+    CATALOG.lanewise(f"vcvtfp2fx{_s}", f"NxI <- NxT right for {FLOATS}", _to_integer, TOWARDS_ZERO, _signed)
+    CATALOG.lanewise(f"vcvtfx{_s}2fp", f"NxT <- NxI right for {FLOATS}", _from_fixed, _signed)
+for _bits in (32, 64):
+    CATALOG.lanewise(f"frint{_bits}x", "NxT <- NxT for f32 f64", _rounded_to_fit, CURRENT, _bits)
+    CATALOG.lanewise(f"frint{_bits}z", "NxT <- NxT for f32 f64", _rounded_to_fit, TOWARDS_ZERO, _bits)
+CATALOG.lanewise("fcvtxn", "Nxf32 <- Nxf64", _to_odd)
+CATALOG.lanewise("vcvtfp2hf", "Nxi16 <- Nxf32", _to_half)
+CATALOG.lanewise("vcvthf2fp", "Nxf32 <- Nxi16", _from_half)
+CATALOG.lanewise("frintn", f"NxT <- NxT for {FLOATS}", _to_even)

@@ -2,157 +2,121 @@
 
 from __future__ import annotations
 
-from ...ir import I1, I8, I16, I32, integer, zero
-from ..rows import Row
-from ..scalar_code import (
+from ...ir import I1, int_type
+from ..formulas.catalog import Catalog
+from ..formulas.language import Formula, combine, constant
+from ..formulas.operations import (
     absolute,
-    combine_all,
+    absolute_difference,
     extremum,
-    minimum,
+    halving,
     saturating,
     saturating_narrow,
-    steady,
 )
-from ..vector_shapes import immediate, lane_count
-from .forms import INTEGERS, NARROW, SIGNS, WIDE, half_of, lanewise, shift_right, taking, widened
+from . import INTEGERS, NARROW, SIGNS, WIDE
 
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from ...ir import Builder, Instruction, Value
-    from ..rows import Site
+CATALOG = Catalog()
 
 
-def _long(builder: Builder, opcode: str, signed: bool, left: Value, right: Value) -> Value:
-    return builder.binary(opcode, widened(builder, left, signed), widened(builder, right, signed))
+def _distance(signed: bool, left: Formula, right: Formula) -> Formula:
+    return absolute_difference(signed, left.type, left, right)
 
 
-def _halving(builder: Builder, opcode: str, signed: bool, rounds: bool, left: Value, right: Value) -> Value:
-    exact = builder.binary("add", _long(builder, opcode, signed, left, right), int(rounds), "rounded")
-    return builder.resize(shift_right(builder, exact, 1, False), left.type, "half")
-
-
-def _distance(builder: Builder, signed: bool, left: Value, right: Value) -> Value:
-    return builder.resize(
-        absolute(builder, _long(builder, "sub", signed, left, right)), left.type, "distance"
-    )
-
-
-def _saturating(builder: Builder, opcode: str, signed: bool, left: Value, right: Value) -> Value:
-    return saturating(builder, opcode, left, right, signed)
-
-
-def _add_other_sign(builder: Builder, signed: bool, left: Value, right: Value) -> Value:
+def _add_other_sign(signed: bool, left: Formula, right: Formula) -> Formula:
     """Flipping the top bit maps the range of `left` onto that of `right`, in order."""
     top = 1 << left.type.bits - 1
-    total = saturating(builder, "add", builder.binary("xor", left, top, "flipped"), right, not signed)
-    return builder.binary("xor", total, top, "sum")
+    return saturating("add", not signed, left ^ top, right) ^ top
 
 
-def _saturating_absolute(builder: Builder, value: Value) -> Value:
-    return minimum(builder, absolute(builder, value), (1 << value.type.bits - 1) - 1, False)
+def _saturating_absolute(lane: Formula) -> Formula:
+    return extremum("umin", absolute(lane), (1 << lane.type.bits - 1) - 1)
 
 
-def _saturating_negation(builder: Builder, value: Value) -> Value:
-    return saturating(builder, "sub", zero(value.type), value, True)
+def _saturating_negation(lane: Formula) -> Formula:
+    return saturating("sub", True, constant(lane.type, 0), lane)
 
 
-def _leading_sign_bits(builder: Builder, value: Value) -> Value:
-    value = steady(builder, value)
-    changes = builder.binary("xor", value, shift_right(builder, value, value.type.bits - 1, True), "changes")
-    return builder.binary("sub", builder.intrinsic("ctlz", [changes, integer(I1, 0)]), 1, "signs")
+def _leading_sign_bits(lane: Formula) -> Formula:
+    lane = lane.frozen()
+    return (lane ^ lane.shift_right(lane.type.bits - 1, True)).intrinsic("ctlz", constant(I1, 0)) - 1
 
 
-def _doubled_high(
-    builder: Builder, opcode: str, rounds: bool, start: Value, left: Value, right: Value
-) -> Value:
+def _long_product(signed: bool, left: Formula, right: Formula) -> Formula:
+    return left.widened(signed) * right.widened(signed)
+
+
+def _doubled_high(opcode: str, rounds: bool, start: Formula, left: Formula, right: Formula) -> Formula:
     """`start` plus or minus the high half of twice the product."""
-    bits, product = left.type.bits, _long(builder, "mul", True, left, right)
-    rounded = builder.binary(opcode, integer(product.type, rounds << bits - 2), product, "rounded")
-    total = builder.binary(
-        "add", shift_right(builder, rounded, bits - 1, True), widened(builder, start, True)
+    bits, product = left.type.bits, _long_product(True, left, right)
+    rounded = constant(product.type, rounds << bits - 2).binary(opcode, product)
+    return saturating_narrow(True, True, left.type, rounded.shift_right(bits - 1, True) + start.widened(True))
+
+
+def _high_product(rounds: bool, left: Formula, right: Formula) -> Formula:
+    return _doubled_high("add", rounds, constant(left.type, 0), left, right)
+
+
+def _high_products_by_lane(
+    rounds: bool, lanes: list[Formula], factors: list[Formula], at: int
+) -> list[Formula]:
+    return [_high_product(rounds, lane, factors[at]) for lane in lanes]
+
+
+def _doubled_long(left: Formula, right: Formula) -> Formula:
+    product = _long_product(True, left, right).frozen()
+    return saturating("add", True, product, product)
+
+
+def _polynomial_product(is_long: bool, left: Formula, right: Formula) -> Formula:
+    left, right = (left.widened(False) if is_long else left).frozen(), right.frozen()
+    return combine("xor", [right.bit(at).select(left << at, 0) for at in range(right.type.bits)])
+
+
+def _narrow(from_signed: bool, to_signed: bool, lane: Formula) -> Formula:
+    return saturating_narrow(from_signed, to_signed, int_type(lane.type.bits // 2), lane)
+
+
+def _high_half(opcode: str, rounds: bool, left: Formula, right: Formula) -> Formula:
+    half = left.type.bits // 2
+    return ((left.binary(opcode, right) + (rounds << half - 1)) >> half).resize(int_type(half))
+
+
+def _add_by_sign(s: str, signed: bool) -> None:
+    narrow, any_width = f"NxT <- NxT NxT for {NARROW}", f"NxT <- NxT NxT for {INTEGERS}"
+    CATALOG.lanewise(f"{s}hadd", narrow, halving, "add", signed, False)
+    CATALOG.lanewise(f"{s}rhadd", narrow, halving, "add", signed, True)
+    CATALOG.lanewise(f"{s}hsub", narrow, halving, "sub", signed, False)
+    CATALOG.lanewise(f"{s}abd", narrow, _distance, signed)
+    for name in (f"{s}min", f"{s}max"):
+        CATALOG.lanewise(name, any_width, extremum, name)
+    for opcode in ("add", "sub"):
+        CATALOG.lanewise(f"{s}q{opcode}", any_width, saturating, opcode, signed)
+    CATALOG.lanewise("suqadd" if signed else "usqadd", any_width, _add_other_sign, signed)
+    CATALOG.lanewise(f"{s}mull", f"NxW <- NxT NxT for {NARROW}", _long_product, signed)
+    CATALOG.lanewise(f"{s}qxtn", f"NxH <- NxT for {WIDE}", _narrow, signed, signed)
+
+
+def _add_by_rounding(r: str, rounds: bool) -> None:
+    name = f"sq{r}dmulh"
+    CATALOG.lanewise(name, "NxT <- NxT NxT for i16 i32", _high_product, rounds)
+    CATALOG.whole(
+        f"{name}.lane {name}.laneq", "NxT <- NxT MxT lane for i16 i32", _high_products_by_lane, rounds
     )
-    return saturating_narrow(builder, total, left.type, True, True)
+    for opcode in ("add", "sub"):
+        CATALOG.lanewise(f"{r}{opcode}hn", f"NxH <- NxT NxT for {WIDE}", _high_half, opcode, rounds)
 
 
-def _multiply_high(builder: Builder, rounds: bool, left: Value, right: Value) -> Value:
-    return _doubled_high(builder, "add", rounds, zero(left.type), left, right)
-
-
-def _multiply_high_by_lane(rounds: bool) -> Row:
-    def compute(site: Site) -> list[Value]:
-        factor = site.lanes(1)[immediate(site.call, 2)]
-        return [_multiply_high(site.builder, rounds, lane, factor) for lane in site.lanes(0)]
-
-    def has_lane(call: Instruction) -> bool:
-        return 0 <= immediate(call, 2) < lane_count(call, 1)
-
-    return Row(
-        accepts=taking("T:TEc", (I16, I32), has_lane),
-        reads=lambda call, lane: [(0, lane), (1, immediate(call, 2))],
-        compute=compute,
-    )
-
-
-def _doubled_long(builder: Builder, left: Value, right: Value) -> Value:
-    product = steady(builder, _long(builder, "mul", True, left, right))
-    return saturating(builder, "add", product, product, True)
-
-
-def carryless_product(builder: Builder, left: Value, right: Value, bits: int) -> Value:
-    """Of polynomials over GF(2), of which `right` has only `bits` coefficients."""
-    left, right, terms = steady(builder, left), steady(builder, right), []
-    for bit in range(bits):
-        is_set = builder.icmp("ne", builder.binary("and", right, 1 << bit, "bit"), 0, "bit")
-        terms.append(
-            builder.select(is_set, builder.binary("shl", left, bit, "term"), zero(left.type), "term")
-        )
-    return combine_all(builder, "xor", terms, "product")
-
-
-def _polynomial(builder: Builder, is_long: bool, left: Value, right: Value) -> Value:
-    return carryless_product(builder, widened(builder, left, False) if is_long else left, right, 8)
-
-
-def _narrow(builder: Builder, from_signed: bool, to_signed: bool, value: Value) -> Value:
-    return saturating_narrow(builder, value, half_of(value.type), from_signed, to_signed)
-
-
-def _high_narrow(builder: Builder, opcode: str, rounds: bool, left: Value, right: Value) -> Value:
-    half = half_of(left.type)
-    total = builder.binary("add", builder.binary(opcode, left, right), rounds << half.bits - 1, "rounded")
-    return builder.resize(shift_right(builder, total, half.bits, False), half, "high")
-
-
-_ANY, _NOT_64, _DOUBLING = taking("T:TT", INTEGERS), taking("T:TT", NARROW), taking("T:TT", (I16, I32))
-_UNARY, _HIGH_HALVES, _NARROWING = taking("T:T", INTEGERS), taking("H:TT", WIDE), taking("H:T", WIDE)
-
-ROWS: dict[str, Row] = {
-    **{f"{s}hadd": lanewise(_NOT_64, _halving, "add", signed, False) for s, signed in SIGNS},
-    **{f"{s}rhadd": lanewise(_NOT_64, _halving, "add", signed, True) for s, signed in SIGNS},
-    **{f"{s}hsub": lanewise(_NOT_64, _halving, "sub", signed, False) for s, signed in SIGNS},
-    **{f"{s}abd": lanewise(_NOT_64, _distance, signed) for s, signed in SIGNS},
-    **{each: lanewise(_ANY, extremum, each) for each in ("smin", "smax", "umin", "umax")},
-    **{f"{s}qadd": lanewise(_ANY, _saturating, "add", signed) for s, signed in SIGNS},
-    **{f"{s}qsub": lanewise(_ANY, _saturating, "sub", signed) for s, signed in SIGNS},
-    "suqadd": lanewise(_ANY, _add_other_sign, True),
-    "usqadd": lanewise(_ANY, _add_other_sign, False),
-    "abs": lanewise(_UNARY, absolute),
-    "sqabs": lanewise(_UNARY, _saturating_absolute),
-    "sqneg": lanewise(_UNARY, _saturating_negation),
-    "cls": lanewise(taking("T:T", NARROW), _leading_sign_bits),
-    "sqdmulh": lanewise(_DOUBLING, _multiply_high, False),
-    "sqrdmulh": lanewise(_DOUBLING, _multiply_high, True),
-    **{f"sqdmulh.{each}": _multiply_high_by_lane(False) for each in ("lane", "laneq")},
-    **{f"sqrdmulh.{each}": _multiply_high_by_lane(True) for each in ("lane", "laneq")},
-    "sqrdmlah": lanewise(taking("T:TTT", (I16, I32)), _doubled_high, "add", True),
-    "sqrdmlsh": lanewise(taking("T:TTT", (I16, I32)), _doubled_high, "sub", True),
-    **{f"{s}mull": lanewise(taking("W:TT", NARROW), _long, "mul", signed) for s, signed in SIGNS},
-    "sqdmull": lanewise(taking("W:TT", (I16, I32)), _doubled_long),
-    "pmul": lanewise(taking("T:TT", (I8,)), _polynomial, False),
-    "pmull": lanewise(taking("W:TT", (I8,)), _polynomial, True),
-    "sqxtn": lanewise(_NARROWING, _narrow, True, True),
-    "uqxtn": lanewise(_NARROWING, _narrow, False, False),
-    "sqxtun": lanewise(_NARROWING, _narrow, True, False),
-    **{f"{each}hn": lanewise(_HIGH_HALVES, _high_narrow, each, False) for each in ("add", "sub")},
-    **{f"r{each}hn": lanewise(_HIGH_HALVES, _high_narrow, each, True) for each in ("add", "sub")},
-}
+for _letter, _signed in SIGNS:
+    _add_by_sign(_letter, _signed)
+_add_by_rounding("", False)
+_add_by_rounding("r", True)
+CATALOG.lanewise("abs", f"NxT <- NxT for {INTEGERS}", absolute)
+CATALOG.lanewise("sqabs", f"NxT <- NxT for {INTEGERS}", _saturating_absolute)
+CATALOG.lanewise("sqneg", f"NxT <- NxT for {INTEGERS}", _saturating_negation)
+CATALOG.lanewise("cls", f"NxT <- NxT for {NARROW}", _leading_sign_bits)
+CATALOG.lanewise("sqrdmlah", "NxT <- NxT NxT NxT for i16 i32", _doubled_high, "add", True)
+CATALOG.lanewise("sqrdmlsh", "NxT <- NxT NxT NxT for i16 i32", _doubled_high, "sub", True)
+CATALOG.lanewise("sqdmull", "NxW <- NxT NxT for i16 i32", _doubled_long)
+CATALOG.lanewise("pmul", "Nxi8 <- Nxi8 Nxi8", _polynomial_product, False)
+CATALOG.lanewise("pmull", "Nxi16 <- Nxi8 Nxi8", _polynomial_product, True)
+CATALOG.lanewise("sqxtun", f"NxH <- NxT for {WIDE}", _narrow, True, False)

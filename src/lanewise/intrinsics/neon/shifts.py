@@ -2,68 +2,48 @@
 
 from __future__ import annotations
 
-from ...ir import I8, Constant, Int, integer, zero
-from ..scalar_code import maximum, minimum, saturating_narrow, steady
-from .forms import INTEGERS, SIGNS, WIDE, half_of, lanewise, last_is_in, shift_right, taking
+from ...ir import I8, Constant, Int, int_type
+from ..formulas.catalog import Catalog
+from ..formulas.language import Formula, chosen_by, constant
+from ..formulas.operations import extremum, saturating_narrow, shift, sign_bit
+from . import INTEGERS, SIGNS, WIDE
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from ...ir import Builder, Instruction, Value
-    from ..rows import Row
+    from ...ir import Instruction
+
+CATALOG = Catalog()
 
 
-def _shift(builder: Builder, opcode: str, value: Value, count: Value) -> Value:
-    """By any unsigned count, where LLVM's own shifts end at the width."""
-    bits = value.type.bits
-    if opcode == "ashr":
-        return builder.binary(opcode, value, minimum(builder, count, bits - 1, False), "shifted")
-    fits = builder.icmp("ult", count, bits, "fits")
-    return builder.select(fits, builder.binary(opcode, value, count, "shifted"), zero(value.type), "shifted")
+def _right(signed: bool, rounds: bool, lane: Formula, count: Formula) -> Formula:
+    """To round, the last bit to leave is added afterwards, so that nothing overflows."""
+    opcode = "ashr" if signed else "lshr"
+    if not rounds:
+        return shift(opcode, lane, count)
+    almost = shift(opcode, lane, count - 1).frozen()
+    return almost.binary(opcode, 1) + (almost & 1)
 
 
-def _rounding_shift(builder: Builder, signed: bool, value: Value, count: Value) -> Value:
-    """The last bit to leave is added afterwards, so that nothing overflows."""
-    one_less = builder.binary("sub", count, 1, "count")
-    almost = steady(builder, _shift(builder, "ashr" if signed else "lshr", value, one_less))
-    last = builder.binary("and", almost, 1, "carry")
-    return builder.binary("add", shift_right(builder, almost, 1, signed), last, "rounded")
+def _saturating_left(signed: bool, lane: Formula, count: Formula) -> Formula:
+    """Nothing is lost if shifting back gives the lane again."""
+    last, shifted = lane.type.bits - 1, shift("shl", lane, count)
+    limit = lane.shift_right(last, True) ^ (1 << last) - 1 if signed else -1
+    return _right(signed, False, shifted, count).icmp("eq", lane).select(shifted, limit)
 
 
-def _saturating_shift(builder: Builder, signed: bool, value: Value, count: Value) -> Value:
-    """Nothing is lost if shifting back gives the value again."""
-    bits, shifted = value.type.bits, _shift(builder, "shl", value, count)
-    is_exact = builder.icmp(
-        "eq", _shift(builder, "ashr" if signed else "lshr", shifted, count), value, "exact"
-    )
-    limit: Value = integer(value.type, -1)
-    if signed:
-        limit = builder.binary(
-            "xor", shift_right(builder, value, bits - 1, True), (1 << bits - 1) - 1, "limit"
-        )
-    return builder.select(is_exact, shifted, limit, "shifted")
-
-
-def _by_register(
-    builder: Builder, signed: bool, saturates: bool, rounds: bool, value: Value, by: Value
-) -> Value:
+def _by_register(signed: bool, saturates: bool, rounds: bool, lane: Formula, by: Formula) -> Formula:
     """The count is the signed low byte of its lane, and a negative one shifts right."""
-    value, type = steady(builder, value), value.type
-    count = builder.resize(builder.resize(steady(builder, by), I8, "count"), type, "count", signed=True)
-    opposite = builder.binary("sub", zero(type), count, "count")
-    if rounds:
-        right = _rounding_shift(builder, signed, value, opposite)
-    else:
-        right = _shift(builder, "ashr" if signed else "lshr", value, opposite)
-    left = (
-        _saturating_shift(builder, signed, value, count)
-        if saturates
-        else _shift(builder, "shl", value, count)
-    )
-    return builder.select(builder.icmp("slt", count, 0, "rightwards"), right, left, "shifted")
+    lane, count = lane.frozen(), by.frozen().resize(I8).resize(lane.type, True)
+    left = _saturating_left(signed, lane, count) if saturates else shift("shl", lane, count)
+    return sign_bit(count).select(_right(signed, rounds, lane, -count), left)
 
 
-def _to_unsigned(builder: Builder, value: Value, count: Value) -> Value:
-    return _saturating_shift(builder, False, steady(builder, maximum(builder, value, 0, True)), count)
+def _to_unsigned(lanes: list[Formula], counts: list[Formula]) -> list[Formula]:
+    """The counts together are the instruction's immediate, so none may change."""
+    return [
+        chosen_by(counts, _saturating_left(False, extremum("smax", lane, 0).frozen(), count))
+        for lane, count in zip(lanes, counts, strict=True)
+    ]
 
 
 def _has_small_counts(call: Instruction) -> bool:
@@ -72,40 +52,30 @@ def _has_small_counts(call: Instruction) -> bool:
     return known is not None and all(isinstance(each, Int) and each.value < each.type.bits for each in known)
 
 
-def _narrowing(builder: Builder, signs: str, rounds: bool, value: Value, by: Value) -> Value:
+def _narrowing(signs: str, rounds: bool, lane: Formula, count: int) -> Formula:
     """`signs` has an `s` or a `u` for the source and for the result, or nothing if it does not saturate."""
-    count, signed, half = builder.resize(by, value.type), signs.startswith("s"), half_of(value.type)
-    if rounds:
-        shifted = _rounding_shift(builder, signed, value, count)
-    else:
-        shifted = shift_right(builder, value, count, signed)
-    if not signs:
-        return builder.resize(shifted, half, "narrow")
-    return saturating_narrow(builder, shifted, half, signed, signs.endswith("s"))
+    signed, half = signs.startswith("s"), int_type(lane.type.bits // 2)
+    shifted = _right(signed, rounds, lane, constant(lane.type, count))
+    return saturating_narrow(signed, signs.endswith("s"), half, shifted) if signs else shifted.resize(half)
 
 
-def _inserting(builder: Builder, opcode: str, old: Value, value: Value, by: Value) -> Value:
-    count = builder.resize(by, value.type)
-    kept = builder.binary("xor", _shift(builder, opcode, integer(old.type, -1), count), -1)
-    new = _shift(builder, opcode, value, count)
-    return builder.binary("or", builder.binary("and", old, kept, "kept"), new, "inserted")
+def _inserting(opcode: str, old: Formula, lane: Formula, by: int) -> Formula:
+    count = constant(lane.type, by)
+    return (old & ~shift(opcode, constant(old.type, -1), count)) | shift(opcode, lane, count)
 
 
-_FROM_0, _FROM_1 = last_is_in(range), last_is_in(lambda bits: range(1, bits + 1))
-_NARROWING = taking("H:Tc", WIDE, _FROM_1)
+def _add_by_rounding(r: str, rounds: bool) -> None:
+    by_register, narrowing = f"NxT <- NxT NxT for {INTEGERS}", f"NxH <- NxT right for {WIDE}"
+    for s, signed in SIGNS:
+        CATALOG.lanewise(f"{s}{r}shl", by_register, _by_register, signed, False, rounds)
+        CATALOG.lanewise(f"{s}q{r}shl", by_register, _by_register, signed, True, rounds)
+        CATALOG.lanewise(f"{s}q{r}shrn", narrowing, _narrowing, s + s, rounds)
+    CATALOG.lanewise(f"sq{r}shrun", narrowing, _narrowing, "su", rounds)
 
-ROWS: dict[str, Row] = {
-    **{
-        f"{s}{q}{r}shl": lanewise(taking("T:TT", INTEGERS), _by_register, signed, bool(q), bool(r))
-        for s, signed in SIGNS
-        for q in ("", "q")
-        for r in ("", "r")
-    },
-    "sqshlu": lanewise(taking("T:TT", INTEGERS, _has_small_counts), _to_unsigned),
-    "rshrn": lanewise(_NARROWING, _narrowing, "", True),
-    **{f"sq{r}shrn": lanewise(_NARROWING, _narrowing, "ss", bool(r)) for r in ("", "r")},
-    **{f"uq{r}shrn": lanewise(_NARROWING, _narrowing, "uu", bool(r)) for r in ("", "r")},
-    **{f"sq{r}shrun": lanewise(_NARROWING, _narrowing, "su", bool(r)) for r in ("", "r")},
-    "vsli": lanewise(taking("T:TTc", INTEGERS, _FROM_0), _inserting, "shl"),
-    "vsri": lanewise(taking("T:TTc", INTEGERS, _FROM_1), _inserting, "lshr"),
-}
+
+_add_by_rounding("", False)
+_add_by_rounding("r", True)
+CATALOG.lanewise("rshrn", f"NxH <- NxT right for {WIDE}", _narrowing, "", True)
+CATALOG.whole("sqshlu", f"NxT <- NxT NxT for {INTEGERS}", _to_unsigned, also=_has_small_counts)
+CATALOG.lanewise("vsli", f"NxT <- NxT NxT left for {INTEGERS}", _inserting, "shl")
+CATALOG.lanewise("vsri", f"NxT <- NxT NxT right for {INTEGERS}", _inserting, "lshr")

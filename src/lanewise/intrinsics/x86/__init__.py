@@ -1,12 +1,9 @@
-"""The x86 intrinsics. Each module has the table of one job, and is imported when a name may be in it."""
+"""The x86 intrinsics. Each module has the catalog of one job, and is imported when a name may be in it."""
 
 from __future__ import annotations
 
+from ..formulas.catalog import APPROXIMATION, find_in_catalogs
 from ..rows import Row
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from .table import Table
 
 PREFIX = "llvm.x86."
 # A module is searched for a name that holds one of its words.
@@ -23,30 +20,25 @@ MODULES = {
     "strings": "pcmpestr pcmpistr",
     "approximations": "rcp rsqrt",
     "xop": "vfrcz",
+    "mmx": "mmx.pmovmskb",
+    "checksums": "crc32",
 }
-APPROXIMATION = "a hardware approximation has no exact scalar form"
+MMX = "MMX is not expanded"
 XOP = "XOP is not expanded"
-# Why the intrinsics that no table has stay, by the start of their names.
+# Why the intrinsics that no catalog has stay, by the start of their names.
 _REASONS = (
     (
         ("aes", "encodekey", "loadiwkey", "sha", "vsha", "vsm"),
         "an x86 cryptographic instruction is not expanded",
     ),
     (("avx512.rcp28", "avx512.rsqrt28", "avx512.exp2"), APPROXIMATION),
-    (("mmx.", "3dnow", "sse.pshuf.w", "sse.cvtp", "sse.cvttp"), "MMX is not expanded"),
+    (("mmx.", "3dnow", "sse.pshuf.w", "sse.cvtp", "sse.cvttp"), MMX),
     (("xop.",), XOP),
     (("avx512fp16.", "avx10"), "AVX-512 FP16 and AVX10 are not expanded"),
 )
 
 
-def load_table(module: str) -> Table:
-    table: Table = __import__(f"{__name__}.{module}", fromlist=["TABLE"]).TABLE
-    return table
-
-
 def find_row(name: str) -> Row | None:
     name = name.removeprefix(PREFIX)
-    for module, words in MODULES.items():
-        if any(word in name for word in words.split()) and (row := load_table(module).row(name)):
-            return row
-    return next((Row(stays=why, pure=False) for starts, why in _REASONS if name.startswith(starts)), None)
+    reasons = (Row(stays=why, pure=False) for starts, why in _REASONS if name.startswith(starts))
+    return find_in_catalogs(__name__, MODULES, name) or next(reasons, None)

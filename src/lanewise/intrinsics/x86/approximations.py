@@ -2,25 +2,23 @@
 
 from __future__ import annotations
 
-from . import APPROXIMATION
-from .table import FLOATS, Table
-from .terms import Term
+from ..formulas.catalog import APPROXIMATION, Catalog
+from ..formulas.language import (
+    depends_on,
+)
+from .registers import FLOATS, WIDTHS
 
-TABLE = Table(floating=True, stays=APPROXIMATION)
-
-
-def depends_on(lane: Term) -> Term:
-    return lane
+CATALOG = Catalog(WIDTHS, floating=True, stays=APPROXIMATION)
 
 
 def _add_approximations(stem: str) -> None:
-    TABLE.lanewise(f"sse.{stem}.ps avx.{stem}.ps.256", "*f32 <- *f32", depends_on)
-    TABLE.lanewise(f"sse.{stem}.ss", "*f32 <- *f32:low+upper", depends_on)
+    CATALOG.lanewise(f"sse.{stem}.ps avx.{stem}.ps.256", "*f32 <- *f32", depends_on)
+    CATALOG.lanewise(f"sse.{stem}.ss", "*f32 <- *f32:low+upper", depends_on)
     for size, lane in FLOATS.items():
         packed = f"*{lane} <- *{lane} *{lane}:pass k"
         scalar = f"*{lane} <- *{lane}:upper *{lane}:low *{lane}:pass k"
-        TABLE.lanewise(f"avx512.{stem}14.p{size}.#", packed, depends_on)
-        TABLE.lanewise(f"avx512.{stem}14.s{size}", scalar, depends_on)
+        CATALOG.lanewise(f"avx512.{stem}14.p{size}.#", packed, depends_on)
+        CATALOG.lanewise(f"avx512.{stem}14.s{size}", scalar, depends_on)
 
 
 _add_approximations("rcp")

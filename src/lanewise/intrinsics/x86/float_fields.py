@@ -5,12 +5,31 @@ from __future__ import annotations
 from ...ir import I1, int_type
 from ...ir.floats import FRACTION_BITS
 from .. import scalar_code
-from .float_terms import DOWN, INFINITY, UP, direction, number, to_integral
-from .permutes import pick
-from .table import FLOATS, Table
-from .terms import Term, combine, constant
+from ..environment import ROUNDING_MODE
+from ..formulas.catalog import Catalog
+from ..formulas.floats import (
+    DOWN,
+    INFINITY,
+    UP,
+    magnitude,
+    modes_ignored,
+    number,
+    round_to_integral,
+)
+from ..formulas.language import (
+    Formula,
+    ModeTolerant,
+    combine,
+    constant,
+)
+from ..formulas.operations import (
+    look_up,
+    sign_bit,
+)
+from .registers import FLOATS, WIDTHS
+from .rounding import direction, to_integral
 
-TABLE = Table(floating=True)
+CATALOG = Catalog(WIDTHS, floating=True)
 _HALF_PI = {32: 0x3FC9_0FDB, 64: 0x3FF9_21FB_5444_2D18}
 
 
@@ -19,8 +38,8 @@ class _Parts:
 
     __slots__ = ("value", "bits", "magnitude", "fraction_bits", "bias", "sign", "infinity", "quiet")
 
-    def __init__(self, lane: Term) -> None:
-        self.value = lane.steady()
+    def __init__(self, lane: Formula) -> None:
+        self.value = lane.frozen()
         self.bits = self.value.encoding()
         self.fraction_bits = FRACTION_BITS[lane.type]
         self.sign = 1 << lane.type.bits - 1
@@ -29,20 +48,20 @@ class _Parts:
         self.bias = self.infinity >> self.fraction_bits + 1
         self.quiet = 1 << self.fraction_bits - 1
 
-    def is_nan(self) -> Term:
+    def is_nan(self) -> Formula:
         return self.magnitude.icmp("ugt", self.infinity)
 
-    def is_quiet_nan(self) -> Term:
+    def is_quiet_nan(self) -> Formula:
         return self.magnitude.icmp("uge", self.infinity | self.quiet)
 
-    def is_signalling_nan(self) -> Term:
+    def is_signalling_nan(self) -> Formula:
         return _between(self.magnitude, self.infinity, self.infinity | self.quiet)
 
-    def is_ordinary(self) -> Term:
+    def is_ordinary(self) -> Formula:
         """Whether it is finite and not zero."""
         return _between(self.magnitude, 0, self.infinity)
 
-    def normalized(self) -> tuple[Term, Term]:
+    def normalized(self) -> tuple[Formula, Formula]:
         """The exponent and the fraction bits that an ordinary number would have if none were denormal."""
         is_denormal = self.magnitude.icmp("ult", 1 << self.fraction_bits)
         scaled = self.value.binary("fmul", number(self.value.type, 2.0**64)).encoding() & self.sign - 1
@@ -50,16 +69,16 @@ class _Parts:
         bias = is_denormal.select(constant(normal.type, self.bias + 64), self.bias)
         return (normal >> self.fraction_bits) - bias, normal & (1 << self.fraction_bits) - 1
 
-    def decode(self, bits: Term) -> Term:
+    def decode(self, bits: Formula) -> Formula:
         return bits.cast("bitcast", self.value.type)
 
 
-def _between(bits: Term, low: int, high: int) -> Term:
+def _between(bits: Formula, low: int, high: int) -> Formula:
     """Whether `low < bits < high`, unsigned."""
     return (bits - (low + 1)).icmp("ult", high - low - 1)
 
 
-def _classify(lane: Term, classes: int) -> Term:
+def _classify(lane: Formula, classes: int) -> Formula:
     x = _Parts(lane)
     tests = (
         x.is_quiet_nan(),
@@ -68,21 +87,23 @@ def _classify(lane: Term, classes: int) -> Term:
         _between(x.bits, x.sign, x.sign | x.infinity),
         x.is_signalling_nan(),
     )
-    return combine("or", [test for at, test in enumerate(tests) if classes >> at & 1] or [constant(I1, 0)])
+    chosen = [test for at, test in enumerate(tests) if classes >> at & 1]
+    return ModeTolerant(ROUNDING_MODE, combine("or", chosen or [constant(I1, 0)]))
 
 
-def _round_to_places(lane: Term, control: int) -> Term:
+def _round_to_places(lane: Formula, control: int) -> Formula:
     """The upper four bits say how many binary places are kept."""
     if control < 16:
         return to_integral(lane, control)
-    lane, type, scale = lane.steady(), lane.type, 2.0 ** (control >> 4)
+    lane, type, scale = lane.frozen(), lane.type, 2.0 ** (control >> 4)
     rounded = to_integral(lane.binary("fmul", number(type, scale)), control)
     # A number so large has no places, and scaling it could overflow.
-    is_large = lane.absolute().fcmp("oge", number(type, 2.0 ** FRACTION_BITS[type]))
-    return is_large.select(lane, rounded.binary("fmul", number(type, 1 / scale)))
+    is_large = magnitude(lane).fcmp("oge", number(type, 2.0 ** FRACTION_BITS[type]))
+    result = is_large.select(lane, rounded.binary("fmul", number(type, 1 / scale)))
+    return ModeTolerant(modes_ignored(direction(control), type), result)
 
 
-def _reduce(lane: Term, control: int) -> Term:
+def _reduce(lane: Formula, control: int) -> Formula:
     """What `_round_to_places` takes away. The subtraction rounds in the same direction."""
     x, way = _Parts(lane), direction(control)
     rounded = _round_to_places(x.value, control)
@@ -94,13 +115,14 @@ def _reduce(lane: Term, control: int) -> Term:
     return x.magnitude.icmp("ne", x.infinity).select(rest, 0)
 
 
-def _exponent(lane: Term) -> Term:
+def _exponent(lane: Formula) -> Formula:
     x = _Parts(lane)
     special = x.magnitude.icmp("eq", 0).select(number(lane.type, -INFINITY), x.value.binary("fmul", x.value))
-    return x.is_ordinary().select(x.normalized()[0].cast("sitofp", lane.type), special)
+    exponent = x.normalized()[0].cast("sitofp", lane.type)
+    return ModeTolerant(ROUNDING_MODE, x.is_ordinary().select(exponent, special))
 
 
-def _mantissa(lane: Term, control: int) -> Term:
+def _mantissa(lane: Formula, control: int) -> Formula:
     """Bits 0 and 1 choose [1, 2), [1/2, 2), [1/2, 1) or [3/4, 3/2). Bit 2 drops the sign; 3 forbids it."""
     x = _Parts(lane)
     exponent, fraction = x.normalized()
@@ -113,10 +135,10 @@ def _mantissa(lane: Term, control: int) -> Term:
         bits |= x.bits & x.sign
     if control & 8:
         bits = x.bits.icmp("ule", x.sign).select(bits, x.sign | x.infinity | x.quiet)
-    return x.decode(x.is_nan().select(x.bits | x.quiet, bits))
+    return ModeTolerant(ROUNDING_MODE, x.decode(x.is_nan().select(x.bits | x.quiet, bits)))
 
 
-def _scale(lane: Term, power: Term) -> Term:
+def _scale(lane: Formula, power: Formula) -> Formula:
     """`lane * 2 ** floor(power)`, in three steps, since one factor cannot span the range.
 
     The largest step is last. So an earlier one is inexact only if the result is zero or infinite anyway.
@@ -125,9 +147,9 @@ def _scale(lane: Term, power: Term) -> Term:
     most = x.bias - 1
     low, high = number(type, -3.0 * most), number(type, 3.0 * most)
     bounded = y.value.fcmp("ogt", low).select(y.value.fcmp("olt", high).select(y.value, high), low)
-    rest, steps = to_integral(bounded, DOWN).cast("fptosi", x.bits.type), []
+    rest, steps = round_to_integral(DOWN, bounded).cast("fptosi", x.bits.type), []
     for _ in range(2):
-        steps.append(Term(rest.type, scalar_code.clamp, rest, -most, most, True))
+        steps.append(Formula(rest.type, scalar_code.clamp, rest, -most, most, True))
         rest -= steps[-1]
     scaled = x.value
     for step in (rest, *reversed(steps)):
@@ -138,7 +160,7 @@ def _scale(lane: Term, power: Term) -> Term:
     return y.magnitude.icmp("ult", y.infinity).select(scaled, extreme)
 
 
-def _range(left: Term, right: Term, control: int) -> Term:
+def _range(left: Formula, right: Formula, control: int) -> Formula:
     """Bit 0 asks for the greater, and bit 1 compares magnitudes. Bits 2 and 3 say which sign to give."""
     a, b = _Parts(left), _Parts(right)
     top = left.type.bits - 1
@@ -152,10 +174,10 @@ def _range(left: Term, right: Term, control: int) -> Term:
     bits = (unsigned | (a.bits & a.sign), winner, unsigned, winner | a.sign)[control >> 2]
     for x in (b, a):
         bits = x.is_signalling_nan().select(x.bits | x.quiet, bits)
-    return a.decode(bits)
+    return ModeTolerant(ROUNDING_MODE, a.decode(bits))
 
 
-def _fix_up(old: Term, lane: Term, responses: Term, exceptions: int) -> Term:
+def _fix_up(old: Formula, lane: Formula, responses: Formula, exceptions: int) -> Formula:
     """`responses` has four bits for each class of `lane`, which choose the result."""
     x, type = _Parts(lane), int_type(lane.type.bits)
     one, nan = x.bias << x.fraction_bits, x.infinity | x.quiet
@@ -164,7 +186,7 @@ def _fix_up(old: Term, lane: Term, responses: Term, exceptions: int) -> Term:
         x.is_nan(),
         x.magnitude.icmp("eq", 0),
         *[x.bits.icmp("eq", each) for each in (one, x.sign | x.infinity, x.infinity)],
-        x.bits.sign_bit(),
+        sign_bit(x.bits),
     )
     start = constant(type, 4 * len(classes))
     for at in reversed(range(len(classes))):
@@ -178,7 +200,7 @@ def _fix_up(old: Term, lane: Term, responses: Term, exceptions: int) -> Term:
         *[number(lane.type, each).encoding() for each in (-0.0, 0.0, -1.0, 1.0, 0.5, 90.0)],
         *[constant(type, each) for each in (_HALF_PI[type.bits], x.infinity - 1, x.sign | x.infinity - 1)],
     ]
-    return x.decode(pick(results, [responses >> start])[0])
+    return ModeTolerant(ROUNDING_MODE, x.decode(look_up(results, [responses >> start])[0]))
 
 
 def _add_forms(size: str, lane: str) -> None:
@@ -192,15 +214,15 @@ def _add_forms(size: str, lane: str) -> None:
         ("scalef", _scale, f"{v} {masked} round?", f"{two} {masked} round"),
         ("range", _range, f"{v} nibble32 {masked} sae?", f"{two} {masked} nibble32 sae"),
     ):
-        TABLE.lanewise(f"avx512.mask.{stem}.p{size}.#", f"{v} <- {v} {packed}", formula)
-        TABLE.lanewise(f"avx512.mask.{stem}.s{size}", scalar, formula)
-    TABLE.lanewise(f"avx512.fpclass.p{size}.#", f"Nxi1 <- {v} imm32", _classify)
-    TABLE.lanewise(f"avx512.mask.fpclass.s{size}", f"k <- {v}:low imm32 k", _classify)
+        CATALOG.lanewise(f"avx512.mask.{stem}.p{size}.#", f"{v} <- {v} {packed}", formula)
+        CATALOG.lanewise(f"avx512.mask.{stem}.s{size}", scalar, formula)
+    CATALOG.lanewise(f"avx512.fpclass.p{size}.#", f"Nxi1 <- {v} imm32", _classify)
+    CATALOG.lanewise(f"avx512.mask.fpclass.s{size}", f"k <- {v}:low imm32 k", _classify)
     for mask, passed in (("mask", "+pass"), ("maskz", "")):
         name, responses = f"avx512.{mask}.fixupimm", f"*i{lane[1:]}"
-        TABLE.lanewise(f"{name}.p{size}.#", f"{v} <- {v}:in{passed} {v} {responses} imm32 k sae?", _fix_up)
+        CATALOG.lanewise(f"{name}.p{size}.#", f"{v} <- {v}:in{passed} {v} {responses} imm32 k sae?", _fix_up)
         notation = f"{v} <- {v}:low{passed} {v}:low+upper {responses}:low imm32 k sae"
-        TABLE.lanewise(f"{name}.s{size}", notation, _fix_up)
+        CATALOG.lanewise(f"{name}.s{size}", notation, _fix_up)
 
 
 for _size, _lane in FLOATS.items():

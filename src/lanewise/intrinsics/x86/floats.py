@@ -3,79 +3,98 @@
 from __future__ import annotations
 
 from ...ir import DOUBLE, FLOAT, I16, I32, int_type
-from .float_terms import number, to_integral
-from .table import FLOATS, Table
-from .terms import Term, blocks, combine, constant, horizontal, regrouped
+from ..environment import ROUNDING_MODE
+from ..formulas.catalog import Catalog
+from ..formulas.floats import (
+    magnitude,
+    number,
+)
+from ..formulas.language import (
+    Formula,
+    ModeTolerant,
+    constant,
+    groups,
+)
+from ..formulas.operations import (
+    lane_sum,
+    neighbour_sums,
+    regrouped,
+)
+from .registers import FLOATS, WIDTHS, block_by_block, blocks
+from .rounding import to_integral
 
-TABLE = Table(floating=True)
+CATALOG = Catalog(WIDTHS, floating=True)
 # Predicates 16 to 31 differ from these only in the exceptions that they raise.
 _PREDICATES = "oeq olt ole uno une uge ugt ord ueq ult ule false one oge ogt true".split()
 _FLAG_TESTS = {"eq": 0, "lt": 1, "le": 2, "neq": 4, "ge": 13, "gt": 14}
 
 
-def _arithmetic(operation: str, left: Term, right: Term) -> Term:
+def _arithmetic(operation: str, left: Formula, right: Formula) -> Formula:
     if operation not in ("min", "max"):
         return left.binary(f"f{operation}", right)
     # The second operand wins if either is a NaN or both are zeros.
-    left, right = left.steady(), right.steady()
-    return left.fcmp("olt" if operation == "min" else "ogt", right).select(left, right)
+    left, right = left.frozen(), right.frozen()
+    first_wins = left.fcmp("olt" if operation == "min" else "ogt", right)
+    return ModeTolerant(ROUNDING_MODE, first_wins.select(left, right))
 
 
-def _square_root(lane: Term) -> Term:
+def _square_root(lane: Formula) -> Formula:
     return lane.intrinsic("sqrt")
 
 
-def _compare(left: Term, right: Term, predicate: int) -> Term:
-    return left.fcmp(_PREDICATES[predicate & 15], right)
+def _compare(left: Formula, right: Formula, predicate: int) -> Formula:
+    return ModeTolerant(ROUNDING_MODE, left.fcmp(_PREDICATES[predicate & 15], right))
 
 
-def _compare_by_name(name: str, left: Term, right: Term) -> Term:
+def _compare_by_name(name: str, left: Formula, right: Formula) -> Formula:
     return _compare(left, right, _FLAG_TESTS[name])
 
 
-def _compare_to_ones(left: Term, right: Term, predicate: int) -> Term:
-    return _compare(left, right, predicate).resize(int_type(left.type.bits), True).cast("bitcast", left.type)
+def _compare_to_ones(left: Formula, right: Formula, predicate: int) -> Formula:
+    ones = _compare(left, right, predicate).resize(int_type(left.type.bits), True)
+    return ModeTolerant(ROUNDING_MODE, ones.cast("bitcast", left.type))
 
 
-def _horizontal(opcode: str, first: list[Term], second: list[Term]) -> list[Term]:
-    return [a.binary(opcode, b) for a, b in horizontal(first, second)]
+def _horizontal(opcode: str, first: list[Formula], second: list[Formula]) -> list[Formula]:
+    lanes = block_by_block(first, second)
+    return (
+        neighbour_sums(lanes, 2) if opcode == "fadd" else [a.binary(opcode, b) for a, b in groups(lanes, 2)]
+    )
 
 
-def _subtract_and_add(left: list[Term], right: list[Term]) -> list[Term]:
+def _subtract_and_add(left: list[Formula], right: list[Formula]) -> list[Formula]:
     return [lane.binary("fadd" if at % 2 else "fsub", right[at]) for at, lane in enumerate(left)]
 
 
-def _fused(name: str, left: Term, right: Term, addend: Term) -> Term:
+def _fused(name: str, left: Formula, right: Formula, addend: Formula) -> Formula:
     """`name` is "madd" or "msub", after an "n" if the product is negated."""
     return (-left if name[0] == "n" else left).intrinsic("fma", right, -addend if "sub" in name else addend)
 
 
 def _fused_in_turn(
-    names: tuple[str, str], left: list[Term], right: list[Term], addends: list[Term]
-) -> list[Term]:
+    names: tuple[str, str], left: list[Formula], right: list[Formula], addends: list[Formula]
+) -> list[Formula]:
     return [_fused(names[at % 2], lane, right[at], addends[at]) for at, lane in enumerate(left)]
 
 
-def _dot_product(left: list[Term], right: list[Term], control: int) -> list[Term]:
+def _dot_product(left: list[Formula], right: list[Formula], control: int) -> list[Formula]:
     """A product that is left out still adds a zero, which turns -0.0 into 0.0."""
     nothing, lanes = constant(left[0].type, 0), []
     for a, b in zip(blocks(left), blocks(right), strict=True):
         places = range(len(a))
-        total = combine(
-            "fadd", [a[at].binary("fmul", b[at]) if control & 16 << at else nothing for at in places]
-        )
+        total = lane_sum([a[at].binary("fmul", b[at]) if control & 16 << at else nothing for at in places])
         lanes += [total if control >> at & 1 else nothing for at in places]
     return lanes
 
 
-def _flushed(lane: Term, least: float) -> Term:
+def _flushed(lane: Formula, least: float) -> Formula:
     """A zero of the same sign for a magnitude below `least`."""
-    lane = lane.steady()
+    lane = lane.frozen()
     signed_zero = lane.binary("fmul", constant(lane.type, 0))
-    return lane.absolute().fcmp("olt", number(lane.type, least)).select(signed_zero, lane)
+    return magnitude(lane).fcmp("olt", number(lane.type, least)).select(signed_zero, lane)
 
 
-def _bfloat_dot_product(sums: list[Term], left: list[Term], right: list[Term]) -> list[Term]:
+def _bfloat_dot_product(sums: list[Formula], left: list[Formula], right: list[Formula]) -> list[Formula]:
     """Two fused steps, the odd lane first, that treat denormal operands and results as zeros.
 
     A double holds the product exactly, and has so many digits that rounding the sum twice does no harm.
@@ -103,61 +122,65 @@ def _add_arithmetic(size: str, lane: str, sse: str) -> None:
     for operation in ("add", "sub", "mul", "div", "min", "max"):
         name, rounding = f"{operation}.p{size}", "sae" if operation in ("min", "max") else "round"
         early = f"{sse}.{name} avx.{name}.256" if rounding == "sae" else "- -"
-        TABLE.lanewise(f"{early} avx512.{name}.512", f"{two} {rounding}?", _arithmetic, operation)
+        CATALOG.lanewise(f"{early} avx512.{name}.512", f"{two} {rounding}?", _arithmetic, operation)
         name = f"{operation}.s{size}"
-        TABLE.lanewise(f"{sse}.{name}", scalar, _arithmetic, operation)
-        TABLE.lanewise(
+        CATALOG.lanewise(f"{sse}.{name}", scalar, _arithmetic, operation)
+        CATALOG.lanewise(
             f"avx512.mask.{name}.round", f"{scalar} *{lane}:pass k {rounding}", _arithmetic, operation
         )
     name = f"sqrt.p{size}"
-    TABLE.lanewise(f"{sse}.{name} avx.{name}.256 avx512.{name}.512", f"{one} round?", _square_root)
-    TABLE.lanewise(f"{sse}.sqrt.s{size}", f"{one}:low+upper", _square_root)
-    TABLE.lanewise(f"avx512.mask.sqrt.s{size}", f"{one}:upper *{lane}:low *{lane}:pass k round", _square_root)
-    TABLE.lanewise(f"sse41.round.p{size} avx.round.p{size}.256", f"{one} nibble32", to_integral)
-    TABLE.lanewise(f"sse41.round.s{size}", f"{one}:upper *{lane}:low nibble32", to_integral)
-    TABLE.whole(f"sse3.addsub.p{size} avx.addsub.p{size}.256", two, _subtract_and_add)
+    CATALOG.lanewise(f"{sse}.{name} avx.{name}.256 avx512.{name}.512", f"{one} round?", _square_root)
+    CATALOG.lanewise(f"{sse}.sqrt.s{size}", f"{one}:low+upper", _square_root)
+    CATALOG.lanewise(
+        f"avx512.mask.sqrt.s{size}", f"{one}:upper *{lane}:low *{lane}:pass k round", _square_root
+    )
+    CATALOG.lanewise(f"sse41.round.p{size} avx.round.p{size}.256", f"{one} nibble32", to_integral)
+    CATALOG.lanewise(f"sse41.round.s{size}", f"{one}:upper *{lane}:low nibble32", to_integral)
+    CATALOG.whole(f"sse3.addsub.p{size} avx.addsub.p{size}.256", two, _subtract_and_add)
     for operation in ("add", "sub"):
         name = f"h{operation}.p{size}"
-        TABLE.whole(f"sse3.{name} avx.{name}.256", two, _horizontal, f"f{operation}")
+        CATALOG.whole(f"sse3.{name} avx.{name}.256", two, _horizontal, f"f{operation}")
 
 
 def _add_comparisons(size: str, lane: str, sse: str) -> None:
     name, packed, low = f"cmp.p{size}", f"*{lane} *{lane}", f"*{lane}:low *{lane}:low"
-    TABLE.lanewise(f"{sse}.{name} avx.{name}.256", f"*{lane} <- {packed} predicate8", _compare_to_ones)
-    TABLE.lanewise(f"avx512.{name}.#", f"Nxi1 <- {packed} predicate32 sae?", _compare)
-    TABLE.lanewise(f"avx512.mask.{name}.#", f"Nxi1 <- {packed} predicate32 Nxi1:mask sae?", _compare)
+    CATALOG.lanewise(f"{sse}.{name} avx.{name}.256", f"*{lane} <- {packed} predicate8", _compare_to_ones)
+    CATALOG.lanewise(f"avx512.{name}.#", f"Nxi1 <- {packed} predicate32 sae?", _compare)
+    CATALOG.lanewise(f"avx512.mask.{name}.#", f"Nxi1 <- {packed} predicate32 Nxi1:mask sae?", _compare)
     name = f"cmp.s{size}"
-    TABLE.lanewise(f"{sse}.{name}", f"*{lane} <- *{lane}:low+upper *{lane}:low predicate8", _compare_to_ones)
-    TABLE.lanewise(f"avx512.mask.{name}", f"k <- {low} predicate32 k sae", _compare)
-    TABLE.lanewise(f"avx512.vcomi.s{size}", f"i32 <- {low} predicate32 sae", _compare)
+    CATALOG.lanewise(
+        f"{sse}.{name}", f"*{lane} <- *{lane}:low+upper *{lane}:low predicate8", _compare_to_ones
+    )
+    CATALOG.lanewise(f"avx512.mask.{name}", f"k <- {low} predicate32 k sae", _compare)
+    CATALOG.lanewise(f"avx512.vcomi.s{size}", f"i32 <- {low} predicate32 sae", _compare)
     for test in _FLAG_TESTS:
         for stem in ("comi", "ucomi"):
-            TABLE.lanewise(f"{sse}.{stem}{test}.s{size}", f"i32 <- {low}", _compare_by_name, test)
+            CATALOG.lanewise(f"{sse}.{stem}{test}.s{size}", f"i32 <- {low}", _compare_by_name, test)
 
 
 def _add_fused(size: str, lane: str) -> None:
     packed, low = f"*{lane} <- *{lane} *{lane} *{lane} round?", f"*{lane}:low"
     for name in ("madd", "msub", "nmadd", "nmsub"):
         widest = f"avx512.vfmadd.p{size}.512" if name == "madd" else ""
-        TABLE.lanewise(f"fma.vf{name}.p{size} fma.vf{name}.p{size}.256 {widest}", packed, _fused, name)
-        TABLE.lanewise(f"fma.vf{name}.s{size}", f"*{lane} <- {low}+upper {low} {low}", _fused, name)
+        CATALOG.lanewise(f"fma.vf{name}.p{size} fma.vf{name}.p{size}.256 {widest}", packed, _fused, name)
+        CATALOG.lanewise(f"fma.vf{name}.s{size}", f"*{lane} <- {low}+upper {low} {low}", _fused, name)
         if name != "nmadd":
             notation = f"*{lane} <- {low} {low} {low}+upper+pass k round"
-            TABLE.lanewise(f"avx512.mask3.vf{name}.s{size}", notation, _fused, name)
+            CATALOG.lanewise(f"avx512.mask3.vf{name}.s{size}", notation, _fused, name)
     for mask, roles in (("mask", "upper+pass"), ("maskz", "upper")):
         notation = f"*{lane} <- {low}+{roles} {low} {low} k round"
-        TABLE.lanewise(f"avx512.{mask}.vfmadd.s{size}", notation, _fused, "madd")
+        CATALOG.lanewise(f"avx512.{mask}.vfmadd.s{size}", notation, _fused, "madd")
     name = f"vfmaddsub.p{size}"
-    TABLE.whole(f"fma.{name} fma.{name}.256 avx512.{name}.512", packed, _fused_in_turn, ("msub", "madd"))
+    CATALOG.whole(f"fma.{name} fma.{name}.256 avx512.{name}.512", packed, _fused_in_turn, ("msub", "madd"))
     name = f"vfmsubadd.p{size}"
-    TABLE.whole(f"fma.{name} fma.{name}.256", packed, _fused_in_turn, ("madd", "msub"))
+    CATALOG.whole(f"fma.{name} fma.{name}.256", packed, _fused_in_turn, ("madd", "msub"))
 
 
 for _size, _sse in (("s", "sse"), ("d", "sse2")):
     _add_arithmetic(_size, FLOATS[_size], _sse)
     _add_comparisons(_size, FLOATS[_size], _sse)
     _add_fused(_size, FLOATS[_size])
-TABLE.whole("sse41.dpps avx.dp.ps.256", "*f32 <- *f32 *f32 imm8", _dot_product)
-TABLE.whole("sse41.dppd", "*f64 <- *f64 *f64 imm8", _dot_product)
+CATALOG.whole("sse41.dpps avx.dp.ps.256", "*f32 <- *f32 *f32 imm8", _dot_product)
+CATALOG.whole("sse41.dppd", "*f64 <- *f64 *f64 imm8", _dot_product)
 for _lane in ("bf16", "i32"):
-    TABLE.whole("avx512bf16.dpbf16ps.#", f"*f32 <- *f32 *{_lane} *{_lane}", _bfloat_dot_product)
+    CATALOG.whole("avx512bf16.dpbf16ps.#", f"*f32 <- *f32 *{_lane} *{_lane}", _bfloat_dot_product)

@@ -21,15 +21,16 @@ from ...ir import (
     vector_type,
     zero,
 )
-from ..masked import emit_masked
-from ..scalar_code import integer_range, steady
-from .table import INTEGERS, NARROWINGS, WIDTHS, Table
+from ..formulas.catalog import Catalog
+from ..generic.masked import emit_masked
+from ..scalar_code import frozen, integer_range
+from .registers import INTEGERS, NARROWINGS, WIDTHS
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from ...ir import Builder, Instruction, Type, Value
 
-TABLE = Table()
+CATALOG = Catalog(WIDTHS)
 
 
 def _first_lanes(builder: Builder, vector: Value, count: int) -> Value:
@@ -101,7 +102,7 @@ def _store_bytes(builder: Builder, call: Instruction) -> None:
 def _store_narrowed(saturation: str, bits: int, builder: Builder, call: Instruction) -> None:
     pointer, data, mask = call.arguments
     if saturation:
-        data = steady(builder, data)
+        data = frozen(builder, data)
         low, high = integer_range(bits, saturation == "s")
         for predicate, bound in (("slt", low), ("sgt", high)) if saturation == "s" else (("ugt", high),):
             limit = splat(data.type, integer(data.type.scalar, bound))
@@ -134,14 +135,14 @@ def _add_contiguous() -> None:
         ("avx2", "q", "i64"),
     ):
         load, store, mask = f"{family}.maskload.{suffix}", f"{family}.maskstore.{suffix}", f"*i{lane[1:]}"
-        TABLE.memory(f"{load} {load}.256", f"*{lane} <- ptr {mask}:mask", _masked_load)
-        TABLE.memory(f"{store} {store}.256", f"void <- ptr {mask}:mask *{lane}", _masked_store)
-    TABLE.memory("sse3.ldu.dq avx.ldu.dq.256", "*i8 <- ptr", _load)
-    TABLE.memory("sse2.maskmov.dqu", "void <- *i8 *i8:mask ptr", _store_bytes)
+        CATALOG.generalize(f"{load} {load}.256", f"*{lane} <- ptr {mask}:mask", _masked_load)
+        CATALOG.generalize(f"{store} {store}.256", f"void <- ptr {mask}:mask *{lane}", _masked_store)
+    CATALOG.generalize("sse3.ldu.dq avx.ldu.dq.256", "*i8 <- ptr", _load)
+    CATALOG.generalize("sse2.maskmov.dqu", "void <- *i8 *i8:mask ptr", _store_bytes)
     for sizes in NARROWINGS:
         notation, bits = f"void <- ptr *{INTEGERS[sizes[0]]} k", int(INTEGERS[sizes[1]][1:])
         for saturation in ("", "s", "us"):
-            TABLE.memory(
+            CATALOG.generalize(
                 f"avx512.mask.pmov{saturation}.{sizes}.mem.#", notation, _store_narrowed, saturation, bits
             )
 
@@ -150,13 +151,13 @@ def _add_scattered(size: str, lane: str, early: str, short: str, widest: str) ->
     """The last three are what AVX2, AVX-512VL and AVX-512F call the lane type."""
     data, indices = f"Px{lane}", f"Px{INTEGERS[size]}:index"
     name = f"avx2.gather.{size}.{early}"
-    TABLE.memory(f"{name} {name}.256", f"{data} <- {data} ptr {indices} {data}:mask scale8", _gather)
+    CATALOG.generalize(f"{name} {name}.256", f"{data} <- {data} ptr {indices} {data}:mask scale8", _gather)
     ends = [f"{'siv' if size == 'd' else 'div'}{width // int(lane[1:])}.{short}" for width in WIDTHS[:2]]
     for start, mask in (("avx512", "k"), ("avx512.mask", "Nxi1:mask")):
         names = f"{start}.gather3{ends[0]} {start}.gather3{ends[1]} {start}.gather.{size}{widest}.512"
-        TABLE.memory(names, f"{data} <- {data} ptr {indices} {mask} scale32", _gather)
+        CATALOG.generalize(names, f"{data} <- {data} ptr {indices} {mask} scale32", _gather)
         names = f"{start}.scatter{ends[0]} {start}.scatter{ends[1]} {start}.scatter.{size}{widest}.512"
-        TABLE.memory(names, f"void <- ptr {mask} {indices} {data} scale32", _scatter)
+        CATALOG.generalize(names, f"void <- ptr {mask} {indices} {data} scale32", _scatter)
 
 
 _add_contiguous()

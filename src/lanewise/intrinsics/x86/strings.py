@@ -7,10 +7,22 @@ bits 4 and 5 what to negate, and bit 6 the form of the result.
 from __future__ import annotations
 
 from ...ir import I8, I16, I32
-from .table import Table
-from .terms import Term, combine, constant, groups, join, regrouped, steady
+from ..formulas.catalog import Catalog
+from ..formulas.language import (
+    Formula,
+    combine,
+    constant,
+    frozen,
+    groups,
+)
+from ..formulas.operations import (
+    absolute,
+    join,
+    regrouped,
+)
+from .registers import WIDTHS
 
-TABLE = Table()
+CATALOG = Catalog(WIDTHS)
 _ANY, _RANGES, _EACH, _SUBSTRING = range(4)
 
 
@@ -19,17 +31,17 @@ class _Text:
 
     __slots__ = ("characters", "valid")
 
-    def __init__(self, lanes: list[Term], length: Term | None, control: int) -> None:
-        self.characters = regrouped(steady(lanes), I16 if control & 1 else I8)
-        self.valid: list[Term] = []
+    def __init__(self, lanes: list[Formula], length: Formula | None, control: int) -> None:
+        self.characters = regrouped(frozen(lanes), I16 if control & 1 else I8)
+        self.valid: list[Formula] = []
         for at, character in enumerate(self.characters):
             if length is None:
                 self.valid.append(combine("and", [*self.valid[-1:], character.icmp("ne", 0)]))
             else:
-                self.valid.append(length.steady().absolute().icmp("ugt", at))
+                self.valid.append(absolute(length.frozen()).icmp("ugt", at))
 
 
-def _match(pattern: _Text, text: _Text, at: int, control: int) -> Term:
+def _match(pattern: _Text, text: _Text, at: int, control: int) -> Formula:
     kind, character, valid = control >> 2 & 3, text.characters[at], text.valid[at]
     if kind == _ANY:
         pairs = zip(pattern.valid, pattern.characters, strict=True)
@@ -47,7 +59,7 @@ def _match(pattern: _Text, text: _Text, at: int, control: int) -> Term:
     return combine("and", [~counts | (present & a.icmp("eq", b)) for counts, a, present, b in rest])
 
 
-def _compare(output: str, pattern: _Text, text: _Text, control: int) -> list[Term]:
+def _compare(output: str, pattern: _Text, text: _Text, control: int) -> list[Formula]:
     places = range(len(text.valid))
     matches = [_match(pattern, text, at, control) for at in places]
     if control & 16:
@@ -67,13 +79,18 @@ def _compare(output: str, pattern: _Text, text: _Text, control: int) -> list[Ter
     return [flags[output]]
 
 
-def _implicit(output: str, pattern: list[Term], text: list[Term], control: int) -> list[Term]:
+def _implicit(output: str, pattern: list[Formula], text: list[Formula], control: int) -> list[Formula]:
     return _compare(output, _Text(pattern, None, control), _Text(text, None, control), control)
 
 
 def _explicit(
-    output: str, pattern: list[Term], pattern_length: Term, text: list[Term], text_length: Term, control: int
-) -> list[Term]:
+    output: str,
+    pattern: list[Formula],
+    pattern_length: Formula,
+    text: list[Formula],
+    text_length: Formula,
+    control: int,
+) -> list[Formula]:
     return _compare(
         output, _Text(pattern, pattern_length, control), _Text(text, text_length, control), control
     )
@@ -81,5 +98,5 @@ def _explicit(
 
 for _output in ("m", "i", "ia", "ic", "io", "is", "iz"):
     _result = "*i8" if _output == "m" else "i32"
-    TABLE.whole(f"sse42.pcmpistr{_output}128", f"{_result} <- *i8 *i8 imm8", _implicit, _output)
-    TABLE.whole(f"sse42.pcmpestr{_output}128", f"{_result} <- *i8 i32 *i8 i32 imm8", _explicit, _output)
+    CATALOG.whole(f"sse42.pcmpistr{_output}128", f"{_result} <- *i8 *i8 imm8", _implicit, _output)
+    CATALOG.whole(f"sse42.pcmpestr{_output}128", f"{_result} <- *i8 i32 *i8 i32 imm8", _explicit, _output)

@@ -2,12 +2,15 @@
 
 from __future__ import annotations
 
+from ..formulas.catalog import Catalog
+from ..formulas.language import (
+    depends_on,
+)
 from . import XOP
-from .approximations import depends_on
-from .table import FLOATS, Table
+from .registers import FLOATS, WIDTHS
 
-TABLE = Table(floating=True, stays=XOP)
+CATALOG = Catalog(WIDTHS, floating=True, stays=XOP)
 
 for _size, _lane in FLOATS.items():
-    TABLE.lanewise(f"xop.vfrcz.p{_size} xop.vfrcz.p{_size}.256", f"*{_lane} <- *{_lane}", depends_on)
-    TABLE.lanewise(f"xop.vfrcz.s{_size}", f"*{_lane} <- *{_lane}:low", depends_on)
+    CATALOG.lanewise(f"xop.vfrcz.p{_size} xop.vfrcz.p{_size}.256", f"*{_lane} <- *{_lane}", depends_on)
+    CATALOG.lanewise(f"xop.vfrcz.s{_size}", f"*{_lane} <- *{_lane}:low", depends_on)

@@ -1,18 +1,17 @@
-"""Rules for masked loads and for x86 and AMDGPU intrinsics."""
+"""Rules for masked loads, for intrinsics that have formulas, and for AMDGPU loads."""
 
 from __future__ import annotations
 
 from ...analysis.demand.masks import lane_numbers, whole_lanes
-from ...intrinsics.masked import masked_call
-from ...intrinsics.x86_demand import UNKNOWN, ZEROED, is_add_subtract, upper_lanes
+from ...intrinsics import formulas_of
+from ...intrinsics.generic.masked import masked_call
 from ...ir import CallSite, Symbol, function_type, integer, undef, vector_type, zero
 from ...ir.names import reference
-from ..dead_code import is_removable
 from .rules import Rewrite, Site, bypasses, rewrites
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from ...intrinsics.amdgpu import NarrowLoad
+    from ...intrinsics.gpu.amdgpu import NarrowLoad
     from ...ir import Instruction, Value
 
 
@@ -26,31 +25,34 @@ def load_of_unread_lanes(site: Site) -> Rewrite | None:
     return site.offer(call.data, whole_lanes(site.shape, mask.maximum | mask.ones))
 
 
-@bypasses("x86")
+@bypasses("formula")
 def unread_scalar_operation(site: Site) -> Rewrite | None:
-    """An operation on lane 0 alone -> the vector that its other lanes come from, where lane 0 is not live."""
-    source = UNKNOWN if site.live & 1 else upper_lanes(site.instruction)
-    if source == UNKNOWN or not is_removable(site.instruction):
+    """A call -> the argument that each live lane is copied from, or zeros: `min.ss` with lane 0 unread."""
+    formulas, live = formulas_of(site.instruction), lane_numbers(site.live)
+    if formulas is None or not live:
         return None
-    return site.offer(
-        zero(site.type) if source == ZEROED else site.operands[source], whole_lanes(site.shape, 1)
-    )
+    if formulas.are_zero(live):
+        return site.offer(zero(site.type), site.dead)
+    source = formulas.copied_argument(live)
+    if source is None or site.operands[source].type is not site.type:
+        return None
+    return site.offer(site.operands[source], site.dead)
 
 
-@rewrites("x86")
+@rewrites("formula")
 def half_of_add_subtract(site: Site) -> Rewrite | None:
     """addsub -> fsub where only even lanes are live, and fadd where only odd ones are."""
-    parities = {lane % 2 for lane in lane_numbers(site.live)}
-    if len(parities) != 1 or not (is_add_subtract(site.instruction) and is_removable(site.instruction)):
+    formulas, live = formulas_of(site.instruction), lane_numbers(site.live)
+    opcode = formulas.float_opcode(live) if formulas is not None and live else ""
+    if not opcode or any(each.type is not site.type for each in site.operands):
         return None
-    opcode = "fadd" if 1 in parities else "fsub"
     return site.offer(site.build.binary(opcode, site.operands[0], site.operands[1]), site.dead)
 
 
 @rewrites("amdgcn")
 def narrowed_load(site: Site) -> Rewrite | None:
     """A buffer load or an image read -> one of only the live lanes, widened again for its users."""
-    from ...intrinsics.amdgpu import narrow_load
+    from ...intrinsics.gpu.amdgpu import narrow_load
 
     if site.live == site.shape.all_lanes:
         return None

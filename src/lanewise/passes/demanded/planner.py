@@ -11,7 +11,6 @@ from ...analysis.demand.backward import operand_demands, phi_demand
 from ...analysis.demand.masks import ALL, live_lanes, whole_lanes
 from ...analysis.known_bits import Tables
 from ...analysis.known_bits.operations import OPAQUE
-from ...intrinsics.x86_demand import result_width
 from ...ir import Constant, Instruction, Poison, Undef
 from ..dead_code import is_removable
 from . import arithmetic, calls, lanes, logic, shifts
@@ -281,9 +280,7 @@ class Plan(DemandAnalysis):
 def _has_no_effect(instruction: Instruction) -> bool:
     callee = instruction.outline.callee
     # A convergence token says nothing unless it is used, whichever token it was made from.
-    if is_removable(instruction) or callee.startswith("llvm.experimental.convergence."):
-        return True
-    return instruction.opcode == "call" and callee.startswith("llvm.x86.") and result_width(instruction) > 0
+    return is_removable(instruction) or callee.startswith("llvm.experimental.convergence.")
 
 
 def _applied(rule: Rule, site: Site) -> Rewrite | None:

@@ -9,7 +9,7 @@ No strategy reads or writes the memory of a disabled lane. `plan` chooses the st
 
 from __future__ import annotations
 
-from ...intrinsics.masked import HISTOGRAM_PREFIX, MASKED_PREFIX, operation_of
+from ...intrinsics.generic.masked import HISTOGRAM_PREFIX, MASKED_PREFIX, operation_of
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

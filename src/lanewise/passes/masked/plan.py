@@ -8,13 +8,13 @@ all-on and all-off masks, which predict well and need no work by lane, are teste
 from __future__ import annotations
 
 from ...analysis.control_flow import blocks_in_cycles
-from ...intrinsics.masked import masked_call
+from ...intrinsics.generic.masked import masked_call
 from ...ir import Constant, Instruction, Int, Poison, Undef
 from ..function_target import is_native, target_of
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from ...intrinsics.masked import MaskedCall
+    from ...intrinsics.generic.masked import MaskedCall
     from ...ir import Block, DataLayout, Function, Value
     from ..context import Context
 

@@ -81,7 +81,7 @@ def _piece_forms(module: Module, form: Form, width: int) -> list[Form]:
 
 def _is_lanewise(callee: str) -> bool:
     if callee.startswith("llvm.genx."):
-        from ...intrinsics.genx import LANEWISE, genisa_operation
+        from ...intrinsics.gpu.genx import LANEWISE, genisa_operation
 
         return genisa_operation(callee) in LANEWISE
     return is_lanewise(split_name(callee)[0])

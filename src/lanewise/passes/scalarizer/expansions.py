@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from ...intrinsics import Site, row_of
+from ...intrinsics import CallLanes, row_of
 from ...ir import I8, Int, Poison, StructType, Undef, align_at, int_type, zero
 from ...ir.opcodes import ACCESS_METADATA
 from ..lanes.regrouping import can_regroup, regroup
@@ -21,7 +21,9 @@ def expand_call(splitter: Splitter, table: LaneTable, call: Instruction, width: 
     if row is None or row.compute is None:
         return
     builder, type = table.replace(call), call.type
-    lanes = row.compute(Site(call, builder, [table.scalar(each) for each in call.arguments], table.lanes))
+    lanes = row.compute(
+        CallLanes(call, builder, [table.scalar(each) for each in call.arguments], table.lanes)
+    )
     table.effects += [new for new in builder.out if not new.ref]
     if isinstance(type, StructType):
         members = table.structs[call] = []

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from ...intrinsics.genx import OPERAND_IN_REGISTER_BLOCK, RESULT_IN_REGISTER_BLOCK, genisa_operation
+from ...intrinsics.gpu.genx import OPERAND_IN_REGISTER_BLOCK, RESULT_IN_REGISTER_BLOCK, genisa_operation
 from ...ir import Instruction, Int
 
 TYPE_CHECKING = False

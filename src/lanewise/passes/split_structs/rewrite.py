@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from ...analysis.addresses import address_space
-from ...intrinsics.masked import masked_call
+from ...intrinsics.generic.masked import masked_call
 from ...ir import (
     I1,
     I8,

@@ -2,19 +2,18 @@
 
 from __future__ import annotations
 
-from ..ir import FloatType, PointerType, align_at, int_type
-from .rows import Row
-from .scalar_code import steady
-from .vector_moves import moving
-from .vector_reductions import reduce_in_order
-from .vector_shapes import fast_math, immediate, shape, stated_alignment
+from ...ir import FloatType, PointerType, align_at, int_type
+from ..notation import immediate, matching
+from ..rows import Row
+from ..scalar_code import frozen
+from .calls import bounded, fast_math, stated_alignment
+from .moves import moving
+from .reductions import reduce_in_order
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from ..ir import Instruction, Type, Value
-    from .rows import Site
-
-_MOST_PRODUCTS = 1 << 18
+    from ...ir import Instruction, Type, Value
+    from ..rows import CallLanes
 
 
 def _has_size(call: Instruction, type: Type, rows_at: int, columns_at: int) -> bool:
@@ -30,10 +29,10 @@ def _transposed(call: Instruction, lane: int) -> tuple[int, int]:
 def _can_multiply(call: Instruction) -> bool:
     left, right = call.arguments[0].type, call.arguments[1].type
     fit = _has_size(call, left, 2, 3) and _has_size(call, right, 3, 4) and _has_size(call, call.type, 2, 4)
-    return fit and call.type.bits > 0 and call.type.lanes * immediate(call, 3) <= _MOST_PRODUCTS
+    return fit and call.type.bits > 0
 
 
-def _multiply(site: Site) -> list[Value]:
+def _multiply(site: CallLanes) -> list[Value]:
     call, builder, flags = site.call, site.builder, fast_math(site.call)
     rows, inner, left, right = immediate(call, 2), immediate(call, 3), site.lanes(0), site.lanes(1)
     prefix = "f" * isinstance(call.type.scalar, FloatType)
@@ -52,14 +51,14 @@ def _is_plain_access(call: Instruction, matrix: Type) -> bool:
     return is_sized and not immediate(call, -3) and _has_size(call, matrix, -2, -1)
 
 
-def _places(site: Site, matrix: Type, pointer_at: int) -> list[tuple[Value, int]]:
+def _places(site: CallLanes, matrix: Type, pointer_at: int) -> list[tuple[Value, int]]:
     """The address and alignment of each lane."""
     builder, element, layout = site.builder, matrix.scalar, site.builder.module.layout
     assert layout is not None
     pointer, stride = site.arguments[pointer_at : pointer_at + 2]
     assert isinstance(pointer.type, PointerType)
     index = int_type(layout.index_bits(pointer.type.address_space))
-    stride = builder.resize(steady(builder, stride), index, "stride")
+    stride = builder.resize(frozen(builder, stride), index, "stride")
     size = element.bits // 8
     align = stated_alignment(site.call, pointer_at) or layout.align(element)
     places = []
@@ -71,12 +70,12 @@ def _places(site: Site, matrix: Type, pointer_at: int) -> list[tuple[Value, int]
     return places
 
 
-def _load(site: Site) -> list[Value]:
+def _load(site: CallLanes) -> list[Value]:
     type = site.call.type
     return [site.builder.load(type.scalar, *place, site.call.stem) for place in _places(site, type, 0)]
 
 
-def _store(site: Site) -> list[Value]:
+def _store(site: CallLanes) -> list[Value]:
     for lane, place in zip(site.lanes(0), _places(site, site.arguments[0].type, 1), strict=True):
         site.builder.store(lane, *place)
     return []
@@ -84,14 +83,22 @@ def _store(site: Site) -> list[Value]:
 
 ROWS: dict[str, Row] = {
     "matrix.transpose": moving(
-        shape("T:Tcc", also=lambda call: _has_size(call, call.type, 1, 2)), _transposed
+        matching("NxT <- NxT imm imm", lambda call: _has_size(call, call.type, 1, 2)), _transposed
     ),
-    "matrix.multiply": Row(accepts=shape("T:EEccc", also=_can_multiply), compute=_multiply),
+    "matrix.multiply": bounded(
+        Row(accepts=matching("NxT <- MxT MxT imm imm imm", _can_multiply), compute=_multiply),
+        lambda call: call.type.lanes * immediate(call, 3),
+        "products",
+    ),
     "matrix.column.major.load": Row(
-        accepts=shape("T:pnccc", also=lambda call: _is_plain_access(call, call.type)), compute=_load
+        accepts=matching("NxT <- anyptr anyint imm imm imm", lambda call: _is_plain_access(call, call.type)),
+        compute=_load,
     ),
     "matrix.column.major.store": Row(
-        accepts=shape("-:Tpnccc", also=lambda call: _is_plain_access(call, call.arguments[0].type)),
+        accepts=matching(
+            "void <- NxT anyptr anyint imm imm imm",
+            lambda call: _is_plain_access(call, call.arguments[0].type),
+        ),
         compute=_store,
         pure=False,
     ),

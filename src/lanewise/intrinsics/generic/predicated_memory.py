@@ -2,15 +2,16 @@
 
 from __future__ import annotations
 
-from ..ir import I1, I8, I32, Constant, Int, PointerType, aggregate, int_type, integer, vector_type, zero
+from ...ir import I1, I8, I32, Constant, Int, PointerType, aggregate, int_type, integer, vector_type, zero
+from ..notation import matching
+from ..rows import Row
+from ..scalar_code import frozen, minimum
+from .calls import stated_alignment
 from .masked import emit_masked
-from .rows import Row
-from .scalar_code import minimum, steady
-from .vector_shapes import shape, stated_alignment
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from ..ir import Builder, Instruction, Type, Value
+    from ...ir import Builder, Instruction, Type, Value
 
 
 def _steps(lane: Type, count: int) -> Value:
@@ -26,7 +27,7 @@ def _enabled(builder: Builder, mask: Value, length: Value) -> Value:
     count = mask.type.lanes
     if not isinstance(length, Int):
         below = builder.icmp(
-            "ult", _steps(I32, count), _splat(builder, steady(builder, length), count), "below"
+            "ult", _steps(I32, count), _splat(builder, frozen(builder, length), count), "below"
         )
     elif length.value >= count:
         return mask
@@ -59,8 +60,8 @@ def _alignment(call: Instruction, pointer_at: int, accessed: Type) -> int:
 
 
 def _access(operation: str, signature: str) -> Row:
-    """`operation` is the masked one. A signature with an `n` has a stride after its pointer."""
-    stores, is_strided = signature[0] == "-", "n" in signature
+    """`operation` is the masked one. A signature lacks the mask and the length, and may end in a stride."""
+    stores, is_strided = signature.startswith("void"), signature.endswith("anyint")
 
     def generalize(call: Instruction, builder: Builder) -> Value | None:
         arguments, at = call.arguments, int(stores)
@@ -75,7 +76,7 @@ def _access(operation: str, signature: str) -> Row:
         access = emit_masked(builder, operation, pointer, mask, data, align)
         return None if stores else access
 
-    accepts = shape(signature + "ml", also=_has_layout if is_strided else None)
+    accepts = matching(f"{signature} Nxi1 i32", _has_layout if is_strided else None)
     return Row(accepts=accepts, generalize=generalize, pure=not stores)
 
 
@@ -83,24 +84,19 @@ def _load_first_lane(call: Instruction, builder: Builder) -> Value:
     """A load that stops before a fault may always stop after one lane."""
     pointer, mask, length = call.arguments
     data = builder.dialect.unused(call.type.parts[0])
-    length = minimum(builder, steady(builder, length), 1, False)
+    length = minimum(builder, frozen(builder, length), 1, False)
     mask = _enabled(builder, _enabled(builder, mask, integer(I32, 1)), length)
     loaded = emit_masked(builder, "load", pointer, mask, data, stated_alignment(call, 0) or 1)
     result = builder.insert_value(builder.dialect.unused(call.type), loaded, (0,), call.stem)
     return builder.insert_value(result, length, (1,), call.stem)
 
 
-def _returns_lanes_and_length(call: Instruction) -> bool:
-    mask, parts = call.arguments[1].type, call.type.parts
-    return mask.scalar is I1 and len(parts) == 2 and parts[0].lanes == mask.lanes and parts[1] is I32
-
-
 ROWS: dict[str, Row] = {
-    "vp.load": _access("load", "T:p"),
-    "vp.store": _access("store", "-:Tp"),
-    "vp.gather": _access("gather", "T:P"),
-    "vp.scatter": _access("scatter", "-:TP"),
-    "vp.strided.load": _access("gather", "T:pn"),
-    "vp.strided.store": _access("scatter", "-:Tpn"),
-    "vp.load.ff": Row(accepts=shape("?:pTl", also=_returns_lanes_and_length), generalize=_load_first_lane),
+    "vp.load": _access("load", "NxT <- anyptr"),
+    "vp.store": _access("store", "void <- NxT anyptr"),
+    "vp.gather": _access("gather", "NxT <- Nxanyptr"),
+    "vp.scatter": _access("scatter", "void <- NxT Nxanyptr"),
+    "vp.strided.load": _access("gather", "NxT <- anyptr anyint"),
+    "vp.strided.store": _access("scatter", "void <- NxT anyptr anyint"),
+    "vp.load.ff": Row(accepts=matching("NxT,i32 <- anyptr Nxi1 i32"), generalize=_load_first_lane),
 }

@@ -2,19 +2,18 @@
 
 from __future__ import annotations
 
-from . import vector_hints, vector_masks, vector_matrices, vector_moves, vector_reductions
-from .generic import split_name
+from . import hints, masks, matrices, moves, reductions, split_name
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from .rows import Row
+    from ..rows import Row
 
 ROWS: dict[str, Row] = {
-    **vector_hints.ROWS,
-    **vector_masks.ROWS,
-    **vector_matrices.ROWS,
-    **vector_moves.ROWS,
-    **vector_reductions.ROWS,
+    **hints.ROWS,
+    **masks.ROWS,
+    **matrices.ROWS,
+    **moves.ROWS,
+    **reductions.ROWS,
 }
 
 

@@ -1,4 +1,4 @@
-"""LLVM's target-independent intrinsics."""
+"""LLVM's target-independent intrinsics. Here are their names; the modules have the rows."""
 
 from __future__ import annotations
 
@@ -11,6 +11,7 @@ _LANEWISE = frozenset(
     (
         f"{_FLOAT_MATH} fabs copysign minimumnum maximumnum canonicalize is.fpclass fptosi.sat fptoui.sat "
         "frexp modf sincos sincospi fptrunc.round arithmetic.fence "
+        "convert.from.arbitrary.fp convert.to.arbitrary.fp pdep pext "
         "abs bswap bitreverse ctpop ctlz cttz fshl fshr smin smax umin umax scmp ucmp clmul ptrmask "
         "sadd.sat uadd.sat ssub.sat usub.sat sshl.sat ushl.sat "
         "smul.fix umul.fix smul.fix.sat umul.fix.sat sdiv.fix udiv.fix sdiv.fix.sat udiv.fix.sat "

@@ -2,16 +2,16 @@
 
 from __future__ import annotations
 
-from ..ir import I1, CallSite, mangle
-from .rows import Row
-from .scalar_code import combine_all
-from .vector_moves import moving
-from .vector_shapes import shape
+from ...ir import I1, CallSite, mangle
+from ..notation import matching
+from ..rows import Row
+from ..scalar_code import combine_all
+from .moves import moving
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from ..ir import Instruction, Value
-    from .rows import Site
+    from ...ir import Instruction, Value
+    from ..rows import CallLanes
 
 
 def _is_variadic(call: Instruction) -> bool:
@@ -19,7 +19,7 @@ def _is_variadic(call: Instruction) -> bool:
     return site is not None and site.type.variadic and not site.type.parameters
 
 
-def _use_each_lane(site: Site) -> list[Value]:
+def _use_each_lane(site: CallLanes) -> list[Value]:
     form, callee = site.call.form, site.call.operands[0]
     assert form.call is not None
     types = (callee.type, site.arguments[0].type.scalar)
@@ -29,16 +29,16 @@ def _use_each_lane(site: Site) -> list[Value]:
     return []
 
 
-def _is_each_lane_constant(site: Site) -> list[Value]:
+def _is_each_lane_constant(site: CallLanes) -> list[Value]:
     name = f"llvm.is.constant.{mangle(site.arguments[0].type.scalar)}"
     answers = [site.builder.call(name, I1, [lane], "constant") for lane in site.lanes(0)]
     return [combine_all(site.builder, "and", answers, "constant")]
 
 
 ROWS: dict[str, Row] = {
-    "expect": moving(shape("T:TT"), lambda _, lane: (0, lane)),
-    "expect.with.probability": moving(shape("T:TT?"), lambda _, lane: (0, lane)),
-    "ssa.copy": moving(shape("T:T"), lambda _, lane: (0, lane)),
-    "fake.use": Row(accepts=shape("-:T", also=_is_variadic), compute=_use_each_lane, pure=False),
-    "is.constant": Row(accepts=shape("b:T"), compute=_is_each_lane_constant),
+    "expect": moving(matching("NxT <- NxT NxT"), lambda _, lane: (0, lane)),
+    "expect.with.probability": moving(matching("NxT <- NxT NxT any"), lambda _, lane: (0, lane)),
+    "ssa.copy": moving(matching("NxT <- NxT"), lambda _, lane: (0, lane)),
+    "fake.use": Row(accepts=matching("void <- NxT", _is_variadic), compute=_use_each_lane, pure=False),
+    "is.constant": Row(accepts=matching("i1 <- NxT"), compute=_is_each_lane_constant),
 }

@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
-from ..ir import I32, Int, mangle, vector_type
-from ..patterns import pattern
-from .generic import split_name
+from ...ir import I32, Int, mangle, vector_type
+from ...patterns import pattern
+from ..generic import split_name
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from ..ir import Instruction
+    from ...ir import Instruction
 
 _BUFFER = r"(?:(raw|struct)\.(?:ptr\.)?|(s)\.)?(t?)buffer\.load(\.format)?"
 _DIMENSION = r"(?:1d|2d|3d|cube|1darray|2darray|2dmsaa|2darraymsaa)"

@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
-from ..ir import Int
+from ...ir import Int
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from ..ir import DataLayout, Instruction, Type, Value
+    from ...ir import DataLayout, Instruction, Type, Value
 
 _PREFIX = "llvm.genx."
 # Each argument's role: (a)ddress, (d)ata written, log2 of the (b)locks or of the (n)umber of bytes, (c)hannel

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from .generic import split_name
+from ..generic import split_name
 
 GENISA_PREFIX = "llvm.genx.GenISA."
 

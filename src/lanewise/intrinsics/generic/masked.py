@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
-from ..ir import I1, I32, VOID, Int, IntType, PointerType, VectorType, integer, mangle, shaped_like
-from ..ir.types import compatible
+from ...ir import I1, I32, VOID, Int, IntType, PointerType, VectorType, integer, mangle, shaped_like
+from ...ir.types import compatible
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from ..ir import Builder, Instruction, Value
+    from ...ir import Builder, Instruction, Value
 
 MASKED_PREFIX = "llvm.masked."
 HISTOGRAM_PREFIX = "llvm.experimental.vector.histogram."

@@ -2,22 +2,23 @@
 
 from __future__ import annotations
 
-from ..ir import I1, I32, integer, zero
-from .rows import Row
-from .scalar_code import combine_all, saturating, steady
-from .vector_shapes import lane_count, shape
+from ...ir import I1, I32, integer, zero
+from ..notation import matching
+from ..rows import Row
+from ..scalar_code import combine_all, frozen, saturating
+from .calls import bounded, lane_count, moves_by_bits
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterable, Sequence
 
-    from ..ir import Builder, Instruction, Value
-    from .rows import Site
+    from ...ir import Builder, Instruction, Value
+    from ..rows import CallLanes
 
 
 def lanes_below(builder: Builder, length: Value, count: int) -> list[Value]:
     """Whether each of `count` lane numbers is less than an unsigned length."""
-    length, fitting = steady(builder, length), min(count, 1 << min(length.type.bits, 32))
+    length, fitting = frozen(builder, length), min(count, 1 << min(length.type.bits, 32))
     below = [builder.icmp("ugt", length, lane, f"below.i{lane}") for lane in range(fitting)]
     return below + [zero(I1)] * (count - fitting)
 
@@ -34,33 +35,42 @@ def first_true(builder: Builder, tests: Sequence[Value], otherwise: Value) -> Va
     return found
 
 
-def _steps(site: Site) -> list[Value]:
+def _steps(site: CallLanes) -> list[Value]:
     return [integer(site.call.type.scalar, lane) for lane in range(site.call.type.lanes)]
 
 
-def _active_lanes(site: Site) -> list[Value]:
+def _active_lanes(site: CallLanes) -> list[Value]:
     """`base + lane < end` without overflow is `lane < end - base` without underflow."""
     base, end = site.arguments
     return lanes_below(site.builder, saturating(site.builder, "sub", end, base, False), site.call.type.lanes)
 
 
-def _trailing_zeros(site: Site) -> list[Value]:
+def _trailing_zeros(site: CallLanes) -> list[Value]:
     tests = are_nonzero(site.builder, site.lanes(0))
     return [first_true(site.builder, tests, integer(site.call.type, len(tests)))]
 
 
-def _last_active(site: Site) -> list[Value]:
+def _before_first(site: CallLanes) -> list[Value]:
+    builder, found = site.builder, []
+    none_yet: Value = integer(I1, 1)
+    for lane in site.lanes(0):
+        none_yet = builder.select(frozen(builder, lane), zero(I1), none_yet, "before")
+        found.append(none_yet)
+    return found
+
+
+def _last_active(site: CallLanes) -> list[Value]:
     found = site.arguments[2]
     for lane, is_on in zip(site.lanes(0), site.lanes(1), strict=True):
         found = site.builder.select(is_on, lane, found, "last")
     return [found]
 
 
-def _match(site: Site) -> list[Value]:
+def _match(site: CallLanes) -> list[Value]:
     builder, found = site.builder, []
-    needles = [steady(builder, each) for each in site.lanes(1)]
+    needles = [frozen(builder, each) for each in site.lanes(1)]
     for lane, is_on in zip(site.lanes(0), site.lanes(2), strict=True):
-        lane = steady(builder, lane)
+        lane = frozen(builder, lane)
         matches = combine_all(builder, "or", [builder.icmp("eq", lane, each) for each in needles], "match")
         found.append(builder.select(is_on, matches, zero(I1), "match"))
     return found
@@ -70,7 +80,7 @@ def _match_reads(call: Instruction, lane: int) -> Iterable[tuple[int, int]]:
     return [(0, lane), (2, lane), *[(1, at) for at in range(lane_count(call, 1))]]
 
 
-def _compress(site: Site) -> list[Value]:
+def _compress(site: CallLanes) -> list[Value]:
     """Each chosen lane moves down by the number of gaps below it, one bit of that distance at a time.
 
     With the low bits first, no two lanes ever meet. A place that holds no chosen lane has the distance 0.
@@ -79,7 +89,7 @@ def _compress(site: Site) -> list[Value]:
     count, distances = len(values), []
     taken: Value = nowhere
     for lane, is_on in enumerate(site.lanes(1)):
-        is_on = steady(builder, is_on)
+        is_on = frozen(builder, is_on)
         gaps = builder.binary("sub", integer(I32, lane), taken, "gaps")
         distances.append(builder.select(is_on, gaps, nowhere, "distance"))
         taken = builder.binary("add", taken, builder.resize(is_on, I32, "on"), "taken")
@@ -101,10 +111,19 @@ def _is_lane_mask(call: Instruction) -> bool:
 
 
 ROWS: dict[str, Row] = {
-    "stepvector": Row(accepts=shape("T:", "int"), compute=_steps),
-    "get.active.lane.mask": Row(accepts=shape("T:nn", also=_is_lane_mask), compute=_active_lanes),
-    "cttz.elts": Row(accepts=shape("n:Tc", "int"), compute=_trailing_zeros),
-    "vector.extract.last.active": Row(accepts=shape("e:Tme"), compute=_last_active),
-    "vector.match": Row(accepts=shape("m:TEm", "int"), reads=_match_reads, compute=_match),
-    "vector.compress": Row(accepts=shape("T:TmT"), compute=_compress),
+    "stepvector": Row(accepts=matching("NxT <- for anyint"), compute=_steps),
+    "get.active.lane.mask": Row(
+        accepts=matching("NxT <- anyint anyint", _is_lane_mask), compute=_active_lanes
+    ),
+    "mask.beforefirst": Row(accepts=matching("Nxi1 <- Nxi1"), compute=_before_first),
+    "cttz.elts": Row(accepts=matching("anyint <- NxT imm for anyint"), compute=_trailing_zeros),
+    "vector.extract.last.active": Row(accepts=matching("T <- NxT Nxi1 T"), compute=_last_active),
+    "vector.match": bounded(
+        Row(accepts=matching("Nxi1 <- NxT MxT Nxi1 for anyint"), reads=_match_reads, compute=_match),
+        lambda call: lane_count(call) * lane_count(call, 1),
+        "comparisons",
+    ),
+    "vector.compress": bounded(
+        Row(accepts=matching("NxT <- NxT Nxi1 NxT"), compute=_compress), moves_by_bits, "moves"
+    ),
 }
