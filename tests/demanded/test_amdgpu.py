@@ -7,6 +7,7 @@ import pytest
 
 import lanewise
 from demanded.checking import simplified
+from intrinsics.harness import suffix
 from lanewise.ir import Instruction, Int
 from support import tools
 
@@ -108,6 +109,60 @@ def test_a_scalar_load_keeps_to_whole_words():
 
     expected = [("v4i16", "%at"), ("v2i16", "4"), ("v4i16", "4"), ("v2i16", "8")]
     assert [request_for(first) for first in (1, 2, 3, 4)] == expected
+
+
+# For each kind of load, its arguments, and the lane counts that llc takes by their type.
+WORDS, CHANNELS = {"i32": (2, 3, 4), "float": (4,)}, {"half": (2, 3, 4), "float": (2, 3, 4)}
+PLAIN = WORDS | dict.fromkeys(("i16", "half", "bfloat"), (2, 4, 8)) | {"i64": (2,), "double": (2,)}
+COMPILED = {
+    "raw.ptr.buffer.load": ("ptr addrspace(8) %pointer, i32 %at, i32 0, i32 0", PLAIN),
+    "struct.buffer.load": (f"{BUFFER}, i32 %at, i32 %at, i32 0, i32 0", PLAIN),
+    "s.buffer.load": (f"{BUFFER}, i32 %at, i32 0", PLAIN | {"float": (8, 16), "i16": (16,)}),
+    "raw.buffer.load.format": (f"{BUFFER}, i32 %at, i32 0, i32 0", CHANNELS),
+    "struct.tbuffer.load": (f"{BUFFER}, i32 7, i32 %at, i32 0, i32 78, i32 0", CHANNELS | WORDS),
+    "image.load.1d": (f"i32 3, i32 %at, {IMAGE}, i32 0, i32 0", CHANNELS | WORDS),
+    "image.sample.1d": (f"i32 15, float %s, {SAMPLER}", {"half": (4,), "float": (4, 8)}),
+}
+
+
+def storing(name, arguments, lane, count, used):
+    type, mangled = (
+        f"<{count} x {lane}>",
+        suffix(f"<{count} x {lane}>") if lane != "bfloat" else f".v{count}bf16",
+    )
+    mangled += {"image.load": ".i32.v8i32", "image.sample": ".f32.v8i32.v4i32"}.get(
+        name.rpartition(".")[0], ""
+    )
+    parameters = PARAMETERS.replace(" %buffer", " inreg %buffer").replace(" %image", " inreg %image")
+    lines = [f"%all = call {type} @llvm.amdgcn.{name}{mangled}({arguments})"]
+    for at in used:
+        lines += [
+            f"%e{at} = extractelement {type} %all, i32 {at}",
+            f"store volatile {lane} %e{at}, ptr addrspace(1) %p",
+        ]
+    head = (
+        f"define amdgpu_ps void @{name}{mangled}.{used[0]}.{used[-1]}({parameters}, ptr addrspace(1) %p) {{"
+    )
+    return "\n".join([head, *lines, "ret void", "}", ""])
+
+
+def runs_of_lanes(count):
+    return [range(start, end) for start in range(min(count, 3)) for end in range(start + 1, count + 1)]
+
+
+@pytest.mark.parametrize("cpu", ["gfx803", "gfx90a", "gfx1030", "gfx1200"])
+def test_llc_compiles_each_narrowed_load(cpu):
+    before = "".join(
+        storing(name, arguments, lane, count, used)
+        for name, (arguments, types) in COMPILED.items()
+        for lane, counts in types.items()
+        for count in counts
+        for used in runs_of_lanes(count)
+    )
+    after = str(lanewise.run(lanewise.parse(before, llvm_version=22), "demanded"))
+    assert {"v3f32", "v3f16", "v2i16", "v8f32"} <= set(re.findall(r"narrow = call .*?\.(v\d+\w+)", after))
+    for text in (before, after):
+        tools.llvm("llc", "-mtriple=amdgcn-amd-amdpal", f"-mcpu={cpu}", "-filetype=null", text=text)
 
 
 def test_like_opt_on_its_own_regression_file():

@@ -30,15 +30,16 @@ def modules():
         for each in load_catalog(x86.__name__, name).entries()
     ]
     narrowest = {
-        (each.function, each.settings, each.prototype.result.scalar): each for each in reversed(entries)
+        (each.function, each.settings, each.notation): each for each in reversed(entries)
     }
-    cases = [x86_calls.Case(each, seed, False) for each in narrowest.values() for seed in range(3)]
+    by_name = {each.name: each for each in narrowest.values()}
+    cases = [x86_calls.Case(each, seed, False) for each in by_name.values() for seed in range(3)]
     yield x86_calls.module_text(cases, False).removeprefix(x86_calls.LAYOUT)
 
 
 @pytest.mark.parametrize("more", ["", "declare i32 @fesetround(i32)"])
 def test_without_floating_point_instructions_only_standard_functions_are_called(more):
-    """RISC-V's base set has none, so every operation shows as a call. Those of the compiler start with `__`."""
+    """RISC-V's base set has none, so each operation is a call. The compiler's own start with `__`."""
     needed = set()
     for text in modules():
         lowered = str(lanewise.lower(lanewise.parse(text + more, llvm_version=22)))

@@ -91,12 +91,14 @@ def test_families_share_an_operation(operation, on_x86, on_neon):
         (f"%c = call i32 @llvm.x86.sse.comieq.ss({F} %x, {F} %y)\n%r = and i32 %c, 1", " and "),
         # The upper half of this conversion is zero.
         (
-            f"%d = bitcast {F} %x to <2 x double>\n%c = call {W} @llvm.x86.sse2.cvttpd2dq(<2 x double> %d)\n%r = extractelement {W} %c, i32 3",
+            f"%d = bitcast {F} %x to <2 x double>\n%c = call {W} @llvm.x86.sse2.cvttpd2dq(<2 x double> %d)\n"
+            f"%r = extractelement {W} %c, i32 3",
             "call",
         ),
         # A blend reads only the signs of its control.
         (
-            f"%m = or {B} %b, splat (i8 1)\n%c = call {B} @llvm.x86.sse41.pblendvb({B} %b, {B} zeroinitializer, {B} %m)\n"
+            f"%m = or {B} %b, splat (i8 1)\n"
+            f"%c = call {B} @llvm.x86.sse41.pblendvb({B} %b, {B} zeroinitializer, {B} %m)\n"
             f"%w = bitcast {B} %c to {W}\n%r = extractelement {W} %w, i32 0",
             " or ",
         ),
@@ -112,7 +114,8 @@ def test_what_is_derived_is_proved(body, gone):
 def test_a_literal_that_chose_a_lane_is_not_taken_for_the_next_call():
     def read_by(first):
         indices = "<8 x i8> <" + ", ".join(f"i8 {each}" for each in [first, *range(7)]) + ">"
-        text = f"define void @f({B} %t) {{\ncall <8 x i8> @llvm.aarch64.neon.tbl1({B} %t, {indices})\nret void\n}}"
+        call = f"call <8 x i8> @llvm.aarch64.neon.tbl1({B} %t, {indices})"
+        text = f"define void @f({B} %t) {{\n{call}\nret void\n}}"
         return set(formulas_of(lanewise.parse(text).functions[0].instructions[0]).bits_read(0))
 
     assert [read_by(each) for each in (3, 9, 16)] == [{(0, 3), (1, 0)}, {(0, 9), (1, 0)}, {(1, 0)}]

@@ -1,4 +1,4 @@
-"""Every x86 row against the processor: the scalar code gives the same bits, and no bit that is read is missed.
+"""Every x86 row against the processor: the scalar code gives the same bits, and reads no other bits.
 
 X86_ROUNDS=32 in the environment tries more inputs, and at 128 bits every value of each immediate.
 """

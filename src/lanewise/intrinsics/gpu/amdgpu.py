@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
-from ...ir import I32, Int, mangle, vector_type
+from ...ir import HALF, I32, Int, mangle, vector_type
 from ...patterns import pattern
 from ..generic import split_name
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from ...ir import Instruction
+    from ...ir import Instruction, Type
 
 _BUFFER = r"(?:(raw|struct)\.(?:ptr\.)?|(s)\.)?(t?)buffer\.load(\.format)?"
 _DIMENSION = r"(?:1d|2d|3d|cube|1darray|2darray|2dmsaa|2darraymsaa)"
@@ -38,10 +38,11 @@ class NarrowLoad:
         self.dmask = dmask
 
 
-def narrow_load(call: Instruction, live: list[int], any_width: bool) -> NarrowLoad | None:
+def narrow_load(call: Instruction, live: list[int], has_three_lanes: bool) -> NarrowLoad | None:
     """The least that gives these lanes; None if that is the call itself, or the call is no such load.
 
-    Without `any_width`, and for the spellings that LLVM has dropped, widths are powers of two.
+    The back end takes only some widths: powers of two, and with `has_three_lanes` also three words or three
+    channels. The spellings that LLVM has dropped have no three.
     """
     base, suffixes = split_name(call.callee)
     family, type = base.removeprefix("amdgcn."), call.type
@@ -49,12 +50,16 @@ def narrow_load(call: Instruction, live: list[int], any_width: bool) -> NarrowLo
         return None
     if buffer := pattern(_BUFFER).fullmatch(family):
         kind = buffer[1] or buffer[2] or ""
-        load = _buffer(call, live, any_width and bool(kind), "" if buffer[3] or buffer[4] else kind)
-    elif not suffixes:
+        has_channels = bool(buffer[3] or buffer[4])
+        if has_channels and not _is_channel(type.scalar):
+            return None
+        has_three_lanes = has_three_lanes and bool(kind) and (has_channels or type.scalar.bits == 32)
+        load = _buffer(call, live, has_three_lanes, "" if has_channels else kind)
+    elif not suffixes or not _is_channel(type.scalar):
         # An image's name must list all of its overloaded types or none.
         return None
     elif pattern(_IMAGE).fullmatch(family):
-        load = _image(call, live, any_width)
+        load = _image(call, live, has_three_lanes)
     else:
         load = _old_image(call, live) if pattern(_OLD_IMAGE).fullmatch(family) else None
     if load is not None:
@@ -63,11 +68,16 @@ def narrow_load(call: Instruction, live: list[int], any_width: bool) -> NarrowLo
     return load
 
 
-def _width(count: int, any_width: bool) -> int:
-    return count if any_width else 1 << (count - 1).bit_length()
+def _is_channel(type: Type) -> bool:
+    """Channels of other types compile, if at all, only at some widths and on some processors."""
+    return type is HALF or type.bits == 32
 
 
-def _buffer(call: Instruction, live: list[int], any_width: bool, kind: str) -> NarrowLoad | None:
+def _width(count: int, has_three_lanes: bool) -> int:
+    return count if count == 3 and has_three_lanes else 1 << (count - 1).bit_length()
+
+
+def _buffer(call: Instruction, live: list[int], has_three_lanes: bool, kind: str) -> NarrowLoad | None:
     """Only a plain load of a `kind` can start later. The lanes of a format load are channels, not bytes."""
     arguments, count = call.arguments, call.type.lanes
     policy, offset = arguments[-1], _OFFSETS.get(kind, 0)
@@ -80,7 +90,7 @@ def _buffer(call: Instruction, live: list[int], any_width: bool, kind: str) -> N
     # A scalar load of a word or more ignores the two lowest bits of its offset, and a shorter one does not.
     step = max(32 // call.type.scalar.bits, 1) if kind == "s" else 1
     start -= start % step
-    width = _width(-(-(live[-1] + 1 - start) // step) * step, any_width)
+    width = _width(-(-(live[-1] + 1 - start) // step) * step, has_three_lanes)
     start = min(start, count - width)
     if width >= count or start % step:
         return None
@@ -92,7 +102,7 @@ def _channels(dmask: int) -> list[int]:
     return [1 << channel for channel in range(_CHANNELS) if dmask >> channel & 1]
 
 
-def _image(call: Instruction, live: list[int], any_width: bool) -> NarrowLoad | None:
+def _image(call: Instruction, live: list[int], has_three_lanes: bool) -> NarrowLoad | None:
     arguments = call.arguments
     dmask, failure_control = arguments[0], arguments[-2:][0]
     # With a dmask of 0 the hardware still writes a lane, and on request it adds a status after the last.
@@ -102,7 +112,7 @@ def _image(call: Instruction, live: list[int], any_width: bool) -> NarrowLoad | 
         return None
     channels = _channels(dmask.value)
     lanes = [lane for lane in live if lane < len(channels)]
-    width = min(_width(max(len(lanes), 1), any_width), call.type.lanes)
+    width = min(_width(max(len(lanes), 1), has_three_lanes), call.type.lanes)
     if width == call.type.lanes and len(lanes) == len(channels):
         return None
     return NarrowLoad(width, lanes, 0, 0, sum([channels[lane] for lane in lanes]))
