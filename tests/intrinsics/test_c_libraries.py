@@ -29,9 +29,7 @@ def modules():
         for name in ("conversions", "floats", "float_fields")
         for each in load_catalog(x86.__name__, name).entries()
     ]
-    narrowest = {
-        (each.function, each.settings, each.notation): each for each in reversed(entries)
-    }
+    narrowest = {(each.function, each.settings, each.notation): each for each in reversed(entries)}
     by_name = {each.name: each for each in narrowest.values()}
     cases = [x86_calls.Case(each, seed, False) for each in by_name.values() for seed in range(3)]
     yield x86_calls.module_text(cases, False).removeprefix(x86_calls.LAYOUT)
@@ -50,7 +48,7 @@ def test_without_floating_point_instructions_only_standard_functions_are_called(
         )
         code = tools.llvm("llc", "-O0", "-mtriple=riscv64-linux-musl", "-mattr=+m", text=scalar)
         needed |= set(re.findall(r"(?m)^\t(?:call|tail)\t(?!__|repeat)(\w+)", code))
-    assert {"rintf", "fma"} <= needed
+    assert {"rintf", "floor"} <= needed
     assert {
         name for name in needed if name not in STANDARD and name.removesuffix("f") not in STANDARD
     } == set()

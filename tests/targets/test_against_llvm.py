@@ -285,7 +285,7 @@ SELECTS = {
     "riscv32": with_features("+m +zicond +xqcicm +xqcics"),
     "powerpc64le": [Setup(), Setup("pwr9"), Setup("pwr9", "-isel")],
     "mips64el": [Setup(), Setup("mips3"), Setup("mips64r6")],
-    "mips": [Setup(), Setup("mips2")],
+    "mips": [Setup(), Setup("mips2"), Setup(features="+mips16,-mips16")],
     "s390x": [Setup(), Setup("z10"), Setup("z196"), Setup("z16")],
     **{
         name: [Setup()]

@@ -24,6 +24,25 @@ def test_features_imply_each_other_and_later_ones_win(features, native):
     assert target_for("x86_64-pc-linux-gnu", "", features).is_native(LOAD) == native
 
 
+@pytest.mark.parametrize(
+    ("triple", "cpu", "features", "has_vectors"),
+    [
+        ("x86_64", "x86-64", "-sse4a,-sse4.2,-sse3", True),
+        ("x86_64", "", "-sse,+sse2", True),
+        ("x86_64", "skylake", "-sse", False),
+        ("armv7", "", "-neonfp,-neon-fpmovs", True),
+        ("armv7", "", "-neon,+crypto", True),
+        ("armv7", "", "+neon,-vfp2", False),
+        ("wasm32", "", "+simd128,-simd128", False),
+        ("wasm32", "bleeding-edge", "", True),
+        ("aarch64", "", "-sve,-sme", True),
+        ("aarch64", "neoverse-v2", "-fp-armv8", False),
+    ],
+)
+def test_vectors_follow_whole_feature_names_in_order(triple, cpu, features, has_vectors):
+    assert target_for(triple, cpu, features).has_vectors == has_vectors
+
+
 def test_tuning_decides_whether_avx2_gathers():
     assert target_for("x86_64", "skylake").is_native(GATHER)
     assert not target_for("x86_64", "skylake", tune_cpu="generic").is_native(GATHER)

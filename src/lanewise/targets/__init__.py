@@ -8,7 +8,6 @@ from .target import MaskedAccess, Target
 __all__ = ["MaskedAccess", "Target", "target_for"]
 
 _GPUS = ("amdgcn", "amdil", "r600", "spir", "dxil", "genx", "air", "hsail", "igil")
-_WITHOUT_VECTORS = ("avr", "bpf", "m68k", "msp430", "sparc", "xtensa")
 
 _known: dict[tuple[str, str, str, tuple[int, int] | None, frozenset[str], str], Target] = {}
 
@@ -62,9 +61,8 @@ def _build(
         return Nvptx(cpu, features)
     if architecture.startswith(_GPUS):
         return Target(divergent=True, conditional_move=True)
-    from .unmasked import has_conditional_move
+    from .unmasked import has_conditional_move, has_vectors
 
     target = Target(divergent=False, conditional_move=has_conditional_move(architecture, cpu, features))
-    if architecture.startswith(("wasm", *_WITHOUT_VECTORS)):
-        target.has_vectors = architecture.startswith("wasm") and "+simd128" in features.split(",")
+    target.has_vectors = has_vectors(architecture, cpu, features)
     return target

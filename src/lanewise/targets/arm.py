@@ -8,6 +8,8 @@ from .target import MaskedAccess, Target
 
 _RULES = FeatureRules(
     implied_by={
+        "neon": "aes bf16 crypto dotprod i8mm sha2",
+        "d32 fp64 fpregs fpregs64 vfp2 vfp2sp vfp3 vfp3d16 vfp3d16sp vfp3sp": "neon",
         "mve": "mve.fp",
         "dsp fpregs fpregs16 fpregs64 v8.1m.main": "mve",
         "v8m.main": "v8.1m.main",
@@ -27,12 +29,14 @@ class Arm(Target):
     def __init__(self, triple: Triple, cpu: str, features: str) -> None:
         thumb = triple.spelling.startswith("thumb") or triple.is_arm_microcontroller
         thumb = thumb or cpu.startswith("cortex-m")
-        enabled = _RULES.resolve(cpu, features, "thumb-mode" if thumb else "")
+        # NEON is taken to be there unless something says otherwise.
+        baseline = ["thumb-mode"] * thumb + ["neon"] * (not triple.is_arm_microcontroller)
+        enabled = _RULES.resolve(cpu, features, " ".join(baseline))
         self._mve = "mve" in enabled
         # Arm mode predicates every instruction and Thumb-2 has IT blocks; Thumb-1 has only branches.
         predicated = "thumb-mode" not in enabled or "thumb2" in enabled or _has_thumb2(triple, cpu)
         super().__init__(False, predicated)
-        self.has_vectors = self._mve or not (triple.is_arm_microcontroller or "-neon" in features.split(","))
+        self.has_vectors = self._mve or ("neon" in enabled and not triple.is_arm_microcontroller)
 
     def is_native(self, access: MaskedAccess) -> bool:
         # MVE's gathers and scatters are formed by a pass that runs earlier; what it leaves is expanded.

@@ -34,18 +34,19 @@ class MaskedAccess:
 class Target:
     """What code generation can do for one function. Instances are shared: do not change them."""
 
-    __slots__ = ("divergent", "conditional_move", "has_vectors", "intrinsic_family")
+    __slots__ = ("divergent", "conditional_move", "has_vectors")
 
     def __init__(self, divergent: bool, conditional_move: bool) -> None:
         self.divergent = divergent  # Threads in lockstep may take different sides of a branch.
         self.conditional_move = conditional_move  # A select of two pointers compiles without a branch.
         self.has_vectors = True  # It has vector registers, or is not known to lack them.
-        self.intrinsic_family = ""  # The word after `llvm.` in the names of its own intrinsics.
 
     def has_intrinsic(self, name: str) -> bool:
-        """False for an intrinsic of another architecture, or of an extension that this target lacks."""
-        family = name.split(".", 2)[1] if name.startswith("llvm.") else ""
-        return family not in ("x86", "aarch64") or family == self.intrinsic_family
+        """False for an intrinsic of another architecture, or of an extension that this target lacks.
+
+        Only the vector intrinsics of x86 and AArch64 are known.
+        """
+        return not name.startswith(("llvm.x86.", "llvm.aarch64."))
 
     def is_native(self, access: MaskedAccess) -> bool:
         """Whether LLVM 22's scalarize-masked-mem-intrin leaves this call in place."""

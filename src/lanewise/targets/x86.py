@@ -2,57 +2,60 @@
 
 from __future__ import annotations
 
-from .features import FeatureRules
+from .features import meets_needs
 from .target import MaskedAccess, Target
+from .x86_features import RULES
 
-_SKYLAKE_SERVERS = "cannonlake cascadelake cooperlake skx skylake-avx512 skylake_avx512 x86-64-v4"
-_ICE_LAKES = "icelake-client icelake-server icelake_client icelake_server rocketlake tigerlake"
-_RAPIDS = "diamondrapids emeraldrapids graniterapids graniterapids-d graniterapids_d novalake sapphirerapids"
-_XEON_PHIS = "knl knm mic_avx512"
-_AVX2_WITH_FAST_GATHER = (
-    "alderlake arrowlake arrowlake-s arrowlake_s clearwaterforest lunarlake meteorlake pantherlake "
-    "raptorlake skylake wildcatlake"
+_FAST_GATHER = (
+    "alderlake arrowlake arrowlake-s arrowlake_s cannonlake cascadelake clearwaterforest cooperlake "
+    "diamondrapids emeraldrapids graniterapids graniterapids-d graniterapids_d icelake-client icelake-server "
+    "icelake_client icelake_server knl knm lunarlake meteorlake mic_avx512 novalake pantherlake raptorlake "
+    "rocketlake sapphirerapids skx skylake skylake-avx512 skylake_avx512 tigerlake wildcatlake x86-64-v4"
 )
-_FAST_GATHER = f"{_AVX2_WITH_FAST_GATHER} {_SKYLAKE_SERVERS} {_ICE_LAKES} {_RAPIDS} {_XEON_PHIS}"
-
-_RULES = FeatureRules(
-    implied_by={
-        "sse": "sse2",
-        "sse2": "sse3 aes gfni kl pclmul sha widekl",
-        "sse3": "ssse3 sse4a",
-        "ssse3": "sse4.1",
-        "sse4.1": "sse4.2",
-        "sse4.2": "avx",
-        "avx": "avx2 f16c fma fma4 sm3 vpclmulqdq xop",
-        "avx2": "avxifma avxneconvert avxvnni avxvnniint16 avxvnniint8 sha512 sm4 vaes",
-        "avx2 f16c fma": "avx512f",
-        "avx512f": "avx512bw avx512cd avx512dq avx512ifma avx512vl avx512vnni avx512vp2intersect "
-        "avx512vpopcntdq",
-        "avx512bw": "avx512bf16 avx512bitalg avx512fp16 avx512vbmi avx512vbmi2",
-        "avx512bf16 avx512vbmi2 avx512vl": "avx10.1 avx10.1-512 avx10.2 avx10.2-512",
+# By patterns for the name after `llvm.x86.`, the features that a vector intrinsic needs.
+_SHORT = r".*\.(128|256)$"
+_NEEDS = {
+    **{
+        rf"^{each}\.": each
+        for each in "mmx sse sse2 sse3 ssse3 sse4a avx avx2 xop fma4 avx512bf16 avx512fp16".split()
     },
-    cpus={
-        "cmov": "athlon athlon-tbird i686 pentium2 pentium_ii pentium_pro pentiumpro",
-        # Below AVX, the level of SSE decides nothing.
-        "cmov sse": "amdfam10 athlon-4 athlon-fx athlon-mp athlon-xp athlon64 athlon64-sse3 atom atom_sse4_2 "
-        "atom_sse4_2_movbe barcelona bonnell btver1 c3-2 core2 core_2_duo_sse4_1 core_2_duo_ssse3 "
-        "core_aes_pclmulqdq core_i7_sse4_2 corei7 goldmont goldmont-plus goldmont_plus k8 k8-sse3 nehalem "
-        "nocona opteron opteron-sse3 penryn pentium-m pentium3 pentium3m pentium4 pentium4m pentium_4 "
-        "pentium_4_sse3 pentium_iii pentium_iii_no_xmm_regs pentium_m prescott silvermont slm tremont "
-        "westmere x86-64 x86-64-v2 yonah",
-        "cmov avx": "bdver1 bdver2 bdver3 btver2 core-avx-i core_2nd_gen_avx core_3rd_gen_avx corei7-avx "
-        "ivybridge sandybridge",
-        "cmov avx2": f"{_AVX2_WITH_FAST_GATHER} bdver4 broadwell core-avx2 core_4th_gen_avx "
-        "core_4th_gen_avx_tsx core_5th_gen_avx core_5th_gen_avx_tsx gracemont grandridge haswell "
-        "sierraforest x86-64-v3 znver1 znver2 znver3",
-        "cmov avx512f": _XEON_PHIS,
-        "cmov avx512vl avx512bw": _SKYLAKE_SERVERS,
-        "cmov avx512vl avx512vbmi2": f"{_ICE_LAKES} {_RAPIDS} znver4 znver5",
-        "avx512bf16": f"{_RAPIDS} cooperlake znver4 znver5",
-    },
-)
-
-_FEATURE_OF = {"sse41": "sse4.1", "sse42": "sse4.2", "avx512": "avx512f"}
+    r"^sse41\.": "sse4.1",
+    r"^sse42\.": "sse4.2",
+    r"^fma\.": "fma|fma4",
+    r"^vcvtp[sh]2p[sh]\.": "f16c",
+    r"^aesni\.": "aes",
+    r"^aesni\..*\.(256|512)$": "vaes",
+    r"^pclmulqdq": "pclmul",
+    r"^pclmulqdq\.": "vpclmulqdq",
+    r"^vgf2p8": "gfni",
+    r"^vgf2p8.*\.256$": "avx",
+    r"\.512$": "avx512f",
+    r"^sha": "sha",
+    r"^vsha512": "sha512",
+    r"^vsm3": "sm3",
+    r"^vsm4": "sm4",
+    r"^(aes(de|en)c\d+kl|encodekey|loadiwkey)": "kl",
+    r"^aes(de|en)cwide": "widekl",
+    r"^v(bcst|cvt)ne": "avxneconvert",
+    r"^avx2\.vpdpb": "avxvnniint8|avx10.2",
+    r"^avx2\.vpdpw": "avxvnniint16|avx10.2",
+    r"^avx10\.|^vsm4.*512$": "avx10.2",
+    # These two have short forms outside AVX-512.
+    rf"^avx512\.vpdp{_SHORT}": "avx512vnni avx512vl|avxvnni",
+    r"^avx512\.vpdp.*\.512$": "avx512vnni",
+    rf"^avx512\.vpmadd52{_SHORT}": "avx512ifma avx512vl|avxifma",
+    r"^avx512\.vpmadd52.*\.512$": "avx512ifma",
+    r"^avx512\.(?!vpdp|vpmadd52)": "avx512f",
+    rf"^avx512(?!\.vpdp|\.vpmadd52)({_SHORT}|.*(gather3|scatter[ds]iv|\.cvtpd2ps$))": "avx512vl",
+    r"^avx512.*\.v(2.64|4.(32|64)|8.(16|32)|16.(8|16)|32.8)$": "avx512vl",
+    r"^avx512\..*(\.(b|w|wb|hi)\.|pack|pmadd[wu]|pmul\.hr|sad|k(add|test.)\.[dq]$)": "avx512bw",
+    r"^avx512\..*(qq|range|reduce|fpclass|k(add|test.)\.[bw]$|itofp.*i64$)": "avx512dq",
+    r"^avx512\..*conflict": "avx512cd",
+    r"^avx512\..*(\.qi\.|multishift)": "avx512vbmi",
+    r"^avx512\..*(vpsh[lr]d|(compress|expand)\.([bw]\.|v\d+i(8|16)$))": "avx512vbmi2",
+    r"^avx512\..*shufbit": "avx512bitalg",
+    r"^avx512\.vp2intersect": "avx512vp2intersect",
+}
 _WORDS = ("i32", "i64", "float", "double", "ptr")
 
 
@@ -61,19 +64,16 @@ class X86(Target):
 
     def __init__(self, is_64_bit: bool, cpu: str, tune_cpu: str, features: str) -> None:
         tuning = "fast-gather" if tune_cpu in _FAST_GATHER.split() else ""
-        self._features = _RULES.resolve(cpu, features, tuning)
+        self._features = RULES.resolve(cpu, features, f"sse2 {tuning}" if is_64_bit else tuning)
         if not is_64_bit:
             self._features.discard("cf")  # APX has no 32-bit encoding.
         super().__init__(False, is_64_bit or "cmov" in self._features or "sse" in self._features)
-        if is_64_bit and "-sse" not in features:
-            self._features.update(("sse", "sse2"))
-        self.has_vectors, self.intrinsic_family = "sse" in self._features, "x86"
+        self.has_vectors = "sse" in self._features
 
     def has_intrinsic(self, name: str) -> bool:
         if not name.startswith("llvm.x86."):
             return super().has_intrinsic(name)
-        extension = name.split(".")[2]
-        return _FEATURE_OF.get(extension, extension) in self._features
+        return meets_needs(self._features, name.removeprefix("llvm.x86."), _NEEDS)
 
     def is_native(self, access: MaskedAccess) -> bool:
         features, operation, element = self._features, access.operation, access.element
