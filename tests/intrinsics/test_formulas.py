@@ -4,8 +4,7 @@ import pytest
 
 import lanewise
 from demanded.checking import simplified, verdicts
-from lanewise.intrinsics import formulas_of
-from lanewise.intrinsics.formulas import floats, operations
+from lanewise.intrinsics.formulas import floats, formulas_of, operations
 from lanewise.intrinsics.formulas.language import Formula, SharedOperation
 from lanewise.intrinsics.notation import Prototype
 

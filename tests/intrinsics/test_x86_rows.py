@@ -10,7 +10,8 @@ from functools import cache
 import pytest
 
 import lanewise
-from lanewise.intrinsics import formulas_of, row_of, x86
+from lanewise.intrinsics import row_of, x86
+from lanewise.intrinsics.formulas import formulas_of
 from lanewise.intrinsics.formulas.catalog import load_catalog
 from lanewise.ir import DOUBLE, FLOAT, VOID, StructType
 from support import jit, tools, x86_calls

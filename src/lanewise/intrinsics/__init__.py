@@ -7,9 +7,8 @@ from .rows import CallLanes, Row
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from ..ir import Instruction
-    from .formulas.demand import CallFormulas
 
-__all__ = ["CallLanes", "Row", "formulas_of", "may_have_formulas", "row_of"]
+__all__ = ["CallLanes", "Row", "may_have_formulas", "row_of"]
 
 # By the two words after `llvm.`, or else by one, the module whose `find_row(name)` knows the family. It is
 # imported when needed.
@@ -46,12 +45,6 @@ def row_of(call: Instruction) -> Row | None:
 def may_have_formulas(name: str) -> bool:
     """Whether an intrinsic is of a family that formulas describe. This imports none."""
     return bool(_family(name, _WITH_FORMULAS))
-
-
-def formulas_of(call: Instruction) -> CallFormulas | None:
-    """Those of a call that does nothing but compute them."""
-    row = row_of(call)
-    return row.formulas(call) if row is not None and row.formulas is not None else None
 
 
 def _family(name: str, families: dict[str, str]) -> str:

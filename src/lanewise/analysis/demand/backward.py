@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from ...intrinsics import formulas_of
+from ...intrinsics.formulas import formulas_of
 from ...intrinsics.generic.masked import masked_call
 from ...ir import Constant, Instruction
 from ...ir.opcodes import DIVISIONS

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from ...intrinsics import formulas_of
+from ...intrinsics.formulas import formulas_of
 from ...ir import Argument, Constant, Instruction, Int, IntType, Poison, Undef
 from ..control_flow import reverse_post_order
 from . import forward, sources

@@ -10,3 +10,18 @@ demands of its arguments follow from those.
     catalog       names, signatures and formulas, and the rows made from them
     demand        what formulas tell without being computed
 """
+
+from __future__ import annotations
+
+from .. import row_of
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from ...ir import Instruction
+    from .demand import CallFormulas
+
+
+def formulas_of(call: Instruction) -> CallFormulas | None:
+    """Those of a call that does nothing but compute them."""
+    row = row_of(call)
+    return row.formulas(call) if row is not None and row.formulas is not None else None

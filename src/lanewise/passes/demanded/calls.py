@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from ...analysis.demand.masks import lane_numbers, whole_lanes
-from ...intrinsics import formulas_of
+from ...intrinsics.formulas import formulas_of
 from ...intrinsics.generic.masked import masked_call
 from ...ir import CallSite, Symbol, function_type, integer, undef, vector_type, zero
 from ...ir.names import reference
