@@ -3,9 +3,7 @@
 from __future__ import annotations
 
 from ..formulas.catalog import APPROXIMATION, Catalog
-from ..formulas.language import (
-    depends_on,
-)
+from ..formulas.language import depends_on
 from .registers import FLOATS, WIDTHS
 
 CATALOG = Catalog(WIDTHS, floating=True, stays=APPROXIMATION)

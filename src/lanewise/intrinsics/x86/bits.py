@@ -4,18 +4,8 @@ from __future__ import annotations
 
 from ...ir import I1, I64, int_type
 from ..formulas.catalog import Catalog
-from ..formulas.language import (
-    Formula,
-    combine,
-    constant,
-    frozen,
-    groups,
-)
-from ..formulas.operations import (
-    join,
-    regrouped,
-    sign_bit,
-)
+from ..formulas.language import Formula, combine, constant, frozen, groups
+from ..formulas.operations import join, regrouped, sign_bit
 from .registers import FLOATS, INTEGERS, WIDTHS
 
 CATALOG = Catalog(WIDTHS)

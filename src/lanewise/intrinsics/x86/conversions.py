@@ -17,14 +17,8 @@ from ..formulas.floats import (
     number,
     round_to_integral,
 )
-from ..formulas.language import (
-    Formula,
-    ModeTolerant,
-    constant,
-)
-from ..formulas.operations import (
-    sign_bit,
-)
+from ..formulas.language import Formula, ModeTolerant, constant
+from ..formulas.operations import sign_bit
 from ..notation import CURRENT_ROUNDING
 from .registers import WIDTHS
 from .rounding import direction

@@ -7,25 +7,9 @@ from ...ir.floats import FRACTION_BITS
 from .. import scalar_code
 from ..environment import ROUNDING_MODE
 from ..formulas.catalog import Catalog
-from ..formulas.floats import (
-    DOWN,
-    INFINITY,
-    UP,
-    magnitude,
-    modes_ignored,
-    number,
-    round_to_integral,
-)
-from ..formulas.language import (
-    Formula,
-    ModeTolerant,
-    combine,
-    constant,
-)
-from ..formulas.operations import (
-    look_up,
-    sign_bit,
-)
+from ..formulas.floats import DOWN, INFINITY, UP, magnitude, modes_ignored, number, round_to_integral
+from ..formulas.language import Formula, ModeTolerant, combine, constant
+from ..formulas.operations import look_up, sign_bit
 from .registers import FLOATS, WIDTHS
 from .rounding import direction, to_integral
 

@@ -5,21 +5,9 @@ from __future__ import annotations
 from ...ir import DOUBLE, FLOAT, I16, I32, int_type
 from ..environment import ROUNDING_MODE
 from ..formulas.catalog import Catalog
-from ..formulas.floats import (
-    magnitude,
-    number,
-)
-from ..formulas.language import (
-    Formula,
-    ModeTolerant,
-    constant,
-    groups,
-)
-from ..formulas.operations import (
-    lane_sum,
-    neighbour_sums,
-    regrouped,
-)
+from ..formulas.floats import magnitude, number
+from ..formulas.language import Formula, ModeTolerant, constant, groups
+from ..formulas.operations import lane_sum, neighbour_sums, regrouped
 from .registers import FLOATS, WIDTHS, block_by_block, blocks
 from .rounding import to_integral
 

@@ -4,10 +4,7 @@ from __future__ import annotations
 
 from ...ir import I8, I16, I32, I64, int_type
 from ..formulas.catalog import Catalog
-from ..formulas.language import (
-    Formula,
-    groups,
-)
+from ..formulas.language import Formula, groups
 from ..formulas.operations import (
     absolute,
     absolute_difference,

@@ -4,17 +4,8 @@ from __future__ import annotations
 
 from ...ir import I8, I32, I64
 from ..formulas.catalog import Catalog
-from ..formulas.language import (
-    Formula,
-    constant,
-    frozen,
-)
-from ..formulas.operations import (
-    join,
-    look_up,
-    look_up_or,
-    sign_bit,
-)
+from ..formulas.language import Formula, constant, frozen
+from ..formulas.operations import join, look_up, look_up_or, sign_bit
 from .registers import FLOATS, WIDTHS, blocks
 
 TYPE_CHECKING = False

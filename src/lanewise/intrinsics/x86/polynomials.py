@@ -4,16 +4,8 @@ from __future__ import annotations
 
 from ...ir import I8, I64
 from ..formulas.catalog import Catalog
-from ..formulas.language import (
-    Formula,
-    constant,
-    frozen,
-    groups,
-)
-from ..formulas.operations import (
-    look_up,
-    regrouped,
-)
+from ..formulas.language import Formula, constant, frozen, groups
+from ..formulas.operations import look_up, regrouped
 from ..formulas.polynomials import AES_MODULUS, byte_inverses, carry_less_product
 from .registers import WIDTHS, blocks
 

@@ -4,15 +4,8 @@ from __future__ import annotations
 
 from ...ir import I8, I64
 from ..formulas.catalog import Catalog
-from ..formulas.language import (
-    Formula,
-    constant,
-    groups,
-)
-from ..formulas.operations import (
-    regrouped,
-    shift,
-)
+from ..formulas.language import Formula, constant, groups
+from ..formulas.operations import regrouped, shift
 from .registers import INTEGERS, WIDTHS
 
 CATALOG = Catalog(WIDTHS)

@@ -8,18 +8,8 @@ from __future__ import annotations
 
 from ...ir import I8, I16, I32
 from ..formulas.catalog import Catalog
-from ..formulas.language import (
-    Formula,
-    combine,
-    constant,
-    frozen,
-    groups,
-)
-from ..formulas.operations import (
-    absolute,
-    join,
-    regrouped,
-)
+from ..formulas.language import Formula, combine, constant, frozen, groups
+from ..formulas.operations import absolute, join, regrouped
 from .registers import WIDTHS
 
 CATALOG = Catalog(WIDTHS)

@@ -3,9 +3,7 @@
 from __future__ import annotations
 
 from ..formulas.catalog import Catalog
-from ..formulas.language import (
-    depends_on,
-)
+from ..formulas.language import depends_on
 from . import XOP
 from .registers import FLOATS, WIDTHS
 
