@@ -165,6 +165,11 @@ def is_zero(formula: Formula) -> bool:
     return formula.kernel is _constant and formula.inputs[1] == 0
 
 
+def unspecified(type: Type) -> Formula:
+    """A lane that the instruction leaves undefined. Scalar code gives zero, but the call is not known to."""
+    return Formula(type, _last, constant(type, 0))
+
+
 def chosen_by(controls: Sequence[Formula], choice: Formula) -> Formula:
     """`choice`, which holds only for the literals that `controls` are: so those lanes count as read."""
     return Formula(choice.type, _last, *controls, choice)

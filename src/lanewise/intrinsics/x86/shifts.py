@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from ...ir import I8, I64
 from ..formulas.catalog import Catalog
-from ..formulas.language import Formula, constant, groups
+from ..formulas.language import Formula, constant, groups, unspecified
 from ..formulas.operations import regrouped, shift
 from .registers import INTEGERS, WIDTHS
 
@@ -41,14 +41,14 @@ def _field(length: Formula | int, start: Formula | int) -> tuple[Formula, Formul
 
 def _extract_field(source: list[Formula], length: Formula | int, start: Formula | int) -> list[Formula]:
     ones, place = _field(length, start)
-    return [(source[0] >> place) & ones]
+    return [(source[0] >> place) & ones, unspecified(I64)]
 
 
 def _insert_field(
     target: list[Formula], source: list[Formula], length: Formula | int, start: Formula | int
 ) -> list[Formula]:
     ones, place = _field(length, start)
-    return [(target[0] & ~(ones << place)) | ((source[0] & ones) << place)]
+    return [(target[0] & ~(ones << place)) | ((source[0] & ones) << place), unspecified(I64)]
 
 
 def _extract_by_vector(source: list[Formula], control: list[Formula]) -> list[Formula]:
@@ -89,7 +89,6 @@ for _size in "wdq":
     _add_funnels(_size, INTEGERS[_size])
 CATALOG.whole("avx512.pmultishift.qb.#", "*i8 <- *i8 *i8", _multishift)
 CATALOG.whole("avx512.mask.pmultishift.qb.#", "*i8 <- *i8 *i8 *i8:pass k", _multishift)
-# The processor leaves the upper half of these undefined.
 CATALOG.whole("sse4a.extrqi", "*i64 <- *i64 imm8 imm8", _extract_field)
 CATALOG.whole("sse4a.extrq", "*i64 <- *i64 *i8", _extract_by_vector)
 CATALOG.whole("sse4a.insertqi", "*i64 <- *i64 *i64 imm8 imm8", _insert_field)
