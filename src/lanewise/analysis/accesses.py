@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-from ..intrinsics.generic import split_name
-from ..intrinsics.genx_memory import genx_access
-from ..intrinsics.masked import masked_call
+from ..intrinsics.generic.masked import masked_call
+from ..intrinsics.gpu.genx_memory import genx_access
 from ..ir import Constant, Int
+from ..ir.names import split_intrinsic_name
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -77,7 +77,12 @@ def _size(user: Instruction, type: Type, layout: DataLayout) -> int:
 
 
 def _intrinsic_access(call: Instruction, operand: int, layout: DataLayout, range_of: RangeOf) -> Access:
-    base, site, arguments, index = split_name(call.callee)[0], call.form.call, call.arguments, operand - 1
+    base, site, arguments, index = (
+        split_intrinsic_name(call.callee)[0],
+        call.form.call,
+        call.arguments,
+        operand - 1,
+    )
     if site is None or site.bundles or not 0 <= index < len(arguments):
         raise Obstacle(call, ESCAPES)
     if base in ("lifetime.start", "lifetime.end") and index == len(arguments) - 1:

@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 from ..intrinsics import row_of
-from ..intrinsics.generic import has_no_effect, split_name
+from ..intrinsics.generic import has_no_effect
 from ..ir import InlineAsm, Int
+from ..ir.names import split_intrinsic_name
 from ..ir.opcodes import COMPUTATIONS
 
 TYPE_CHECKING = False
@@ -25,7 +26,7 @@ def is_removable(instruction: Instruction) -> bool:
     call, module = instruction.form.call, instruction.function.module
     if call is None or call.bundles or "musttail" in instruction.form.flags:
         return False
-    if has_no_effect(split_name(instruction.callee)[0]):
+    if has_no_effect(split_intrinsic_name(instruction.callee)[0]):
         return True
     row = row_of(instruction)
     if row is not None:

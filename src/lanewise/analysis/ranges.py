@@ -6,8 +6,8 @@ arithmetic, known bits, the compares that guard the block, and loop counters.
 
 from __future__ import annotations
 
-from ..intrinsics.generic import split_name
 from ..ir import Argument, Block, Constant, Instruction, Int, Poison, Splat, Zero
+from ..ir.names import split_intrinsic_name
 from ..ir.opcodes import INTEGER_BINARY
 from .guards import Guards
 from .slots import Merge, Slots
@@ -115,7 +115,7 @@ class Ranges:
         return self._result_of_call(value, block, depth) if opcode == "call" else _all(bits)
 
     def _result_of_call(self, call: Instruction, block: Block, depth: int) -> Range:
-        base, bits, site = split_name(call.callee)[0], call.type.scalar.bits, call.form.call
+        base, bits, site = split_intrinsic_name(call.callee)[0], call.type.scalar.bits, call.form.call
         if base not in ("smin", "smax", "umin", "umax") or len(call.arguments) != 2:
             return _declared(site.result_attributes.get("range") if site else None, bits)
         left, right = [self._range(argument, block, depth) for argument in call.arguments]

@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
-from ..intrinsics.generic import is_lanewise, split_name
-from ..intrinsics.masked import masked_call, operation_of
+from ..intrinsics.generic import is_lanewise
+from ..intrinsics.generic.masked import masked_call, operation_of
 from ..ir import PointerType, VectorType
+from ..ir.names import split_intrinsic_name
 from ..ir.types import inner_types_first
 
 TYPE_CHECKING = False
@@ -36,7 +37,7 @@ class Keep:
 
     def _keeps_operation(self, instruction: Instruction) -> bool:
         callee = instruction.callee
-        return not callee.startswith("llvm.") or is_lanewise(split_name(callee)[0])
+        return not callee.startswith("llvm.") or is_lanewise(split_intrinsic_name(callee)[0])
 
     def vectors_in(self, type: Type) -> tuple[VectorType, ...]:
         """The distinct vector types in a value of this type, at any depth."""
@@ -64,7 +65,7 @@ class _Spirv(Keep):
 
     def _keeps_operation(self, instruction: Instruction) -> bool:
         if instruction.callee.startswith("llvm."):
-            return split_name(instruction.callee)[0] in _SPIRV_INTRINSICS
+            return split_intrinsic_name(instruction.callee)[0] in _SPIRV_INTRINSICS
         if instruction.opcode == "select" and instruction.type.lanes:
             # One condition for all lanes needs SPIR-V 1.4, which the translator does not ask for.
             return instruction.operands[0].type.lanes > 0

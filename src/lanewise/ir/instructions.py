@@ -337,6 +337,10 @@ class Instruction(Value):
         """Before it is placed: take the name or number of the value that it is to replace."""
         self._ref = model.ref
 
+    def name_as(self, ref: str) -> None:
+        """Before it is placed: take a name with its `%`, unchecked."""
+        self._ref = ref
+
     def _rename(self, name: str) -> None:
         if self._block is None:
             self._ref = local_reference(name) if self._ref else ""

@@ -59,6 +59,7 @@ class Module:
         "forms",
         "last_calls",
         "caches",
+        "answers",
         "_list",
         "_symbols",
         "_functions",
@@ -103,6 +104,8 @@ class Module:
         self.last_calls: dict[str, tuple[Form, Value]] = {}
         self.caches: dict[object, object] = {}
         """For what several passes work out about the module, each under a key of its own."""
+        self.answers: dict[str, int] = {}
+        """As `caches`, for what only the built-in passes keep true. It is emptied around those."""
         self._list = EntityList()
         self._symbols: dict[str, Global] = {}
         self._functions: tuple[Function, ...] | None = None
@@ -203,6 +206,16 @@ class Module:
     @triple.setter
     def triple(self, triple: str) -> None:
         self._set_directive("triple", triple)
+
+    @property
+    def assembly(self) -> list[str]:
+        """The lines of its `module asm`."""
+        listed = self._list.in_order() if "asm" in self._directives else []
+        return [
+            each.value
+            for each in listed
+            if isinstance(each, Directive) and each.kind == "asm" and not each.removed
+        ]
 
     @property
     def layout_text(self) -> str | None:

@@ -92,7 +92,7 @@ def lane_ref(whole: str, lane: int) -> str:
     return whole + _LANE_SUFFIXES[lane] if lane < 64 else f"{whole}.i{lane}"
 
 
-def _is_type_suffix(part: str) -> bool:
+def is_type_suffix(part: str) -> bool:
     """Whether a dotted part of a name spells a type, as `v4f32`, `p0` and `i8` do."""
     stem = part.removeprefix("nx").removeprefix("ppc")
     return part.startswith(("sl_", "s_")) or (
@@ -103,5 +103,5 @@ def _is_type_suffix(part: str) -> bool:
 def split_intrinsic_name(name: str) -> tuple[str, list[str]]:
     """`llvm.fptosi.sat.v2i8.v2f32` is "fptosi.sat" with the suffixes ["v2i8", "v2f32"]."""
     parts = name.split(".")[1:] if name.startswith("llvm.") else []
-    end = next((at for at in range(1, len(parts)) if _is_type_suffix(parts[at])), len(parts))
+    end = next((at for at in range(1, len(parts)) if is_type_suffix(parts[at])), len(parts))
     return ".".join(parts[:end]), parts[end:]

@@ -8,7 +8,7 @@ x86 masked load, becomes LLVM's own masked intrinsic, for the masked pass to exp
 
 from __future__ import annotations
 
-from ..intrinsics import row_of
+from ..intrinsics import may_have_formulas, row_of
 from ..ir import Builder
 from .context import FunctionPass
 
@@ -27,6 +27,11 @@ class IntrinsicExpansion(FunctionPass):
     def __init__(self, context: Context, compute: bool) -> None:
         super().__init__(context)
         self._splitter: LaneSplitter | None = _splitter(context) if compute else None
+        if any(may_have_formulas(each.name) for each in context.module.declarations):
+            # Later, functions that have been written would be read again for the answer.
+            from ..intrinsics.environment import changed_modes
+
+            changed_modes(context.module)
 
     def run(self, function: Function) -> None:
         context, summary = self.context, function.summary

@@ -70,6 +70,7 @@ def run_steps(
         raise explained from (error if isinstance(explained, InternalError) else None)
     finally:
         module.checks_edits = checks_edits
+        module.answers.clear()
     return runner.result
 
 
@@ -134,6 +135,7 @@ class _Runner:
             respell_freezes(function)
 
     def _run_together(self, stages: list[_Stage], is_last: bool) -> None:
+        self.module.answers.clear()
         for stage in stages:
             start = self._enter(stage)
             plan = stage.maker(stage.context, **stage.options)

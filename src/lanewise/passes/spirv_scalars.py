@@ -11,7 +11,6 @@ from __future__ import annotations
 
 from ..analysis.control_flow import reverse_post_order
 from ..analysis.effects import is_static_alloca
-from ..intrinsics.generic import split_name
 from ..intrinsics.scalar_code import float_to_integer_by_selects, saturating_by_extrema
 from ..ir import (
     DOUBLE,
@@ -28,6 +27,7 @@ from ..ir import (
     integer,
     undef,
 )
+from ..ir.names import split_intrinsic_name
 from ..ir.opcodes import INTEGER_BINARY
 from .context import FunctionPass
 
@@ -80,7 +80,7 @@ def _drop_freezes(function: Function) -> int:
 def _expand_saturation(function: Function) -> int:
     results: dict[Value, Value] = {}
     for call in [each for each in _in_order(function) if ".sat." in each.callee and each.opcode == "call"]:
-        base, builder, arguments = split_name(call.callee)[0], Builder.before(call), call.arguments
+        base, builder, arguments = split_intrinsic_name(call.callee)[0], Builder.before(call), call.arguments
         if not isinstance(call.type, IntType) or not 1 < call.type.bits <= 64:
             continue
         if base in _SATURATING and [each.type for each in arguments] == [call.type] * 2:

@@ -12,7 +12,6 @@ from ...analysis.demand.masks import ALL, live_lanes, whole_lanes
 from ...analysis.effects import is_removable
 from ...analysis.known_bits import Tables
 from ...analysis.known_bits.operations import OPAQUE
-from ...intrinsics.x86_demand import result_width
 from ...ir import Constant, Instruction, Poison, Undef
 from . import arithmetic, calls, lanes, logic, shifts
 from .constants import known_constant, trimmed
@@ -281,9 +280,7 @@ class RoundPlan(DemandAnalysis):
 def _has_no_effect(instruction: Instruction) -> bool:
     callee = instruction.outline.callee
     # A convergence token says nothing unless it is used, whichever token it was made from.
-    if is_removable(instruction) or callee.startswith("llvm.experimental.convergence."):
-        return True
-    return instruction.opcode == "call" and callee.startswith("llvm.x86.") and result_width(instruction) > 0
+    return is_removable(instruction) or callee.startswith("llvm.experimental.convergence.")
 
 
 def _applied(rule: Rule, site: RuleSite) -> Rewrite | None:

@@ -9,12 +9,12 @@ from __future__ import annotations
 
 from ...analysis.control_flow import blocks_in_cycles
 from ...consumers.function_target import is_native, target_of
-from ...intrinsics.masked import masked_call
+from ...intrinsics.generic.masked import masked_call
 from ...ir import Constant, Instruction, Int, Poison, Undef
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from ...intrinsics.masked import MaskedCall
+    from ...intrinsics.generic.masked import MaskedCall
     from ...ir import Block, DataLayout, Function, Value
     from ..context import Context
 

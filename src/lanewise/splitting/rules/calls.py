@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
-from ...intrinsics.generic import has_no_effect, is_lanewise, split_name
+from ...intrinsics.generic import has_no_effect, is_lanewise
 from ...ir import NO_ATTRIBUTES, Function, StructType, function_type, mangle
 from ...ir.attachments import NO_ATTACHMENTS
+from ...ir.names import split_intrinsic_name
 from .lanewise import LANE_METADATA
 from .splitter import columns_of, emit_pieces, piece_type
 
@@ -27,7 +28,7 @@ def split_call(splitter: LaneSplitter, table: LaneTable, call: Instruction, widt
     columns = [[callees[each] for each in forms], *columns_of(table, call.arguments, len(forms), width)]
     first = len(builder.out)
     pieces = emit_pieces(builder, forms, columns, stem)
-    if not has_no_effect(split_name(call.callee)[0]):
+    if not has_no_effect(split_intrinsic_name(call.callee)[0]):
         table.effects += builder.out[first:]
     if not isinstance(form.type, StructType):
         table.define(call, pieces, width)
@@ -79,15 +80,15 @@ def _piece_forms(module: Module, form: Form, width: int) -> list[Form]:
 
 def _is_lanewise(callee: str) -> bool:
     if callee.startswith("llvm.genx."):
-        from ...intrinsics.genx import LANEWISE, genisa_operation
+        from ...intrinsics.gpu.genx import LANEWISE, genisa_operation
 
         return genisa_operation(callee) in LANEWISE
-    return is_lanewise(split_name(callee)[0])
+    return is_lanewise(split_intrinsic_name(callee)[0])
 
 
 def _name(form: Form, lanes: int) -> str:
     """The callee's name with its vector suffixes cut down to `lanes`."""
-    base, suffixes = split_name(form.callee)
+    base, suffixes = split_intrinsic_name(form.callee)
     old = f"v{(form.type.parts[0] if isinstance(form.type, StructType) else form.type).lanes}"
     new = f"v{lanes}" if lanes > 1 else ""
     if any(suffix.startswith(old) for suffix in suffixes):

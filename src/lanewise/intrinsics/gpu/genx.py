@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from .generic import split_name
+from ...ir.names import split_intrinsic_name
 
 GENISA_PREFIX = "llvm.genx.GenISA."
 
@@ -21,4 +21,8 @@ LANEWISE = frozenset(
 
 def genisa_operation(callee: str) -> str:
     """ "dpas" for `llvm.genx.GenISA.dpas.v8i32`; "" for a function of any other family."""
-    return split_name(callee)[0].removeprefix("genx.GenISA.") if callee.startswith(GENISA_PREFIX) else ""
+    return (
+        split_intrinsic_name(callee)[0].removeprefix("genx.GenISA.")
+        if callee.startswith(GENISA_PREFIX)
+        else ""
+    )

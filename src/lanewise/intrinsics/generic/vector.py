@@ -2,19 +2,19 @@
 
 from __future__ import annotations
 
-from . import vector_hints, vector_masks, vector_matrices, vector_moves, vector_reductions
-from .generic import split_name
+from ...ir.names import split_intrinsic_name
+from . import hints, masks, matrices, moves, reductions
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from .rows import Row
+    from ..rows import Row
 
 ROWS: dict[str, Row] = {
-    **vector_hints.ROWS,
-    **vector_masks.ROWS,
-    **vector_matrices.ROWS,
-    **vector_moves.ROWS,
-    **vector_reductions.ROWS,
+    **hints.ROWS,
+    **masks.ROWS,
+    **matrices.ROWS,
+    **moves.ROWS,
+    **reductions.ROWS,
 }
 
 
@@ -24,5 +24,5 @@ def find_row(name: str) -> Row | None:
 
         return find_predicated(name)
     # `v2` would pass for a type.
-    base = split_name(name.replace(".experimental.vector.reduce.v2.", ".vector.reduce."))[0]
+    base = split_intrinsic_name(name.replace(".experimental.vector.reduce.v2.", ".vector.reduce."))[0]
     return ROWS.get(base) or ROWS.get(base.removeprefix("experimental."))

@@ -1,4 +1,4 @@
-"""LLVM's target-independent intrinsics."""
+"""LLVM's target-independent intrinsics. Here are their names; the modules have the rows."""
 
 from __future__ import annotations
 
@@ -11,6 +11,7 @@ _LANEWISE = frozenset(
     (
         f"{_FLOAT_MATH} fabs copysign minimumnum maximumnum canonicalize is.fpclass fptosi.sat fptoui.sat "
         "frexp modf sincos sincospi fptrunc.round arithmetic.fence "
+        "convert.from.arbitrary.fp convert.to.arbitrary.fp pdep pext "
         "abs bswap bitreverse ctpop ctlz cttz fshl fshr smin smax umin umax scmp ucmp clmul ptrmask "
         "sadd.sat uadd.sat ssub.sat usub.sat sshl.sat ushl.sat "
         "smul.fix umul.fix smul.fix.sat umul.fix.sat sdiv.fix udiv.fix sdiv.fix.sat udiv.fix.sat "
@@ -24,21 +25,6 @@ _LANEWISE_CONSTRAINED = frozenset(
 )
 _PURE_PREFIXES = ("vector.", "experimental.vector.reduce.", "stepvector", "get.active.lane.mask")
 _READS = ("masked.load", "masked.gather", "masked.expandload")
-
-
-def is_type_suffix(part: str) -> bool:
-    """Whether a dotted part of a name spells a type, as `v4f32`, `p0` and `i8` do."""
-    stem = part.removeprefix("nx").removeprefix("ppc")
-    return part.startswith(("sl_", "s_")) or (
-        stem[:1] in "vipfba" and stem[1:].removeprefix("f")[:1].isdigit()
-    )
-
-
-def split_name(name: str) -> tuple[str, list[str]]:
-    """`llvm.fptosi.sat.v2i8.v2f32` is "fptosi.sat" with the suffixes ["v2i8", "v2f32"]."""
-    parts = name.split(".")[1:] if name.startswith("llvm.") else []
-    end = next((at for at in range(1, len(parts)) if is_type_suffix(parts[at])), len(parts))
-    return ".".join(parts[:end]), parts[end:]
 
 
 def is_lanewise(base: str) -> bool:
