@@ -4,14 +4,16 @@ from __future__ import annotations
 
 from ..ir import Argument, Expression, GlobalVariable, Instruction, Int, StructType, Symbol
 from ..ir.types import member_type
+from .control_flow import reverse_post_order
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Final
 
-    from ..ir import DataLayout, Module, Value
+    from ..ir import DataLayout, Function, Value
 
 _MOST_STEPS: Final = 24
+_ACCESSES: Final = ("llvm.lifetime.", "llvm.memcpy.", "llvm.memset.", "llvm.memmove.")
 
 
 def base_of(pointer: Value) -> Value:
@@ -48,59 +50,86 @@ def constant_offset(step: Instruction | Expression, layout: DataLayout) -> int |
     return offset
 
 
-class Place:
-    """An address, as `offset` bytes from `start`, inside the object that `base` points into."""
+class Pointers:
+    """Answers for one function, while it stays as it is."""
 
-    __slots__ = ("start", "offset", "base", "is_object", "is_constant")
+    __slots__ = ("_function", "_layout", "_starts", "_private")
 
-    def __init__(self, module: Module, start: Value, offset: int) -> None:
-        self.start = start
-        self.offset = offset
-        self.base = base = base_of(start)
-        found = module.lookup(base.ref) if isinstance(base, Symbol) else None
-        variable = (
-            found
-            if isinstance(found, GlobalVariable) and found.definition.kind in ("global", "constant")
-            else None
-        )
-        is_alloca = isinstance(base, Instruction) and base.opcode == "alloca"
-        self.is_object = (
-            variable is not None or is_alloca or (isinstance(base, Argument) and "noalias" in base.attributes)
-        )
-        """Whether no other such base leads to the same memory."""
-        self.is_constant = variable is not None and variable.is_constant
-
-
-class Places:
-    __slots__ = ("_module", "_layout", "_found")
-
-    def __init__(self, module: Module, layout: DataLayout) -> None:
-        self._module = module
+    def __init__(self, function: Function, layout: DataLayout) -> None:
+        self._function = function
         self._layout = layout
-        self._found: dict[Value, Place] = {}
+        self._starts: dict[Value, tuple[Value, int]] = {}
+        self._private: set[Value] | None = None
 
-    def of(self, pointer: Value) -> Place:
-        found = self._found.get(pointer)
+    def start_of(self, pointer: Value) -> tuple[Value, int]:
+        """Another pointer, and how many bytes after it this one is."""
+        found = self._starts.get(pointer)
         if found is None:
             start, offset = pointer, 0
             for _ in range(_MOST_STEPS):
                 if not isinstance(start, (Instruction, Expression)) or not _is_step(start):
                     break
                 step = constant_offset(start, self._layout)
-                if step is None or abs(step) >> self._layout.index_bits() - 8:
+                # Offsets this small cannot wrap around.
+                if step is None or abs(step) >> min(24, self._layout.index_bits() - 6):
                     break
                 start, offset = start.operands[0], offset + step
-            found = self._found[pointer] = Place(self._module, start, offset)
+            found = self._starts[pointer] = (start, offset)
         return found
 
+    def are_apart(self, one: Value, other: Value) -> bool:
+        """Whether two results of `base_of` surely lead to different objects."""
+        if one is other or (isinstance(one, Symbol) and one.ref == other.ref):
+            return False
+        if any(isinstance(each, (Instruction, Expression)) and _is_step(each) for each in (one, other)):
+            return False
+        for mine, theirs in ((one, other), (other, one)):
+            if isinstance(mine, Instruction) and mine.opcode == "alloca":
+                if (
+                    isinstance(theirs, (Argument, Symbol))
+                    or _is_alloca(theirs)
+                    or mine in self._private_allocas()
+                ):
+                    return True
+            elif (
+                isinstance(mine, Argument)
+                and "noalias" in mine.attributes
+                and isinstance(theirs, (Argument, Symbol))
+            ):
+                return True
+        return self._variable(one) is not None and self._variable(other) is not None
 
-def are_apart(one: Value, one_is_object: bool, other: Value, other_is_object: bool) -> bool:
-    """Whether two bases surely lead to different objects. An argument cannot point into the frame."""
-    if one is other or (isinstance(one, Symbol) and one.ref == other.ref):
-        return False
-    if one_is_object and other_is_object:
-        return True
-    local, outer = (one, other) if one_is_object else (other, one)
-    return (
-        (one_is_object or other_is_object) and isinstance(outer, Argument) and not isinstance(local, Symbol)
-    )
+    def is_constant(self, base: Value) -> bool:
+        variable = self._variable(base)
+        return variable is not None and variable.is_constant
+
+    def _variable(self, base: Value) -> GlobalVariable | None:
+        """One that is defined here for good, and is no alias."""
+        found = self._function.module.variable(base.name) if isinstance(base, Symbol) else None
+        is_plain = found is not None and found.definition.kind in ("global", "constant")
+        return found if is_plain and found is not None and found.linkage in ("private", "internal") else None
+
+    def _private_allocas(self) -> set[Value]:
+        """Those whose address is only ever indexed and accessed."""
+        if self._private is None:
+            bases: dict[Value, Value] = {}
+            instructions = [
+                each for block in reverse_post_order(self._function) for each in block.instructions
+            ]
+            for each in instructions:
+                if each.opcode == "alloca":
+                    bases[each] = each
+                elif _is_step(each) and each.inputs and each.inputs[0] in bases:
+                    bases[each] = bases[each.inputs[0]]
+            self._private = set(bases.values())
+            for user in instructions:
+                if not (
+                    user in bases or user.opcode in ("load", "debug") or user.callee.startswith(_ACCESSES)
+                ):
+                    used = user.operands[:1] if user.opcode == "store" else user.inputs
+                    self._private.difference_update([bases[each] for each in used if each in bases])
+        return self._private
+
+
+def _is_alloca(value: Value) -> bool:
+    return isinstance(value, Instruction) and value.opcode == "alloca"

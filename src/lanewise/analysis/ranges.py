@@ -10,6 +10,7 @@ from ..ir import Argument, Block, Constant, Instruction, Int, Poison, Splat, Zer
 from ..ir.names import split_intrinsic_name
 from ..ir.opcodes import INTEGER_BINARY
 from .guards import Guards
+from .intervals import arithmetic, extremum, fit, hull, meet, unsigned, whole_range
 from .slots import Merge, Slots
 
 TYPE_CHECKING = False
@@ -18,9 +19,8 @@ if TYPE_CHECKING:
 
     from ..ir import Function, Value
     from .guards import Guard
+    from .intervals import Range
     from .known_bits import KnownBitsAnalysis
-
-    Range = tuple[int, int]
 
 _MAX_DEPTH = 12
 _MAX_VALUES = 256
@@ -61,7 +61,7 @@ class Ranges:
         if isinstance(value, Constant):
             return constant_range(value)
         if depth > _MAX_DEPTH or value in self._open or len(self._found) > _MAX_VALUES:
-            return _all(value.type.scalar.bits)
+            return whole_range(value.type.scalar.bits)
         if (value, block) not in self._found:
             self._open.add(value)
             found = self._by_definition(value, block, depth + 1)
@@ -74,7 +74,7 @@ class Ranges:
         if self._known is None or not isinstance(value, Instruction) or value.block is None:
             return found
         known = self._known.of(value)
-        low, high = _meet(found, (known.signed_minimum, known.signed_maximum))
+        low, high = meet(found, (known.signed_minimum, known.signed_maximum))
         return _whole_steps((low, high), 0, 1 << known.trailing_zeros)
 
     def _on_edge(self, value: Value, source: Block, target: Block, depth: int) -> Range:
@@ -96,37 +96,33 @@ class Ranges:
         if isinstance(value, Argument):
             return _declared(value.attributes.get("range"), bits)
         if not isinstance(value, Instruction) or value.block is None:
-            return _all(bits)
+            return whole_range(bits)
         opcode, operands = value.opcode, value.operands
         if opcode == "phi":
             sources = [source for source in operands[1::2] if isinstance(source, Block)]
             return self._merge(value, value.block, list(zip(operands[::2], sources, strict=True)), depth)
         if opcode in INTEGER_BINARY:
             left, right = [self._range(operand, block, depth) for operand in operands]
-            return _fit(_arithmetic(opcode, left, right, bits), bits, "nsw" in value.form.flags)
+            return fit(arithmetic(opcode, left, right, bits), bits, "nsw" in value.form.flags)
         if opcode in ("sext", "zext", "trunc"):
             source = self._range(operands[0], block, depth)
             if opcode == "zext" and "nneg" in value.form.flags:
-                source = _meet(source, (0, source[1]))
-            return _unsigned(source, operands[0].type.scalar.bits) if opcode == "zext" else _fit(source, bits)
+                source = meet(source, (0, source[1]))
+            return unsigned(source, operands[0].type.scalar.bits) if opcode == "zext" else fit(source, bits)
         moved = _moved_operands(value)
         if moved:
-            return _hull([self._range(operand, block, depth) for operand in moved])
-        return self._result_of_call(value, block, depth) if opcode == "call" else _all(bits)
+            return hull([self._range(operand, block, depth) for operand in moved])
+        return self._result_of_call(value, block, depth) if opcode == "call" else whole_range(bits)
 
     def _result_of_call(self, call: Instruction, block: Block, depth: int) -> Range:
         base, bits, site = split_intrinsic_name(call.callee)[0], call.type.scalar.bits, call.form.call
         if base not in ("smin", "smax", "umin", "umax") or len(call.arguments) != 2:
             return _declared(site.result_attributes.get("range") if site else None, bits)
         left, right = [self._range(argument, block, depth) for argument in call.arguments]
-        if base[0] == "u":
-            left, right = _unsigned(left, bits), _unsigned(right, bits)
-        if base.endswith("min"):
-            return _fit((min(left[0], right[0]), min(left[1], right[1])), bits)
-        return _fit((max(left[0], right[0]), max(left[1], right[1])), bits)
+        return extremum(base, left, right, bits)
 
     def _merge(self, phi: Value, home: Block, incoming: list[tuple[Value, Block]], depth: int) -> Range:
-        everything = _all(phi.type.scalar.bits)
+        everything = whole_range(phi.type.scalar.bits)
         if len(incoming) > _MAX_INCOMING:
             return everything
         starts, steps = [], []
@@ -138,17 +134,17 @@ class Ranges:
                 starts.append(self._on_edge(value, source, home, depth))
         if not starts:
             return everything
-        start = _hull(starts)
+        start = hull(starts)
         if not steps:
             return start
         # Guess that a counter never passes its start nor what its guards allow. Then check by induction.
         upward = self._step(steps[0][0], phi) > 0
-        loose = _hull([start, *[self._stepped(everything, phi, home, *step, depth) for step in steps]])
+        loose = hull([start, *[self._stepped(everything, phi, home, *step, depth) for step in steps]])
         guess = (start[0], loose[1]) if upward else (loose[0], start[1])
-        reached = _hull([start, *[self._stepped(guess, phi, home, *step, depth) for step in steps]])
+        reached = hull([start, *[self._stepped(guess, phi, home, *step, depth) for step in steps]])
         found = reached if guess[0] <= reached[0] and reached[1] <= guess[1] else loose
         if len(steps) == 1:
-            found = _meet(found, self._until_equal(start, phi, home, *steps[0], depth))
+            found = meet(found, self._until_equal(start, phi, home, *steps[0], depth))
             step = abs(self._step(steps[0][0], phi))
             # A counter that cannot wrap stays a whole number of steps from its start.
             if start[0] == start[1] and everything[0] <= found[0] - step and found[1] + step <= everything[1]:
@@ -170,7 +166,7 @@ class Ranges:
         """The range of a counter after one more step from `now`."""
         low, high = self._guarded(now, phi, source, home, depth)
         step = self._step(following, phi)
-        after = _fit((low + step, high + step), phi.type.scalar.bits, "nsw" in following.form.flags)
+        after = fit((low + step, high + step), phi.type.scalar.bits, "nsw" in following.form.flags)
         return self._guarded(after, following, source, home, depth)
 
     def _until_equal(
@@ -191,7 +187,7 @@ class Ranges:
                             return start[0], high
                         if step < 0 and start[0] >= high:
                             return low, start[1]
-        return _all(phi.type.scalar.bits)
+        return whole_range(phi.type.scalar.bits)
 
     def _is_fixed_before(self, value: Value, block: Block) -> bool:
         if not isinstance(value, (Instruction, Merge)):
@@ -207,7 +203,7 @@ def constant_range(constant: Constant) -> Range:
     numbers = [lane.signed for lane in lanes if isinstance(lane, Int)]
     if numbers and all(isinstance(lane, (Int, Poison)) for lane in lanes):
         return min(numbers), max(numbers)
-    return _all(constant.type.scalar.bits)
+    return whole_range(constant.type.scalar.bits)
 
 
 def _moved_operands(instruction: Instruction) -> Sequence[Value]:
@@ -232,90 +228,26 @@ def _moved_operands(instruction: Instruction) -> Sequence[Value]:
     return operands[:1] if high < first.type.lanes else operands[:2]
 
 
-def _all(bits: int) -> Range:
-    return -(1 << bits - 1), (1 << bits - 1) - 1
-
-
-def _hull(ranges: list[Range]) -> Range:
-    return min([low for low, _ in ranges]), max([high for _, high in ranges])
-
-
-def _meet(one: Range, other: Range) -> Range:
-    """Where the two have nothing in common, the code cannot run, and either will do."""
-    low, high = max(one[0], other[0]), min(one[1], other[1])
-    return (low, high) if low <= high else one
-
-
 def _whole_steps(found: Range, start: int, step: int) -> Range:
-    return _meet(found, (found[0] + (start - found[0]) % step, found[1] - (found[1] - start) % step))
-
-
-def _fit(exact: Range | None, bits: int, overflow_is_poison: bool = False) -> Range:
-    everything = _all(bits)
-    if exact is None:
-        return everything
-    fits = everything[0] <= exact[0] and exact[1] <= everything[1]
-    return _meet(everything, exact) if fits or overflow_is_poison else everything
-
-
-def _unsigned(signed: Range, bits: int) -> Range:
-    if signed[1] < 0:
-        return signed[0] + (1 << bits), signed[1] + (1 << bits)
-    return signed if signed[0] >= 0 else (0, (1 << bits) - 1)
+    return meet(found, (found[0] + (start - found[0]) % step, found[1] - (found[1] - start) % step))
 
 
 def _declared(text: str | None, bits: int) -> Range:
     """From the inside of an attribute such as `range(i8 0, 4)`."""
     numbers = (text or "").replace(",", " ").split()[1:]
     if len(numbers) != 2 or not all(each.removeprefix("-").isdecimal() for each in numbers):
-        return _all(bits)
+        return whole_range(bits)
     low, high = int(numbers[0]), int(numbers[1]) - 1
-    return _fit((low, high) if low <= high else None, bits)
-
-
-def _arithmetic(opcode: str, left: Range, right: Range, bits: int) -> Range | None:
-    """The range of a result before it wraps; None if nothing is known."""
-    if opcode == "add":
-        return left[0] + right[0], left[1] + right[1]
-    if opcode == "sub":
-        return left[0] - right[1], left[1] - right[0]
-    if opcode in ("shl", "lshr", "ashr"):
-        # A larger amount makes poison.
-        right = _meet((0, bits - 1), right)
-    if opcode in ("lshr", "udiv", "urem"):
-        left, right = _unsigned(left, bits), _unsigned(right, bits)
-    if opcode in ("udiv", "urem"):
-        right = max(right[0], 1), max(right[1], 1)
-    if opcode == "urem":
-        return 0, min(left[1], right[1] - 1)
-    if opcode == "srem":
-        most = max(abs(right[0]), abs(right[1]), 1) - 1
-        return max(min(left[0], 0), -most), min(max(left[1], 0), most)
-    if opcode == "and":
-        highs = [high for low, high in (left, right) if low >= 0]
-        return (0, min(highs)) if highs else None
-    if opcode in ("or", "xor"):
-        filled = (1 << max(left[1], right[1]).bit_length()) - 1
-        return (0, min(filled, left[1] + right[1])) if min(left[0], right[0]) >= 0 else None
-    if opcode == "sdiv" and right[0] <= 0:
-        return None
-    corners = [_at_corner(opcode, a, b) for a in left for b in right]
-    return min(corners), max(corners)
-
-
-def _at_corner(opcode: str, a: int, b: int) -> int:
-    if opcode in ("udiv", "sdiv"):
-        return a // b if a >= 0 else -(-a // b)
-    return a * b if opcode == "mul" else a << b if opcode == "shl" else a >> b
+    return fit((low, high) if low <= high else None, bits)
 
 
 def _apply_guard(now: Range, guard: Guard, bound: Range) -> Range:
-    relation, everything = guard.relation, _all(guard.bound.type.bits)
+    relation, everything = guard.relation, whole_range(guard.bound.type.bits)
     # Whether the compared value is the guarded one, read as signed.
     is_same = not guard.offset and (guard.through != "zext" or now[0] >= 0)
     if relation == "ne":
         excluded = bound[0] if is_same and bound[0] == bound[1] else None
-        return _meet(now, (now[0] + (now[0] == excluded), now[1] - (now[1] == excluded)))
+        return meet(now, (now[0] + (now[0] == excluded), now[1] - (now[1] == excluded)))
     if guard.unsigned and relation[0] == "g" and not (is_same and now[0] >= 0):
         return now
     if guard.unsigned and bound[0] < 0:
@@ -326,6 +258,6 @@ def _apply_guard(now: Range, guard: Guard, bound: Range) -> Range:
     if relation[0] != "g":
         high = bound[1] - (relation == "lt")
     if guard.through == "zext" and not is_same:
-        return _meet(now, (max(low, 0), high)) if high <= now[1] else now
+        return meet(now, (max(low, 0), high)) if high <= now[1] else now
     low, high = low - guard.offset, high - guard.offset
-    return _meet(now, (low, high)) if everything[0] <= low and high <= everything[1] else now
+    return meet(now, (low, high)) if everything[0] <= low and high <= everything[1] else now

@@ -7,6 +7,7 @@
     across       operations that change the width of lanes or combine them
     operations   which instructions those stand for
     formulas     the words that each operation gives
+    look_ups     the tables of shuffles with a run-time control
     loads        how many lanes may be loaded as one
     costs        what each form of an operation takes
     choice       the form that each operation gets

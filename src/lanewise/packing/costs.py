@@ -14,7 +14,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Final
 
-    from ..ir import Module, Type
+    from ..ir import DataLayout, Module, Type
     from .operations import Operation
 
     Facts = tuple[int, int, int, int, int, int, int]
@@ -32,8 +32,9 @@ _PLAIN: Final = {
     **dict.fromkeys(("extremum", "abs", "blend", "signs", "ctpop"), 3.0),
     **dict.fromkeys(("average", "saturating", "distance", "distances", "narrow"), 4.5),
     "pack": 8.0,
+    "look up": 12.0,
 }
-_WRITTEN: Final = {"freeze": 0.0, "trunc": 0.0, "zext": 0.4, "mul": 1.6}
+_WRITTEN: Final = {"freeze": 0.0, "trunc": 0.0, "getelementptr": 0.0, "bitcast": 0.0, "zext": 0.4, "mul": 1.6}
 # A 64-bit constant takes a register.
 _LONG_CONSTANT: Final = 0.3
 _MOST_KNOWN: Final = 5000
@@ -70,9 +71,9 @@ def facts_of(words: list[Word]) -> Facts:
 class Costs:
     __slots__ = ("word_bits", "writer", "_known")
 
-    def __init__(self, module: Module, word_bits: int, big_endian: bool) -> None:
+    def __init__(self, module: Module, word_bits: int, layout: DataLayout) -> None:
         self.word_bits = word_bits
-        self.writer = WordWriter(Builder(module), big_endian)
+        self.writer = WordWriter(Builder(module), layout)
         self._known: dict[object, tuple[list[Choice], Facts]] = {}
 
     def of(self, operation: Operation, inputs: list[Facts], type: Type) -> tuple[list[Choice], Facts]:
@@ -124,6 +125,8 @@ class Costs:
         if name in CARRIERS or name == "freeze":
             return [(each, each) for each in inner if each != lane]
         wide = [each for each in inner if each > lane][-2:]
+        if name == "look up":
+            return [(each, lane) for each in (lane, *wide)]
         if not type.lanes or name == "distances":
             is_narrow = name == "extract"
             return [

@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
+from ..ir import int_type
 from . import across, arithmetic, masks
-from .slices import bytes_of, resized_lanes, words_of
+from .slices import bytes_of, regrouped, resized_lanes, words_of
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -34,6 +35,8 @@ def compute(operation: Operation, operands: list[list[Word]], type: Type, bits: 
         return [
             arithmetic.scaled(each, operands[1][0].settled().frozen().resized(bits), lane) for each in first
         ]
+    if name == "look up":
+        return _looked_up(operation, first)
     if name in ("pack", "narrow"):
         return _narrowed(operation, operands, bits)
     if name == "distances":
@@ -116,6 +119,23 @@ def _moved(operation: Operation, operands: list[list[Word]], bits: int) -> list[
         byte for pick in picks for byte in (data[pick * size : pick * size + size] if pick >= 0 else blank)
     ]
     return words_of(operands[0][0].writer, chosen, bits)
+
+
+def _looked_up(operation: Operation, controls: list[Word]) -> list[Word]:
+    lane, writer, tables = operation.lane, controls[0].writer, operation.tables
+    indices = []
+    for control in [masks.unsigned(each, lane) for each in controls]:
+        if operation.setting == "blocks":
+            # The second half of the table is zeros.
+            indices.append((control & control.each(8, 15)) | ((control & control.tops(8)) >> 3))
+        else:
+            indices.append(control & control.each(lane, operation.numbers[0] - 1))
+    lanes, type, found = regrouped(indices, lane), int_type(lane), []
+    for at, index in enumerate(lanes):
+        table, builder = tables[at * len(tables) // len(lanes)], writer.builder
+        place = builder.gep(type, table, (index.resized(writer.index_bits).value,), writer.name)
+        found.append(writer.word(builder.load(type, place, lane // 8, writer.name)))
+    return found
 
 
 def _narrowed(operation: Operation, operands: list[list[Word]], bits: int) -> list[Word]:

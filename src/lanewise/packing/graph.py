@@ -28,13 +28,20 @@ _PAST_A_BRANCH: Final = 0.3
 class Graph:
     __slots__ = ("costs", "loads", "operations", "vertices", "_facts", "_weights")
 
-    def __init__(self, function: Function, order: list[Block], costs: Costs, loads: LoadWidths) -> None:
+    def __init__(
+        self,
+        function: Function,
+        order: list[Block],
+        costs: Costs,
+        loads: LoadWidths,
+        look_ups: dict[Value, Operation],
+    ) -> None:
         self.costs = costs
         self.loads = loads
         self.vertices: dict[Value, Vertex] = {}
         self._facts: dict[Value, Facts] = {}
         self._weights = _weights(function, order)
-        recognizer = Recognizer()
+        recognizer = Recognizer(look_ups)
         instructions = [each for block in order for each in block.instructions if each.opcode != "debug"]
         for instruction in instructions:
             recognizer.visit(instruction)

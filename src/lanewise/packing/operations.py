@@ -52,7 +52,7 @@ _INTRINSICS: Final = _intrinsics()
 class Operation:
     """What an instruction does to `inputs`, on lanes of `lane` bits. A mask counts as having such lanes."""
 
-    __slots__ = ("name", "lane", "inputs", "setting", "numbers")
+    __slots__ = ("name", "lane", "inputs", "setting", "numbers", "tables")
 
     def __init__(
         self, name: str, lane: int, inputs: Sequence[Value], setting: str = "", numbers: tuple[int, ...] = ()
@@ -62,6 +62,8 @@ class Operation:
         self.inputs = list(inputs)
         self.setting = setting
         self.numbers = numbers
+        self.tables: list[Value] = []
+        """For a look-up, the address of the table of each equal share of the lanes."""
 
 
 def short_name(callee: str) -> str:
@@ -131,10 +133,11 @@ def _splat_of(value: Value) -> Value | None:
 class Recognizer:
     """Is shown the instructions of one function, each after those that it uses."""
 
-    __slots__ = ("found", "mask_lanes")
+    __slots__ = ("found", "mask_lanes", "_look_ups")
 
-    def __init__(self) -> None:
+    def __init__(self, look_ups: dict[Value, Operation]) -> None:
         self.found: dict[Value, Operation] = {}
+        self._look_ups = look_ups
         self.mask_lanes: dict[Value, int] = {}
         """For a mask that can be made in words, the width of its lanes there."""
 
@@ -142,6 +145,8 @@ class Recognizer:
         if not instruction.outline.mentions_vector:
             is_test = instruction.opcode == "icmp" or instruction.callee.startswith("llvm.ctpop.")
             found = self._use_of_bits(instruction) if is_test and self.found else None
+        elif instruction in self._look_ups:
+            found = self._look_ups[instruction]
         elif is_mask(instruction):
             found = self._mask(instruction)
         else:

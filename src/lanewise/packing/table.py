@@ -67,7 +67,7 @@ class WordTable(PartTable):
         self.layout = layout
         self.loads = loads
         self.chosen = chosen
-        self.writer = WordWriter(self.builder, layout.big_endian)
+        self.writer = WordWriter(self.builder, layout)
         self._made: dict[Value, list[Word]] = {}
         """Of each replaced instruction."""
         self._regrouped: dict[tuple[Value, int, int], list[Word]] = {}

@@ -6,17 +6,18 @@ from ..ir import Int, Poison, Undef, int_type, integer, is_defined
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from ..ir import Builder, Value
+    from ..ir import Builder, DataLayout, Value
 
 
 class WordWriter:
     """Writes each computation once, until it is moved to another place."""
 
-    __slots__ = ("builder", "big_endian", "name", "_written")
+    __slots__ = ("builder", "big_endian", "index_bits", "name", "_written")
 
-    def __init__(self, builder: Builder, big_endian: bool) -> None:
+    def __init__(self, builder: Builder, layout: DataLayout) -> None:
         self.builder = builder
-        self.big_endian = big_endian
+        self.big_endian = layout.big_endian
+        self.index_bits = layout.index_bits()
         self.name = "word"
         self._written: dict[tuple[str, Value, object], Value] = {}
 

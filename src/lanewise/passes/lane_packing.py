@@ -15,6 +15,7 @@ from ..ir import DebugInfo, Error, IntType
 from ..packing.costs import Costs
 from ..packing.graph import Graph
 from ..packing.loads import LoadWidths, freeze_stores
+from ..packing.look_ups import Tables
 from ..packing.table import WordTable
 from .context import FunctionPass
 
@@ -49,10 +50,12 @@ class LanePacking(FunctionPass):
             or not module.dialect.has_freeze
         ):
             return
-        costs = self._costs = self._costs or Costs(module, self._word_bits, layout.big_endian)
+        costs = self._costs = self._costs or Costs(module, self._word_bits, layout)
         order = reverse_post_order(function)
         loads = LoadWidths(function, order, self._is_assumed)
-        chosen = Graph(function, order, costs, loads).choose(self._is_forced)
+        chosen = Graph(function, order, costs, loads, Tables(function, layout, order).operations).choose(
+            self._is_forced
+        )
         table = WordTable(function, DebugInfo(module), layout, loads, chosen)
         if table.split(table.visit, context.trace(function)):
             context.count("vector instructions packed into words", len(chosen))
@@ -70,4 +73,4 @@ def _may_gain(instruction: Instruction) -> bool:
     ]
     if form.opcode == "bitcast":
         return form.type.lanes != form.operand_types[0].lanes
-    return any(each.scalar.bits in (8, 16) for each in types)
+    return any(each.scalar.bits in (8, 16) for each in types) or "perm" in form.callee

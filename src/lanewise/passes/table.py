@@ -159,6 +159,13 @@ PASSES = (
         Option("after-lowering", False),
         OPTNONE,
     ),
+    Pass(
+        "schedule",
+        "scheduling",
+        "Scheduling",
+        "order each block so that few values are alive at once",
+        Option("after-lowering", False),
+    ),
     Pass("list-left", "leftovers", "LeftoverListing", "list the vectors that are left, and why", KEEP),
     Pass("verify", "verification", "verify", "decode everything; check types, PHIs and dominance"),
 )
@@ -183,4 +190,5 @@ LOWER = (
     "dce<after-lowering>",
     # Once no access needs a pointer to a vector, and no more debug records can lose theirs.
     "lower-storage<no-values>",
+    "schedule<after-lowering>",
 )

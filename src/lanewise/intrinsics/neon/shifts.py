@@ -55,7 +55,12 @@ def _has_small_counts(call: Instruction) -> bool:
 def _narrowing(signs: str, rounds: bool, lane: Formula, count: int) -> Formula:
     """`signs` has an `s` or a `u` for the source and for the result, or nothing if it does not saturate."""
     signed, half = signs.startswith("s"), int_type(lane.type.bits // 2)
-    shifted = _right(signed, rounds, lane, constant(lane.type, count))
+    if rounds and lane.type.bits < 64:
+        # The sum has room in a wider type, and none is needed if its top is dropped.
+        wide = lane.widened(signed) if signs else lane
+        shifted = (wide + (1 << count - 1)).shift_right(count, signed).resize(lane.type)
+    else:
+        shifted = _right(signed, rounds, lane, constant(lane.type, count))
     return saturating_narrow(signed, signs.endswith("s"), half, shifted) if signs else shifted.resize(half)
 
 
