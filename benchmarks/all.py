@@ -12,6 +12,7 @@ from pathlib import Path
 SCRIPTS = (
     "masked --chart",
     "programs",
+    "simd --chart",
     "tool",
     "scaling",
     "coverage",
