@@ -2,10 +2,11 @@
 
     python benchmarks/simd.py [FOLDER...] [NAME...] [--machine x86-64|riscv64|wasm32] [--means] [--chart]
 
-The folders default to the corpus's simd/ and to the two that simd_corpus.py builds, in its simd_more/.
-Every variant's result is compared with the scalar code's before it is measured. riscv64 needs Debian's
-qemu-user, lld-22, libc6-dev-riscv64-cross and libgcc-12-dev-riscv64-cross. wasm32 needs lld-22, Binaryen's
-wasm-opt (121 works) and `pip install wasmtime`; simd_machines.py says how its pointers become 32 bits.
+The folders default to the corpus's simd/ and to the two that simd_corpus.py builds, if they are in
+build/simd. Every variant's result is compared with the scalar code's before it is measured. riscv64 needs
+Debian's qemu-user, lld-22, libc6-dev-riscv64-cross and libgcc-12-dev-riscv64-cross. wasm32 needs lld-22,
+Binaryen's wasm-opt (121 works) and `pip install wasmtime`; simd_machines.py says how its pointers become 32
+bits.
 """
 
 import argparse
@@ -21,7 +22,8 @@ from simd_machines import MACHINES, X86, Failure
 from simd_routines import routines_in
 from simd_variants import DEFAULT, OPTIMISED, PLAIN, SCALAR, SIMDE, lowerings, measured
 
-FOLDERS = (CORPUS / "simd", CORPUS / "simd_more" / "tuning", CORPUS / "simd_more" / "held_out")
+BUILT = Path(__file__).parents[1] / "build" / "simd"
+FOLDERS = (CORPUS / "simd", BUILT / "tuning", BUILT / "held_out")
 CHART = Path(__file__).parents[1] / "docs" / "images" / "simd.svg"
 
 

@@ -40,12 +40,21 @@ def main(arguments: Sequence[str]) -> int:
         "--masked", choices=STRATEGIES, default="auto", help="the form of masked loads and stores"
     )
     parser.add_argument(
+        "--plain-lanes", action="store_true", help="one scalar for each lane, in the vector code's order"
+    )
+    parser.add_argument(
         "--print-pipeline", action="store_true", help="print the passes, for opt -passes=, and stop"
     )
     add_rewrite_options(parser)
     options = parser.parse_args(arguments)
     if options.print_pipeline:
-        print(spell_pipeline(lowering_steps(options.keep, options.masked, options.whole_program)))
+        print(
+            spell_pipeline(
+                lowering_steps(
+                    options.keep, options.masked, options.whole_program, options.plain_lanes, options.assume
+                )
+            )
+        )
         return 0
     if not options.inputs:
         raise parser.mistake("IN is missing")
@@ -66,6 +75,8 @@ def _lower(module: Module, options: Namespace, observe: Observer | None) -> Resu
         keep=options.keep,
         masked=options.masked,
         whole_program=options.whole_program,
+        plain_lanes=options.plain_lanes,
+        assume=options.assume,
         verify_each=options.verify_each,
         observe=observe,
     )

@@ -38,6 +38,12 @@ def add_version_options(parser: Parser, meaning: str) -> None:
 
 def add_proof_options(parser: Parser) -> None:
     parser.add_argument(
+        "--assume",
+        default="",
+        metavar="no-undef,no-poison",
+        help="what arguments and memory are known not to hold",
+    )
+    parser.add_argument(
         "--timeout",
         type=float,
         default=TIMEOUT,

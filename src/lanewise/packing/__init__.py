@@ -9,6 +9,7 @@
     formulas     the words that each operation gives
     look_ups     the tables of shuffles with a run-time control
     loads        how many lanes may be loaded as one
+    liveness     which parts of each vector are used
     costs        what each form of an operation takes
     choice       the form that each operation gets
     table        the rewrite

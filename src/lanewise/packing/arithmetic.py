@@ -99,6 +99,8 @@ def absolute(word: Word, lane: int) -> Word:
 def distance(is_signed: bool, left: Word, right: Word, lane: int) -> Word:
     """The absolute difference: the larger less the smaller."""
     a, b = (biased(each, lane) if is_signed else unsigned(each, lane) for each in (left, right))
+    if a.low >= b.high or b.low >= a.high:
+        return wrapping("sub", a, b, lane) if a.low >= b.high else wrapping("sub", b, a, lane)
     swap = (a ^ b) & filled(compare("uge", a, b, lane), lane)
     return ((b ^ swap) - (a ^ swap)).within(lane, 0, max(a.high - b.low, b.high - a.low))
 

@@ -8,6 +8,7 @@ that does not end up cheaper than plain lanes keeps those.
 from __future__ import annotations
 
 from .costs import conversion
+from .liveness import EVERY_PART, share
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -33,6 +34,7 @@ class Vertex:
         "weight",
         "use_weight",
         "loadable",
+        "live",
         "demands",
         "estimates",
         "web",
@@ -52,6 +54,7 @@ class Vertex:
         self.use_weight = 0.0
         self.loadable = 0
         """For a load, the width of the widest words that it may be made in."""
+        self.live = EVERY_PART
         self.demands: dict[int, int] = {}
         """By form, how many users take it so."""
         self.estimates: dict[int, float] = {}
@@ -59,15 +62,18 @@ class Vertex:
 
     def converting(self, held: int, wanted: int) -> float:
         """A form is a width of words. That of a mask is 1, or has the width of its lanes in the thousands."""
-        weight = min(self.weight, self.use_weight)
+        if held == wanted and not self.loadable:
+            return 0.0
+        used = share(self.live, self.bits if self.mask_lane else self.bits // min(held, wanted))
+        weight = min(self.weight, self.use_weight) * used
         if self.loadable:
             loaded = min(wanted, self.loadable)
-            return self.weight * self.bits / loaded + weight * conversion(self.bits, loaded, wanted)
+            return self.weight * used * self.bits / loaded + weight * conversion(self.bits, loaded, wanted)
         if not self.mask_lane:
             return weight * conversion(self.bits, held, wanted)
         lane, width = divmod(wanted, 1000)
         if held == 1 or wanted == 1:
-            return weight * 3.0 * self.bits * (held != wanted)
+            return weight * 3.0 * self.bits
         if lane != self.mask_lane:
             return weight * self.bits * max(lane, self.mask_lane) / width * 9
         return weight * conversion(self.bits * lane, held, width)

@@ -32,9 +32,17 @@ _PLAIN: Final = {
     **dict.fromkeys(("extremum", "abs", "blend", "signs", "ctpop"), 3.0),
     **dict.fromkeys(("average", "saturating", "distance", "distances", "narrow"), 4.5),
     "pack": 8.0,
-    "look up": 12.0,
+    **dict.fromkeys(("look up", "look up in place"), 12.0),
 }
-_WRITTEN: Final = {"freeze": 0.0, "trunc": 0.0, "getelementptr": 0.0, "bitcast": 0.0, "zext": 0.4, "mul": 1.6}
+_WRITTEN: Final = {
+    "freeze": 0.0,
+    "trunc": 0.0,
+    "getelementptr": 0.0,
+    "bitcast": 0.0,
+    "load": 0.6,
+    "zext": 0.4,
+    "mul": 1.6,
+}
 # A 64-bit constant takes a register.
 _LONG_CONSTANT: Final = 0.3
 _MOST_KNOWN: Final = 5000
@@ -125,8 +133,8 @@ class Costs:
         if name in CARRIERS or name == "freeze":
             return [(each, each) for each in inner if each != lane]
         wide = [each for each in inner if each > lane][-2:]
-        if name == "look up":
-            return [(each, lane) for each in (lane, *wide)]
+        if name.startswith("look up"):
+            return [(each, lane if name == "look up" else each) for each in (lane, *wide)]
         if not type.lanes or name == "distances":
             is_narrow = name == "extract"
             return [

@@ -2,16 +2,16 @@
 
 from __future__ import annotations
 
-from ..ir import int_type
+from ..ir import I32, int_type
 from . import across, arithmetic, masks
 from .slices import bytes_of, regrouped, resized_lanes, words_of
+from .words import Word, combined
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from ..ir import Type
+    from ..ir import Type, Value
     from .operations import Operation
     from .slices import Byte
-    from .words import Word
 
 _BLOCK = 128
 
@@ -37,6 +37,11 @@ def compute(operation: Operation, operands: list[list[Word]], type: Type, bits: 
         ]
     if name == "look up":
         return _looked_up(operation, first)
+    if name == "look up in place":
+        tables = operation.tables
+        return [
+            _placed(operation, each, tables[at * len(tables) // len(first)]) for at, each in enumerate(first)
+        ]
     if name in ("pack", "narrow"):
         return _narrowed(operation, operands, bits)
     if name == "distances":
@@ -136,6 +141,23 @@ def _looked_up(operation: Operation, controls: list[Word]) -> list[Word]:
         place = builder.gep(type, table, (index.resized(writer.index_bits).value,), writer.name)
         found.append(writer.word(builder.load(type, place, lane // 8, writer.name)))
     return found
+
+
+def _placed(operation: Operation, control: Word, table: Value) -> Word:
+    """From four tables of 16 entries of 32 bits, each of which has its bytes in one place of those."""
+    control, writer, halves = masks.unsigned(control, 8), control.writer, []
+    builder, indices = writer.builder, control & control.each(8, 15)
+    for start in range(0, control.bits, 32):
+        entries = []
+        for at in range(min(4, control.bits // 8)):
+            index = (indices >> start + 8 * at).resized(8).resized(writer.index_bits)
+            place = builder.gep(
+                I32, builder.gep(I32, table, (16 * at,), writer.name), (index.value,), writer.name
+            )
+            entries.append(Word(writer, builder.load(I32, place, 4, writer.name), 255 << 8 * at, True))
+        halves.append(combined("or", entries).resized(control.bits) << start)
+    word = combined("or", halves)
+    return word & ~masks.filled(control.as_mask(False), 8) if operation.setting else word
 
 
 def _narrowed(operation: Operation, operands: list[list[Word]], bits: int) -> list[Word]:

@@ -7,6 +7,7 @@ from ..ir import Constant, Instruction
 from ..splitting.table import has_place_after, has_room
 from .choice import Use, Vertex, choose
 from .costs import Choice, facts_of, unknown
+from .liveness import EVERY_PART, live_parts, share
 from .operations import Recognizer, has_words, is_mask, root_of
 from .table import constant_words, is_plain_load
 
@@ -26,7 +27,7 @@ _PAST_A_BRANCH: Final = 0.3
 
 
 class Graph:
-    __slots__ = ("costs", "loads", "operations", "vertices", "_facts", "_weights")
+    __slots__ = ("costs", "loads", "operations", "vertices", "_facts", "_weights", "_live")
 
     def __init__(
         self,
@@ -50,6 +51,7 @@ class Graph:
             for value, found in recognizer.found.items()
             if isinstance(value, Instruction) and _has_room(value, found)
         }
+        self._live = live_parts(instructions)
         needed = self._needed(instructions)
         for instruction in instructions:
             if instruction in self.operations:
@@ -84,6 +86,13 @@ class Graph:
         operation = self.operations[instruction]
         inputs = [self._facts_of(each, operation) for each in operation.inputs]
         choices, self._facts[instruction] = self.costs.of(operation, inputs, instruction.type)
+        parts, type = self._live.get(instruction, EVERY_PART), instruction.type
+        if parts != EVERY_PART:
+            bits = type.lanes * operation.lane if is_mask(instruction) else type.bits
+            shares = [share(parts, bits // each.gives if each.takes else type.lanes) for each in choices]
+            choices = [
+                Choice(e.takes, e.gives, e.cost * part) for e, part in zip(choices, shares, strict=True)
+            ]
         self._new(instruction, choices, self._weight(instruction) * needed).mask_lane = (
             operation.lane * is_mask(instruction)
         )
@@ -96,6 +105,7 @@ class Graph:
 
     def _new(self, value: Value, choices: list[Choice], weight: float) -> Vertex:
         vertex = self.vertices[value] = Vertex(choices, value.type.bits, weight)
+        vertex.live = self._live.get(value, EVERY_PART)
         return vertex
 
     def _vertex(self, root: Value) -> Vertex | None:

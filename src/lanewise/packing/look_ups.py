@@ -137,6 +137,18 @@ class Tables:
             [each.to_bytes(size, "big" if self.layout.big_endian else "little") for each in numbers]
         )
         step = _BLOCK if shuffle.has_blocks else len(data)
+        if size == 1 and step == _BLOCK:
+            # A table for each byte of 32 bits, with the entries already in their place.
+            tables = [data[at : at + step] for at in range(0, len(data), step)]
+            listed_bytes = [
+                [
+                    (entry << 8 * at).to_bytes(4, "big" if self.layout.big_endian else "little")
+                    for at in range(4)
+                    for entry in each
+                ]
+                for each in tables
+            ]
+            return [_global(self.function.module, b"".join(each)) for each in listed_bytes]
         return [
             _global(self.function.module, data[at : at + step].ljust(shuffle.size, b"\0"))
             for at in range(0, len(data), step)
@@ -189,8 +201,11 @@ class Tables:
 
     def _describe(self, shuffle: _Shuffle, tables: list[Value]) -> None:
         call, lane = shuffle.call, shuffle.call.type.scalar.bits
-        setting = "blocks" if shuffle.has_blocks else ""
-        operation = Operation("look up", lane, [shuffle.control], setting, (shuffle.size * 8 // lane,))
+        is_placed = (
+            isinstance(tables[0], Constant) and lane == 8 and (shuffle.has_blocks or shuffle.size == _BLOCK)
+        )
+        name, setting = "look up in place" if is_placed else "look up", "blocks" * shuffle.has_blocks
+        operation = Operation(name, lane, [shuffle.control], setting, (shuffle.size * 8 // lane,))
         operation.tables, self.operations[call] = tables, operation
         if shuffle.limit and _upper_bound(shuffle.control) >= shuffle.limit:
             # The loads wrap the index, and this select puts that right. With the call it changes nothing.
@@ -223,7 +238,7 @@ def _global(module: Module, data: bytes) -> Value:
             contents,
             constant=True,
             linkage="private",
-            align=len(data),
+            align=min(len(data), _LINE),
         )
         found = module.caches["table", data] = variable.address
     return found

@@ -186,7 +186,26 @@ class Recognizer:
         other, predicate, every = user.inputs[1], user.form.predicate, (1 << made.inputs[0].type.lanes) - 1
         if predicate not in ("eq", "ne") or not isinstance(other, Int) or other.value not in (0, every):
             return None
-        return Operation("test", made.lane, made.inputs, "", (other.value == 0, predicate == "ne"))
+        return self._test(made.inputs[0], made.lane, other.value == 0, predicate == "ne")
+
+    def _test(self, tested: Value, lane: int, wanted: bool, result: bool) -> Operation:
+        """Whether some lane of a mask, or some sign, is `wanted`.
+
+        Signs that a mask has filled are that mask.
+        """
+        signs, compare, is_opposite = tested, self.found.get(tested), False
+        if compare is not None and compare.name == "compare":
+            limit = _repeated(compare.inputs[1], 1)
+            if (compare.setting, limit) in (("slt", (0,)), ("sgt", ((1 << lane) - 1,))):
+                signs, is_opposite = compare.inputs[0], compare.setting == "sgt"
+        fill = self.found.get(root_of(signs)) if not is_mask(signs) else None
+        if fill is not None and fill.name == "fill" and fill.setting == "sext" and lane <= fill.lane < 64:
+            tested, lane, wanted = (
+                fill.inputs[0],
+                self.mask_lanes.get(fill.inputs[0], fill.lane),
+                wanted != is_opposite,
+            )
+        return Operation("test", lane, [tested], "", (wanted, result))
 
     def _instruction(self, instruction: Instruction) -> Operation | None:
         opcode, operands, type = instruction.opcode, instruction.operands, instruction.type
@@ -274,7 +293,7 @@ class Recognizer:
         first, lane = arguments[0], arguments[0].type.scalar.bits
         if name == "reduce" and first in self.mask_lanes and setting in ("or", "and", "umax", "umin"):
             is_any = setting in ("or", "umax")
-            return Operation("test", self.mask_lanes[first], arguments, "", (is_any, is_any))
+            return self._test(first, self.mask_lanes[first], is_any, is_any)
         if not (
             first.type.lanes and has_words(call.type) and isinstance(first.type.scalar, IntType)
         ) or is_mask(first):

@@ -21,7 +21,7 @@ from .context import FunctionPass
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from ..ir import Function, Instruction
+    from ..ir import Block, Function, Instruction
     from .context import Context
 
 
@@ -52,6 +52,7 @@ class LanePacking(FunctionPass):
             return
         costs = self._costs = self._costs or Costs(module, self._word_bits, layout)
         order = reverse_post_order(function)
+        _bypass_lone_phis(function, order)
         loads = LoadWidths(function, order, self._is_assumed)
         chosen = Graph(function, order, costs, loads, Tables(function, layout, order).operations).choose(
             self._is_forced
@@ -62,6 +63,16 @@ class LanePacking(FunctionPass):
             function.rewriter.remove_dead(is_removable)
         if loads.relies_on_assumption:
             freeze_stores(function)
+
+
+def _bypass_lone_phis(function: Function, order: list[Block]) -> None:
+    """A PHI with one entry, as a loop's exit may have, would hide how its value was made."""
+    lone = [
+        phi for block in order for phi in block.phis if phi.outline.mentions_vector and len(phi.operands) == 2
+    ]
+    if lone:
+        function.rewriter.substitute({phi: phi.inputs[0] for phi in lone})
+        function.rewriter.erase_all(lone)
 
 
 def _may_gain(instruction: Instruction) -> bool:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from ..ir.errors import Error
-from .table import KEEP, LOWER, OPTNONE, PASSES
+from .table import ASSUMPTIONS, FOR_SPEED, KEEP, LOWER, OPTNONE, PASSES
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -19,12 +19,35 @@ if TYPE_CHECKING:
 _ADAPTORS = ("function", "module", "cgscc")
 
 
-def lowering_steps(keep: str | Callable[[VectorType], bool], masked: str, whole_program: bool) -> list[Step]:
+def assumptions(assume: str | Iterable[str]) -> frozenset[str]:
+    """From words, or from one text of them with commas between."""
+    found = frozenset(
+        [each.strip() for each in (assume.split(",") if isinstance(assume, str) else assume)]
+    ) - {""}
+    for each in sorted(found.difference(ASSUMPTIONS)):
+        raise Error(f"cannot assume '{each}'; there are: {', '.join(ASSUMPTIONS)}")
+    return found
+
+
+def lowering_steps(
+    keep: str | Callable[[VectorType], bool] = "none",
+    masked: str = "auto",
+    whole_program: bool = False,
+    plain_lanes: bool = False,
+    assume: str | Iterable[str] = (),
+) -> list[Step]:
     if isinstance(keep, str) and keep not in KEEP.choices:
         raise Error(f"unknown policy '{keep}' for what to keep; there are: {', '.join(KEEP.choices)}")
-    settings = {"masked": masked, "whole_program": "whole-program" if whole_program else "no-whole-program"}
+    settings = {
+        "masked": masked,
+        "masked_in_loops": "no-masked" if masked == "select" else "masked",
+        "whole_program": "whole-program" if whole_program else "no-whole-program",
+        "assume": "assume-no-poison" * ("no-poison" in assumptions(assume)),
+    }
     names = [step.format_map(settings) for step in LOWER] + ["spirv-scalars"] * (keep == "spirv")
     steps = parse_pipeline([*names, "list-left"])
+    if plain_lanes or keep != "none":
+        steps = [step for step in steps if step[0].names[0] not in FOR_SPEED]
     for each, options in steps:
         options.update({"optnone": True} if OPTNONE in each.options else {})
         options.update({"keep": keep} if KEEP in each.options else {})

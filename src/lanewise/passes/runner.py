@@ -41,6 +41,8 @@ def lower(
     keep: str | Callable[[VectorType], bool] = "none",
     masked: str = "auto",
     whole_program: bool = False,
+    plain_lanes: bool = False,
+    assume: str | Iterable[str] = (),
     verify_each: bool = False,
     observe: Observer | None = None,
 ) -> Result:
@@ -48,9 +50,10 @@ def lower(
 
     `keep` is "none", "spirv", "native", or a predicate that says which vector types may stay. `masked` is
     the strategy for masked calls. With `whole_program`, the signatures of exported functions change too.
-    `observe` is as for `run`.
+    `plain_lanes` gives one scalar for each lane, in the order of the vector code. `assume="no-poison"` says
+    that arguments and memory hold no poison, which allows wider loads. `observe` is as for `run`.
     """
-    steps = lowering_steps(keep, masked, whole_program)
+    steps = lowering_steps(keep, masked, whole_program, plain_lanes, assume)
     return run_steps(module, steps, verify_each=verify_each, observe=observe)
 
 

@@ -89,6 +89,15 @@ PASSES = (
         OPTNONE,
     ),
     Pass(
+        "loop-lanes",
+        "lane_loops",
+        "LaneLooping",
+        "compute on very long vectors in a loop over their lanes",
+        Option("min-lanes", 129),
+        Option("masked", True),
+        OPTNONE,
+    ),
+    Pass(
         "pack-lanes",
         "lane_packing",
         "LanePacking",
@@ -160,6 +169,13 @@ PASSES = (
         OPTNONE,
     ),
     Pass(
+        "tidy",
+        "tidying",
+        "Tidying",
+        "remove what scalar code repeats, and the clamps and casts that its ranges make needless",
+        Option("after-lowering", False),
+    ),
+    Pass(
         "schedule",
         "scheduling",
         "Scheduling",
@@ -170,22 +186,30 @@ PASSES = (
     Pass("verify", "verification", "verify", "decode everything; check types, PHIs and dominance"),
 )
 
+FOR_SPEED = ("loop-lanes", "pack-lanes", "tidy", "schedule")
+"""The steps of `lower` that plain lanes go without."""
+ASSUMPTIONS = ("no-undef", "no-poison")
+
 # Braces hold the settings of `lower`. Each pass also gets `optnone` and `keep`, if it has them.
 LOWER = (
     # First, while a vector or masked access is still one instruction with one known range.
     "split-structs<profitable-only>",
     # Before the masked pass, which expands the masked calls that target intrinsics become.
     "expand-intrinsics<no-compute>",
+    # While a masked call is still one instruction.
+    "loop-lanes<{masked_in_loops}>",
     # Before the scalarizer, which removes the extracts and inserts that an expansion begins and ends with.
     "scalarize-masked-mem-intrin<force;by-lane;strategy={masked}>",
     # These two take values apart with extracts and inserts too. A returned aggregate is left to the second.
     "lower-signatures<{whole_program}>",
     "lower-storage<no-types>",
-    "pack-lanes",
+    # On vectors, where it can see which lanes belong together.
+    "pack-lanes<{assume}>",
     # In one sweep with the expansions, so that they hand each other lanes.
     "scalarizer<load-store;expand-intrinsics;no-register-blocks>",
     # After the scalarizer, which drops unused lanes itself but joins lanes into words that are cut up again.
     "demanded<after-lowering>",
+    "tidy<after-lowering>",
     # For the scalar code that only fed unused lanes.
     "dce<after-lowering>",
     # Once no access needs a pointer to a vector, and no more debug records can lose theirs.

@@ -24,6 +24,11 @@ _LANEWISE_CONSTRAINED = frozenset(
     f"{_FLOAT_MATH} fadd fsub fmul fdiv frem fptosi fptoui sitofp uitofp fptrunc fpext fcmp fcmps".split()
 )
 _PURE_PREFIXES = ("vector.", "experimental.vector.reduce.", "stepvector", "get.active.lane.mask")
+PINNED = frozenset(
+    "llvm.localescape llvm.gcroot llvm.experimental.convergence.entry "
+    "llvm.experimental.convergence.loop".split()
+)
+"""Each of these must be in the entry block or in a loop's header, so no block may be split before one."""
 _READS = ("masked.load", "masked.gather", "masked.expandload")
 
 

@@ -9,6 +9,7 @@ No strategy reads or writes the memory of a disabled lane. `plan` chooses the st
 
 from __future__ import annotations
 
+from ...intrinsics.generic import PINNED
 from ...intrinsics.generic.masked import HISTOGRAM_PREFIX, MASKED_PREFIX, operation_of
 from ...ir import BFLOAT, HALF
 from ...splitting.growth import check_growth
@@ -18,16 +19,6 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from ...ir import Function, Instruction
     from ..context import Context
-
-# Each of these must be in the entry block or in a loop's header.
-_PINNED = frozenset(
-    (
-        "llvm.localescape",
-        "llvm.gcroot",
-        "llvm.experimental.convergence.entry",
-        "llvm.experimental.convergence.loop",
-    )
-)
 
 
 class MaskedExpansion(FunctionPass):
@@ -72,7 +63,7 @@ def _expandable_calls(context: Context, function: Function) -> list[Instruction]
         start = len(found)
         for instruction in block.instructions:
             callee = instruction.outline.callee
-            if callee in _PINNED:
+            if callee in PINNED:
                 for call in found[start:]:
                     context.leave(call, f"a branch here would move the call to {callee} out of its block")
                 del found[start:]

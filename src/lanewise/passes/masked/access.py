@@ -10,7 +10,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from ...ir import DataLayout, Value
     from ...ir.attachments import Attachments
-    from .flow import Flow
+    from .flow import MaskedFlow
     from .frame import Frame
     from .plan import MaskedPlan
 
@@ -36,7 +36,7 @@ class CallExpansion:
         "bits",
     )
 
-    def __init__(self, plan: MaskedPlan, flow: Flow, frame: Frame, layout: DataLayout) -> None:
+    def __init__(self, plan: MaskedPlan, flow: MaskedFlow, frame: Frame, layout: DataLayout) -> None:
         self.plan = plan
         self.call = call = plan.call
         self.flow = flow

@@ -6,7 +6,7 @@ from ...analysis.effects import is_static_alloca
 from ...ir import I1, I32, I64, Constant, IRError, integer, zero
 from .access import CallExpansion
 from .branches import branch_by_lane
-from .flow import Flow
+from .flow import MaskedFlow
 from .frame import Frame
 from .loops import loop_over_lanes
 from .plan import HISTORY_LANES, MOST_UNROLLED_LANES
@@ -27,7 +27,7 @@ def expand_calls(function: Function, plans: dict[Instruction, MaskedPlan]) -> No
         for p in plans.values()
         if p.is_redirected
     ]
-    flow, frame = Flow(function), Frame(function, layout, max(sizes, default=0))
+    flow, frame = MaskedFlow(function), Frame(function, layout, max(sizes, default=0))
     entry = function.blocks[0]
     # Read before any block is rewritten, since decoding needs each instruction to be in the function.
     hoisted = _allocas_after_first_call(entry, plans)

@@ -122,6 +122,9 @@ def tasks_of(code: list[Instruction], pointers: Pointers, layout: DataLayout) ->
             _add_access(runs, task, instruction, pointers, layout)
         elif opcode == "getelementptr":
             task.is_lazy = True
+    for task in tasks:
+        # What leaves the stretch would otherwise wait for its end.
+        task.is_lazy = task.is_lazy and (bool(task.users) or not task.needs)
     if any(run.is_store for run in runs):
         _order_runs(
             [run for run in runs if run.is_store or not pointers.is_constant(run.base)], tasks, pointers

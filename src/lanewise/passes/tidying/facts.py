@@ -23,12 +23,15 @@ _BINARY: Final = frozenset("add sub mul and or xor shl lshr ashr".split())
 
 
 class RangeFacts:
-    __slots__ = ("builder", "_ranges", "_defined")
+    __slots__ = ("builder", "fixed", "_ranges", "_defined")
 
     def __init__(self, builder: Builder) -> None:
         self.builder = builder
         self._ranges: dict[Value, Range] = {}
         self._defined: set[Value] = set()
+        """The values that are neither undef nor poison, and so surely in their range."""
+        self.fixed: set[Value] = set()
+        """Neither undef nor poison either, but made in place of one that may be, with that one's range."""
 
     def of(self, value: Value) -> Range:
         if isinstance(value, Int):
@@ -36,11 +39,11 @@ class RangeFacts:
         return self._ranges.get(value) or whole_range(value.type.bits)
 
     def frozen(self, value: Value) -> Value:
-        return value if value in self._defined else self.builder.frozen(value)
+        return value if value in self._defined or value in self.fixed else self.builder.frozen(value)
 
     def copy(self, old: Value, new: Value) -> Value:
-        """A new value is one that `old` may be."""
-        if old in self._ranges and not isinstance(new, Int):
+        """Give a value that has just been made the range of the one that it replaces."""
+        if old in self._ranges:
             self._ranges[new] = self._ranges[old]
         return new
 
@@ -72,22 +75,34 @@ class RangeFacts:
             found = (0, max(-a[0], a[1]))
         elif opcode == "usub.sat":
             found = (0, unsigned(a, bits)[1])
-        if found is not None and -1 <= found[0] >> bits - 1 and found[1] >> bits - 1 <= 0:
+        if found is not None and found[0] >> bits - 1 >= -1 and found[1] >> bits - 1 <= 0:
             self._ranges[instruction] = found
+        start = len(self.builder.out)
         made = self._rewritten(instruction, opcode, left, right, a, b)
-        return made if made is None or made in inputs else self.copy(instruction, made)
+        return made if made is None or len(self.builder.out) == start else self.copy(instruction, made)
 
     def _inherit(self, instruction: Instruction, left: Value, right: Value) -> None:
-        if left in self._defined and (isinstance(right, Int) or right in self._defined) and not instruction.flags:
+        if (
+            left in self._defined
+            and (isinstance(right, Int) or right in self._defined)
+            and not instruction.flags
+        ):
             self._defined.add(instruction)
 
-    def _rewritten(self, old: Instruction, opcode: str, left: Value, right: Value, a: Range, b: Range) -> Value | None:
+    def _rewritten(
+        self, old: Instruction, opcode: str, left: Value, right: Value, a: Range, b: Range
+    ) -> Value | None:
         bits, builder = left.type.bits, self.builder
         if opcode in ("zext", "sext", "trunc"):
             return self._cast(old, opcode, left)
         if opcode == "and" and isinstance(right, Int):
             return left if a[0] >= 0 and not ~right.value & (1 << a[1].bit_length()) - 1 else None
-        if opcode == "lshr" and isinstance(right, Int) and isinstance(left, Instruction) and left.opcode == "and":
+        if (
+            opcode == "lshr"
+            and isinstance(right, Int)
+            and isinstance(left, Instruction)
+            and left.opcode == "and"
+        ):
             mask = left.operands[1]
             keeps_all = isinstance(mask, Int) and right.value < bits and mask.signed >> right.value == -1
             return builder.binary("lshr", left.inputs[0], right, old.stem) if keeps_all else None

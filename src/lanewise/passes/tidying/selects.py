@@ -22,8 +22,11 @@ def as_select(builder: Builder, facts: RangeFacts, old: Instruction, opcode: str
     if opcode == "select":
         condition, if_true, if_false = old.inputs
         is_marked = old.has_metadata and bool(old.attachments_among(("unpredictable", "prof")))
-        made = None if is_marked or old.type.bits == 1 else builder.unpredictable_select(condition, if_true, if_false, name)
-        return None if made is None else facts.copy(old, made)
+        return (
+            None
+            if is_marked or old.type.bits == 1
+            else builder.unpredictable_select(condition, if_true, if_false, name)
+        )
     if opcode not in EXTREMA and opcode not in SATURATING and opcode != "abs":
         return None
     left, bits = old.inputs[1], old.type.bits
@@ -34,7 +37,9 @@ def as_select(builder: Builder, facts: RangeFacts, old: Instruction, opcode: str
         a, b = (builder.cast("sext", each, wide, name) for each in old.inputs[1:])
         made = builder.frozen(builder.binary(opcode[1:4], a, b, name))
         for predicate, limit in zip(("sgt", "slt"), whole_range(bits), strict=True):
-            made = builder.unpredictable_select(builder.icmp(predicate, made, limit, name), made, integer(wide, limit), name)
+            made = builder.unpredictable_select(
+                builder.icmp(predicate, made, limit, name), made, integer(wide, limit), name
+            )
         return builder.resize(made, old.type, name)
     a = facts.frozen(left)
     if opcode == "abs":
@@ -43,7 +48,9 @@ def as_select(builder: Builder, facts: RangeFacts, old: Instruction, opcode: str
     b = facts.frozen(old.inputs[2])
     if opcode in EXTREMA:
         predicate = opcode[0] + ("lt" if opcode.endswith("min") else "gt")
-        return facts.defined(builder.unpredictable_select(builder.icmp(predicate, a, b, name), a, b, name))
+        made = builder.unpredictable_select(builder.icmp(predicate, a, b, name), a, b, name)
+        facts.fixed.add(made)
+        return made
     made = builder.binary(opcode[1:4], a, b, name)
     wraps = builder.icmp("ult", a, b, name) if opcode == "usub.sat" else builder.icmp("ult", made, a, name)
     return builder.unpredictable_select(wraps, integer(old.type, -(opcode == "uadd.sat")), made, name)

@@ -16,7 +16,16 @@ if TYPE_CHECKING:
 
 class Sweep:
     __slots__ = (
-        "function", "replaced", "builder", "facts", "_pointers", "_only_new", "_pins_selects", "_numbered", "_memory", "_bases"
+        "function",
+        "replaced",
+        "builder",
+        "facts",
+        "_pointers",
+        "_only_new",
+        "_pins_selects",
+        "_numbered",
+        "_memory",
+        "_bases",
     )
 
     def __init__(self, function: Function, layout: DataLayout, only_new: bool, pins_selects: bool) -> None:
@@ -64,6 +73,7 @@ class Sweep:
             found = self.facts.simpler(instruction, opcode)
             if found is None and self._pins_selects:
                 found = as_select(self.builder, self.facts, instruction, opcode)
+                found = None if found is None else self.facts.copy(instruction, found)
         self._numbered[key] = found or instruction
         return found
 

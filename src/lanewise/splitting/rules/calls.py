@@ -20,11 +20,11 @@ def split_call(splitter: LaneSplitter, table: LaneTable, call: Instruction, widt
     form, module = call.form, splitter.module
     forms = splitter.forms.get((form, width))
     if forms is None:
-        forms = splitter.forms[form, width] = _piece_forms(module, form, width)
+        forms = splitter.forms[form, width] = call_pieces(module, form, width)
     if not forms:
         return
     builder, stem = table.replace(call, call.attachments_among(LANE_METADATA)), call.stem
-    callees = {each: _declare(module, each, call.callee) for each in dict.fromkeys(forms)}
+    callees = {each: declare_piece(module, each, call.callee) for each in dict.fromkeys(forms)}
     columns = [[callees[each] for each in forms], *columns_of(table, call.arguments, len(forms), width)]
     first = len(builder.out)
     pieces = emit_pieces(builder, forms, columns, stem)
@@ -52,7 +52,7 @@ def split_member(splitter: LaneSplitter, table: LaneTable, extract: Instruction,
         )
 
 
-def _piece_forms(module: Module, form: Form, width: int) -> list[Form]:
+def call_pieces(module: Module, form: Form, width: int) -> list[Form]:
     """The call for each piece; none if the callee is not lane-wise."""
     site, results = form.call, form.type.fields if isinstance(form.type, StructType) else (form.type,)
     if site is None or site.bundles or not results or not _is_lanewise(form.callee):
@@ -103,7 +103,7 @@ def _name(form: Form, lanes: int) -> str:
     return ".".join(["llvm", base, *suffixes])
 
 
-def _declare(module: Module, piece: Form, vector_callee: str) -> Value:
+def declare_piece(module: Module, piece: Form, vector_callee: str) -> Value:
     """LLVM knows the attributes of its own intrinsics, but those of a vendor's must be spelled out."""
     model = module.function(vector_callee) if vector_callee.startswith("llvm.genx.") else None
     type = piece.call.type if piece.call else function_type(piece.type, ())

@@ -28,7 +28,7 @@ if TYPE_CHECKING:
     Rule = Callable[["LaneSplitter", LaneTable, Instruction, int], None]
 
 # Each of these holds of a vector exactly if it holds of every lane.
-_LANE_FLAGS = FAST_MATH_FLAGS | POISON_FLAGS | (TAIL_FLAGS - {"musttail"})
+LANE_FLAGS = FAST_MATH_FLAGS | POISON_FLAGS | (TAIL_FLAGS - {"musttail"})
 
 
 class LaneSplitter:
@@ -144,8 +144,8 @@ class LaneSplitter:
             return ""
         if any(vector.scalable for vector in vectors):
             return "a scalable vector has no fixed lanes"
-        if not _LANE_FLAGS.issuperset(form.flags):
-            marks = " ".join([flag for flag in form.flags if flag not in _LANE_FLAGS])
+        if not LANE_FLAGS.issuperset(form.flags):
+            marks = " ".join([flag for flag in form.flags if flag not in LANE_FLAGS])
             return f"it is marked {marks}, which may not hold lane by lane"
         self._has_halves |= any(isinstance(v.element, FloatType) and v.element.bits == 16 for v in vectors)
         # A pointer counts as too wide to pack.
@@ -158,8 +158,8 @@ class LaneSplitter:
         found = self.forms.get((form, width))
         if found is None:
             counts = [width] * (lanes // width) + [lanes % width] * bool(lanes % width)
-            narrowed = {count: _narrowed(form, count) for count in set(counts)}
-            found = self.forms[form, width] = [narrowed[count] for count in counts]
+            by_count = {count: narrowed(form, count) for count in set(counts)}
+            found = self.forms[form, width] = [by_count[count] for count in counts]
         return found
 
 
@@ -169,7 +169,7 @@ def piece_type(type: Type, lanes: int) -> Type:
     return vector_type(type.scalar, lanes) if type.lanes and lanes > 1 else type.scalar
 
 
-def _narrowed(form: Form, lanes: int) -> Form:
+def narrowed(form: Form, lanes: int) -> Form:
     operand_types = tuple([piece_type(type, lanes) for type in form.operand_types])
     return form.changed(operand_types=operand_types, type=piece_type(form.type, lanes))
 
