@@ -43,6 +43,9 @@ _WRITTEN: Final = {
     "zext": 0.4,
     "mul": 1.6,
 }
+# Formulas use a word several times, which takes copies. So many lanes take as many trips to the stack.
+_COPIES: Final = 1.25
+_SPILLED_LANES: Final = 16
 # A 64-bit constant takes a register.
 _LONG_CONSTANT: Final = 0.3
 _MOST_KNOWN: Final = 5000
@@ -101,6 +104,8 @@ class Costs:
         is_mask = type.lanes > 0 and type.scalar.bits == 1
         bits = type.lanes * operation.lane if is_mask else inputs[0][0] if name == "store" else type.bits
         plain = _PLAIN[name] * lanes * (1.5 if name == "saturating" and operation.setting[0] == "s" else 1)
+        if lanes >= _SPILLED_LANES:
+            plain *= _COPIES
         if name in CARRIERS and operation.lane > self.word_bits:
             plain *= 2
         choices, facts = [Choice(0, type.scalar.bits, plain)], unknown(bits)
@@ -111,7 +116,7 @@ class Costs:
                 facts = facts_of(
                     compute(operation, [self._stand_ins(each, takes) for each in inputs], type, gives)
                 )
-                cost = self._written()
+                cost = self._written() * _COPIES
             choices.append(Choice(takes, gives, cost))
         return choices, facts
 
