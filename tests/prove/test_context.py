@@ -4,7 +4,7 @@
 import pytest
 
 import lanewise
-from support.proving import module
+from support.proving import compare, module
 
 CALLEES = "declare void @g(ptr) ;; declare void @h() ;; declare ptr @get() ;; declare void @v(i32, ...)"
 START, END = (f"call void @llvm.lifetime.{each}.p0(ptr %a)" for each in ("start", "end"))
@@ -59,16 +59,14 @@ NOT_WRONG = {
 # fmt: on
 
 
-def compare(signature, body, around, *fillings):
-    texts = signature, body, around.replace(" ;; ", "\n")
-    modules = [module(*[text.replace("$", filling) for text in texts]) for filling in fillings]
-    return lanewise.verify(*modules, timeout=120, unroll=2)[0]
+def first_verdict(*texts):
+    return compare(*texts)[0]
 
 
 @pytest.mark.parametrize("name", NOT_RIGHT)
 def test_it_is_not_proved(name):
     *texts, before, after = NOT_RIGHT[name]
-    assert compare(*texts, before, after).status in ("wrong", "undecided")
+    assert first_verdict(*texts, before, after).status in ("wrong", "undecided")
 
 
 @pytest.mark.parametrize("name", NOT_RIGHT)
@@ -76,17 +74,17 @@ def test_it_is_proved_if_only_something_else_changes(name):
     signature, body, around, before, _ = NOT_RIGHT[name]
     around = around.replace("$", before)
     body = "$ ;; " + body.replace("$", before)
-    assert compare(signature, body, around, "", "%dead = add i8 1, 1").status == "proved"
+    assert first_verdict(signature, body, around, "", "%dead = add i8 1, 1").status == "proved"
 
 
 @pytest.mark.parametrize("name", NOT_WRONG)
 def test_it_is_not_called_wrong(name):
-    assert compare(*NOT_WRONG[name]).status != "wrong"
+    assert first_verdict(*NOT_WRONG[name]).status != "wrong"
 
 
 def test_a_callee_may_write_to_an_alloca_that_it_was_given():
     body = f"%a = alloca i8 ;; call void @g(ptr %a) ;; store i8 1, ptr %a ;; call void @h() ;; {RELOAD} ;; ret i8 $"
-    assert compare("i8 ()", body, CALLEES, "%r", "1").status == "wrong"
+    assert first_verdict("i8 ()", body, CALLEES, "%r", "1").status == "wrong"
 
 
 @pytest.mark.parametrize("after", ["@x = internal constant i8 5", ""])
@@ -104,16 +102,16 @@ def test_a_function_may_not_gain(added):
 def test_one_loop_that_must_end_says_nothing_of_another():
     body = "e: ;; br label %a ;; a: ;; br i1 %x, label %a, label %b, !llvm.loop !0 ;; b: ;; br i1 %y, label %b, label %c $ ;; c: ;; ret void"
     around = '!0 = distinct !{!0, !2} ;; !1 = distinct !{!1, !2} ;; !2 = !{!"llvm.loop.mustprogress"}'
-    assert compare("void (i1 %x, i1 %y)", body, around, "", ", !llvm.loop !1").status == "bounded"
+    assert first_verdict("void (i1 %x, i1 %y)", body, around, "", ", !llvm.loop !1").status == "bounded"
 
 
 def test_a_dropped_call_is_named_and_not_the_memory_that_it_writes():
-    found = compare("void ()", "$ ;; ret void", CALLEES, "call void @h()", "")
+    found = first_verdict("void ()", "$ ;; ret void", CALLEES, "call void @h()", "")
     assert (found.counterexample.kind, found.counterexample.instruction) == ("call", "call void @h()")
 
 
 def test_a_counterexample_shows_the_byte_that_is_poison():
     copy = "call void @llvm.memcpy.p0.p0.i64(ptr %p, ptr %q, i64 2, i1 false)"
     wide = "%v = load i16, ptr %q, align 1 ;; store i16 %v, ptr %p, align 1"
-    found = compare("void (ptr %p, ptr %q)", "$ ;; ret void", "", copy, wide)
+    found = first_verdict("void (ptr %p, ptr %q)", "$ ;; ret void", "", copy, wide)
     assert any(None in region.data for region in found.counterexample.memory)

@@ -13,6 +13,7 @@ from lanewise.prove.bounds import limits
 from lanewise.prove.executor import Executor
 from lanewise.prove.lanes import Shapes
 from lanewise.prove.loops import Loops
+from lanewise.prove.memory import PUBLIC
 from lanewise.prove.model import Expansion, Model
 from lanewise.prove.queries import random_bits
 from lanewise.prove.world import World
@@ -136,7 +137,7 @@ def _outcome(world, ran, model, given):
         )
     memory = list(given.memory)
     for touch in ran.touches:
-        if touch.label == "write" and sure(touch.guard):
+        if touch.label == (None, PUBLIC) and sure(touch.guard):
             start = model[touch.address]
             for address in range(start, start + model[touch.size]):
                 bits, poison, origin = contents.read(ran.memory, terms.const(64, address), contents.PLANES)

@@ -35,6 +35,10 @@ class Decoder:
     def read_variable(self, variable: GlobalVariable) -> VariableDefinition:
         raise NotImplementedError
 
+    def read_suffix(self, variable: GlobalVariable) -> tuple[str, ...]:
+        """The attributes and attachments in the suffix of a variable's definition, one by one."""
+        raise NotImplementedError
+
     def read_attribute_group(self, ref: str) -> tuple[str, ...]:
         raise NotImplementedError
 
@@ -44,6 +48,18 @@ class Decoder:
 
     def read_metadata_constants(self, node: str) -> list[Constant]:
         """The constants in a tuple such as `!{i8 0, i8 4}`."""
+        raise NotImplementedError
+
+    def is_distinct(self, node: str) -> bool:
+        """Whether a metadata node is defined as `distinct`."""
+        raise NotImplementedError
+
+    def read_properties(self) -> dict[str, list[str]]:
+        """What the top level of the input says and the IR does not hold, with plain spacing.
+
+        The keys are keywords such as "module asm", comdats, named metadata, and the declarations that have
+        attachments. Use-list orders and summaries are left out.
+        """
         raise NotImplementedError
 
     def read_debug(self, instruction: Instruction) -> DebugNote:

@@ -1,4 +1,4 @@
-"""Calls, and the accesses that the world sees.
+"""Calls.
 
 The n-th event of an execution gets the n-th answer of an unknown world: a result, new memory, and whether
 it comes back. That is sound because the proof shows both sides to make the same events in the same order.
@@ -7,43 +7,28 @@ it comes back. That is sound because the proof shows both sides to make the same
 from __future__ import annotations
 
 import re
-from collections.abc import Sequence
 
-from ..ir import (
-    DOUBLE,
-    FLOAT,
-    Constant,
-    Expression,
-    Function,
-    Instruction,
-    Module,
-    Symbol,
-    Type,
-    function_type,
-)
+from ..ir import DOUBLE, FLOAT, Constant, Expression, FloatType, Function, Instruction, Symbol, function_type
+from ..ir.opcodes import FAST_MATH_FLAGS
 from ..ir.types import METADATA
-from . import contents, markings, operations, signatures
+from . import contents, operations, signatures
+from .annotations import ALIAS_METADATA, COPIES, MEMORY_EFFECTS, RESULT, WHOLE, Annotation, abi, named
 from .bits import and_, is_zero, not_, or_
+from .constraints import constrain, constraints_at
 from .escapes import is_volatile_transfer
-from .intrinsics import Call, meaning_of
+from .float_operations import excluded
+from .intrinsics import Call, Meaning, meaning_of
 from .lanes import Lanes
-from .machine import EVENTS, RUNNING
+from .machine import RUNNING, Machine
 from .memory import PUBLIC, Memory, space_of
-from .run import Touch
-from .terms import FALSE, INEXACT, TRUE, Term, Undecided, apply, const, unknown
+from .terms import FALSE, INEXACT, PLACEMENT, TRUE, Term, Undecided, apply, unknown
 
-_CONVENTION = r"\w*cc|cc ?\d+|(spir|ptx|amdgpu|aarch64|intel_ocl|riscv)_.*"
-_BEFORE_RESULT = re.compile(
-    r"private|internal|available_externally|(linkonce|weak)(_odr)?|common|extern(al|_weak)|dso_\w+|default|"
-    rf"hidden|protected|dll(im|ex)port|{_CONVENTION}"
-)
 _EXACT_MATH = re.compile(r"(fabs|floor|ceil|trunc|round|roundeven|rint|nearbyint|fmin|fmax|copysign)(f?)")
 _NEVER_TRAP = ("llvm.x86.", "llvm.aarch64.neon.", "llvm.arm.neon.")
-_LIMITS_EFFECTS = frozenset(
-    "memory readnone readonly writeonly argmemonly inaccessiblememonly inaccessiblemem_or_argmemonly".split()
-)
-# Passes put these on calls of intrinsics, for which they hold anyway.
-_ROUTINE = frozenset(("nounwind", "nofree", "nocallback", "norecurse", "mustprogress"))
+# These are true of every call that has a meaning here.
+_ROUTINE = ("nounwind", "nofree", "nocallback", "norecurse", "mustprogress", "willreturn", "nosync")
+_READS_NOTHING = (Annotation("readnone"), Annotation("memory", "none"))
+_ONLY_READS = (Annotation("readonly"), Annotation("memory", "read"), Annotation("memory", "argmem: read"))
 # Functions of the C and C++ libraries, which an optimiser may know better than their declarations say.
 _LIBRARY = re.compile(
     r"_*(mem|str|stp|wcs|bcmp|bcopy|bzero|f?put|f?write|v?[fs]?n?printf|[mc]alloc|realloc|aligned_alloc|free$|"
@@ -53,299 +38,247 @@ _LIBRARY = re.compile(
 )
 
 
-def is_wrapped(instruction: Instruction, index: int) -> bool:
-    """Whether an operand of a call is metadata, and so no use of a value."""
-    call = instruction.form.call
-    attributes = call.argument_attributes[index - 1 : index] if call and index else ()
-    return instruction.operands[index].type is METADATA or attributes == (("metadata",),)
-
-
-def names_callee(instruction: Instruction) -> bool:
-    """Whether the callee is an intrinsic or inline assembly, which has no address."""
-    callee = instruction.operands[0]
-    if isinstance(callee, Symbol):
-        return instruction.callee.startswith("llvm.")
-    return isinstance(callee, Constant) and callee.ref.startswith("asm")
+def is_value(call: Instruction, index: int) -> bool:
+    """Whether an operand is one. Metadata is not, and an intrinsic or inline assembly has no address."""
+    operand, site = call.operands[index], call.form.call
+    if index == 0 and isinstance(operand, Symbol):
+        return not call.callee.startswith("llvm.")
+    if index == 0:
+        return not (isinstance(operand, Constant) and operand.ref.startswith("asm"))
+    assert site is not None
+    return operand.type is not METADATA and site.argument_attributes[index - 1 : index] != (("metadata",),)
 
 
 def call(memory: Memory, instruction: Instruction, operands: list[Lanes]) -> tuple[Lanes, Term]:
     """The result of a `call` or an `invoke`, and whether it unwinds."""
     machine, form, name = memory.machine, instruction.form, instruction.callee
-    site = form.call
-    assert site is not None
+    assert form.call is not None
     operations.check_flags(form)
-    meaning = None if site.bundles or form.opcode != "call" else meaning_of(name)
-    builtin = _builtin(instruction)
-    meaning = meaning_of(f"llvm.{builtin}") if builtin else meaning
-    if name.startswith("llvm.mem") and is_volatile_transfer(instruction):
-        meaning = None
-    declared = machine.module.function(name) if name and meaning is None else None
-    lists = [list(each) for each in site.argument_attributes]
-    of_result = list(site.result_attributes)
-    if declared and declared.type is site.type:
-        for own, parameter in zip(lists, declared.arguments, strict=False):
-            own += parameter.attributes
-        of_result += result_attributes(declared)
-    types = form.operand_types[1 : 1 + len(lists)]
-    for at, attributes in enumerate(lists, 1):
+    declared = machine.module.function(name) if name else None
+    builtin = _builtin(machine, instruction, declared)
+    meaning = _meaning(instruction, f"llvm.{builtin}" if builtin else name)
+    # LLVM gives an intrinsic that it knows its own attributes, whatever the declaration says.
+    if declared and (builtin or not meaning):
+        _inherit(machine, instruction, declared)
+    for at, type in enumerate(form.operand_types[1 : 1 + len(form.call.argument_attributes)], 1):
         if operands[at]:
-            operands[at] = markings.constrain(
-                memory, operands[at], types[at - 1], attributes, f"argument {at}"
-            )
-    if meaning is not None:
-        promised, labels = _site_promises(instruction), memory.labels
-        memory.labels = [*labels, *promised]
-        try:
-            details = Call(memory, instruction, operands[1:])
-            details.name = builtin or details.name
-            result = meaning(details)
-        except NotImplementedError:
-            meaning, memory.labels = None, labels
-        except (LookupError, TypeError, ValueError):
-            raise Undecided(f"@{name} does not have the signature of that intrinsic") from None
-        else:
-            machine.run.promises.update(f"{each} on a call of an intrinsic" for each in promised)
-    unwinds = FALSE
-    if meaning is None:
-        result, unwinds = _unknown_call(memory, instruction, operands, declared, [of_result, *lists])
-    outer = machine.state[RUNNING][0].bits
-    # What is said of the result holds only if there is one.
-    machine.set_state(RUNNING, and_(outer, not_(unwinds)))
-    if meaning is None:
+            constraints = machine.model(constraints_at(machine.annotations, at))
+            operands[at] = constrain(memory, operands[at], type, constraints, f"argument {at}")
+    result = _known_call(meaning, Call(memory, instruction, operands[1:], builtin)) if meaning else None
+    unwinds, outer = FALSE, None
+    if result is None:
+        if declared and meaning and not builtin:
+            _inherit(machine, instruction, declared)
+        result, unwinds = _UnknownCall(memory, instruction, operands, declared).run()
+        # What is said of the result holds only if there is one.
+        outer = machine.state[RUNNING][0].bits
+        machine.set_state(RUNNING, and_(outer, not_(unwinds)))
         result = operations.with_fast_math(memory, form, result)
-    result = markings.constrain(memory, result, form.type, of_result, "the result")
-    result = markings.constrain_by_metadata(memory, result, instruction)
-    if form.opcode == "invoke":
+    _doubt_fast_math(machine, instruction, [result, *operands[1:]])
+    constraints = machine.model(constraints_at(machine.annotations, RESULT))
+    result = constrain(memory, result, form.type, constraints, "the result")
+    if outer and form.opcode == "invoke":
         machine.set_state(RUNNING, outer)
     return result, unwinds
 
 
-def _site_promises(call: Instruction) -> list[str]:
-    """Those that the call makes and its callee's declaration does not."""
-    module, site = call.function.module, call.form.call
-    assert site is not None
-    declared = module.function(call.callee) if call.callee else None
-    known = _ROUTINE.union(declared.attributes if declared else ())
-    found = [
-        each for each in markings.promises(module.resolve_attributes(site.attributes)) if each not in known
-    ]
-    lists = enumerate([site.result_attributes, *site.argument_attributes])
-    return found + [f"{each} at {at}" for at, own in lists for each in markings.promises(own)]
+def _meaning(call: Instruction, name: str) -> Meaning | None:
+    assert call.form.call is not None
+    is_volatile = name.startswith("llvm.mem") and is_volatile_transfer(call)
+    return None if call.form.call.bundles or call.opcode != "call" or is_volatile else meaning_of(name)
 
 
-def passing(module: Module, type: Type, attributes: Sequence[str]) -> object:
-    """How a value gets from a caller to its callee, or back."""
-    distinct = sorted(set(attributes))
-    is_copied = any(each.startswith("byval") for each in distinct)
-    aligns = [each for each in distinct if is_copied and markings.name_of(each) == "align"]
-    return signatures.flat(type), markings.abi(distinct), signatures.pointees(module, type, distinct), *aligns
-
-
-def _builtin(call: Instruction) -> str:
+def _builtin(machine: Machine, call: Instruction, declared: Function | None) -> str:
     """The intrinsic that LLVM takes a call of the C library for, of those that never set `errno`."""
-    found, site = _EXACT_MATH.fullmatch(call.callee), call.form.call
-    declared = call.function.module.function(call.callee) if found else None
-    if not (found and site and declared and declared.is_declaration) or call.opcode != "call" or site.bundles:
+    found = _EXACT_MATH.fullmatch(call.callee)
+    if not (found and declared and declared.is_declaration and _fits(machine, call, declared)):
+        return ""
+    around = machine.annotations + machine.reader.of_function(declared) + machine.header
+    if any(re.match('"?(no-?builtin|strictfp)', each.name) for each in around):
         return ""
     name, type = found[1], FLOAT if found[2] else DOUBLE
-    attributes = call.function.module.resolve_attributes(site.attributes) + declared.attributes
-    if any(re.match('"?(no-?builtin|strictfp)', each) for each in attributes + call.function.attributes):
-        return ""
-    fits = site.type is function_type(type, [type] * (2 if name in ("fmin", "fmax", "copysign") else 1))
+    fits = declared.type is function_type(type, [type] * (2 if name in ("fmin", "fmax", "copysign") else 1))
     return {"fmin": "minnum", "fmax": "maxnum"}.get(name, name) * fits
 
 
-def result_attributes(function: Function) -> list[str]:
-    return [word for word in function.signature.prefix if not _BEFORE_RESULT.fullmatch(word)]
+def _fits(machine: Machine, call: Instruction, declared: Function) -> bool:
+    assert call.form.call is not None
+    conventions = [named(each, "cc") for each in (machine.annotations, machine.reader.of_function(declared))]
+    return declared.type is call.form.call.type and conventions[0] == conventions[1]
 
 
-def convention(function: Function) -> list[str]:
-    return [word for word in function.signature.prefix if re.fullmatch(_CONVENTION, word) and word != "ccc"]
-
-
-def _unknown_call(
-    memory: Memory,
-    instruction: Instruction,
-    operands: list[Lanes],
-    declared: Function | None,
-    lists: list[list[str]],
-) -> tuple[Lanes, Term]:
-    machine, form, name = memory.machine, instruction.form, instruction.callee
-    site = form.call
-    assert site is not None
-    attributes = machine.module.resolve_attributes(site.attributes) + (
-        declared.attributes if declared else ()
-    )
-    if "returns_twice" in attributes:
-        raise Undecided("a call that returns twice is not modelled")
-    callee = instruction.operands[0]
-    label: list[object] = [
-        callee.ref if names_callee(instruction) else "",
-        site.convention.removeprefix("ccc"),
-        site.bundles,
+def _inherit(machine: Machine, call: Instruction, declared: Function) -> None:
+    """Add what the callee says of every call. The rest of its header is compared with the module."""
+    header = machine.reader.of_function(declared)
+    if not _fits(machine, call, declared):
+        header = [each for each in header if each.position == WHOLE]
+        machine.annotations = [*machine.annotations, Annotation("a callee of another type or convention")]
+    is_intrinsic = declared.name.startswith("llvm.")
+    inherited = [
+        each
+        for each in header
+        if each.position != WHOLE
+        or is_intrinsic
+        or (each.is_droppable and not each.name.endswith(("unnamed_addr", "personality")))
     ]
-    label += [_spell_metadata(instruction, at) for at in range(len(operands)) if is_wrapped(instruction, at)]
-    types = (form.type, *form.operand_types[1 : len(lists)])
-    hidden = _hides_memory(memory, operands[1:], lists[1:], attributes)
-    if name and signatures.is_regrouped(name, machine.world.modules):
-        lists = signatures.attributes_by_lane(machine.module, machine.shapes, types, lists)
-        label += [markings.abi(set(each)) for each in lists]
-    else:
-        label += [passing(machine.module, *each) for each in zip(types, lists, strict=True)]
-        label.append(len(site.type.parameters) if site.type.variadic else None)
-    label += [tuple(map(machine.shapes.width, machine.shapes.scalars(form.type))), "musttail" in form.flags]
-    if operands[0]:
-        operands[0] = [machine.defined(operands[0][0], "the callee")]
-        if not (name or machine.null_is_valid or space_of(form.operand_types[0])):
-            machine.undefined_if(is_zero(operands[0][0].bits), "the callee is null")
-    arguments = [lane for each in operands for lane in each]
-    promised = {f"{each} at {at}" for at, own in enumerate(lists) for each in markings.promises(own)}
-    # LLVM gives an intrinsic its attributes, whatever the text says.
-    is_intrinsic = name.startswith("llvm.")
-    promised.update(() if is_intrinsic else markings.promises(attributes))
-    if "tail" in form.flags and _shares_stack(memory):
-        promised.add("tail")
-    if _LIBRARY.match(name) and "nobuiltin" not in attributes:
-        promised.add("the meaning of a library function")
-    if declared and not _fits(instruction, declared):
-        promised.add("a callee of another type or calling convention")
-        machine.doubt(f"a call that does not fit the declaration of @{name} is not modelled")
-    own_promises = [*_site_promises(instruction), *memory.labels]
-    if is_intrinsic:
-        promised, attributes = set(own_promises), machine.world.intrinsic_attributes(name) + attributes
-    promised.update(memory.labels)
-    what = f"@{name}" if name else "inline assembly" if names_callee(instruction) else "an indirect call"
-    reads = None if callee.ref.startswith("asm sideeffect") else _only_reads(attributes, is_intrinsic)
-    if reads is not None and form.opcode == "call" and not site.bundles:
-        machine.run.promises.update(f"{each} on a call of {what}" for each in promised)
-        terms = [term for lane in arguments for term in lane if term is not None]
-        terms += [contents.digest(memory.regions[PUBLIC]), machine.state[EVENTS][0].bits] * reads
-        identity = f"{what} ({label})"
-        for promise in own_promises:
-            # Such a call is no event, so its operands tell which one made the promise.
-            which = apply(f"call of {identity}", 64, *terms)
-            machine.run.touches.append(Touch(promise, machine.guard, which, const(64, 1), instruction))
-        if "speculatable" not in attributes and (reads or not name.startswith(_NEVER_TRAP)):
-            machine.undefined_if(unknown(f"{identity} (traps)", 1, *terms), f"{what} may trap")
-        return machine.world.outside_value(f"?{identity}", form.type, *terms, taint=INEXACT), FALSE
-    is_known = is_intrinsic or (declared and not declared.is_declaration) or _LIBRARY.match(name)
-    if (
-        is_known
-        or isinstance(callee, Expression)
-        or any(markings.name_of(a) in _LIMITS_EFFECTS for a in attributes)
-    ):
-        machine.doubt(f"what {what} does is not modelled")
-    machine.doubt(f"which memory {what} can reach is not modelled", hidden)
-    for each in (attributes, *lists):
-        markings.doubt_promises(memory, each)
-    if "noalias" in lists[0]:
-        machine.doubt("a noalias result is not modelled")
-    index = machine.event(tuple(label), arguments, memory.regions[PUBLIC], frozenset(promised))
-    memory.forget(PUBLIC, "memory after event", index)
-    stops, unwinds = apply("never returns", 1, index), apply("unwinds", 1, index)
-    own = machine.function.attributes if form.opcode == "call" else ()
-    broken = [stops] * ("willreturn" in attributes + machine.function.attributes)
-    broken += [unwinds] * ("nounwind" in attributes + own) + [not_(or_(stops, unwinds))] * (
-        "noreturn" in attributes
-    )
-    machine.doubt("willreturn, noreturn and nounwind are not modelled", or_(*broken))
-    machine.set_state(RUNNING, and_(machine.state[RUNNING][0].bits, not_(stops)))
-    return machine.world.outside_value("result of event", form.type, index), unwinds
+    machine.annotations, machine.inherited = machine.annotations + inherited, set(inherited)
 
 
-def _fits(call: Instruction, declared: Function) -> bool:
-    site = call.form.call
-    assert site is not None
-    return declared.type is site.type and "".join(convention(declared)) == site.convention.removeprefix("ccc")
-
-
-def _shares_stack(memory: Memory) -> bool:
-    """Whether a callee could get at the function's own frame."""
-    machine = memory.machine
-    copies = (
-        each.startswith("byval") for argument in machine.function.arguments for each in argument.attributes
-    )
-    return any(copies) or bool(machine.world.shared_allocas)
-
-
-def _hides_memory(
-    memory: Memory, arguments: list[Lanes], lists: list[list[str]], attributes: tuple[str, ...]
-) -> Term:
-    """Whether an optimiser may know some memory to be out of a callee's reach, which the model does not."""
-    machine = memory.machine
-    for lanes, own in zip(arguments, lists, strict=False):
-        for lane in () if markings.promises(own) else lanes:
-            if lane.origin and lane.origin.value >= 0:
-                machine.set_state(("passed", lane.origin), TRUE)
-    names = set(map(markings.name_of, machine.function.attributes))
-    if (
-        machine.world.unaliased
-        or not names.isdisjoint(_LIMITS_EFFECTS)
-        or "nocallback" in attributes
-        or any(each.startswith("initializes") for own in lists for each in own)
-    ):
-        return TRUE
-    kept = [each for each in machine.world.shared_allocas if ("passed", each.origin) not in machine.state]
-    return or_(*map(memory.alive, kept))
-
-
-def _spell_metadata(instruction: Instruction, at: int) -> str:
-    operand = instruction.operands[at]
-    if operand.type is not METADATA:
-        raise Undecided("a value passed as metadata is not modelled")
-    return markings.spell_node(instruction.function.module, operand.ref)
-
-
-def _only_reads(attributes: tuple[str, ...], is_intrinsic: bool) -> bool | None:
-    """For a call that only gives a result, whether it reads memory; None for any other."""
-    returns = "nounwind" in attributes and (is_intrinsic or "willreturn" in attributes)
-    if not returns or "convergent" in attributes or "noreturn" in attributes:
+def _known_call(meaning: Meaning, call: Call) -> Lanes | None:
+    """None if the meaning does not cover this call."""
+    machine, modelled = call.machine, set(call.machine.modelled)
+    try:
+        result = meaning(call)
+    except NotImplementedError:
+        machine.modelled = modelled
         return None
-    if "readnone" in attributes or "memory(none)" in attributes:
-        return False
-    reads = any(re.fullmatch(r"readonly|memory\((argmem: ?)?read\)", each) for each in attributes)
-    return True if reads and "inaccessiblememonly" not in attributes else None
+    except (LookupError, TypeError, ValueError):
+        raise Undecided(f"@{call.instruction.callee} does not have the signature of that intrinsic") from None
+    machine.model_named(*_ROUTINE)
+    if not any(each.may_be_in_frame for each in call.memory.accesses):
+        machine.model_named("tail")
+    if not call.memory.accesses:
+        machine.model_named(*ALIAS_METADATA)
+        if result:
+            machine.model(_READS_NOTHING)
+    return result
 
 
-def special_access(memory: Memory, instruction: Instruction, operands: list[Lanes]) -> Lanes:
-    """A volatile or atomic access, or a fence."""
-    machine, form = memory.machine, instruction.form
-    opcode, is_atomic = form.opcode, form.opcode not in ("load", "store") or form.flags != ("volatile",)
-    align, manner = form.align, ""
-    if opcode != "fence":
-        at = int(opcode == "store")
-        type = form.type if opcode == "load" else form.operand_types[1 - at]
-        space, layout = space_of(form.operand_types[at]), machine.shapes.layout
-        size = layout.store_size(type)
-        is_aggregate = bool(type.parts and not type.lanes)
-        manner = type.text if opcode == "atomicrmw" and type.scalar.bits else "by members" * is_aggregate
-        align = align or (layout.align(type) if opcode in ("load", "store") else size)
-        operands[at] = [machine.defined(operands[at][0], "the address")]
-        (pointer,) = operands[at]
-        private = [place.region != PUBLIC for place in memory.places(pointer, space)]
-        memory.is_volatile = "volatile" in form.flags
-        if opcode == "store":
-            memory.store(pointer, space, type, operands[0], align)
-        elif not any(private):
-            memory.access(pointer, space, size, align, opcode != "load")
-        memory.is_volatile = False
-        if any(private):
-            if not all(private):
-                raise Undecided("a volatile access that may be to an alloca or not is not modelled")
-            # Where an alloca lies is the compiler's choice, and nothing else writes to it.
-            machine.event((opcode, size, "alloca"), operands[0] if at else [], None)
-            return [] if at else memory.load(pointer, space, type, align)
-    widths = tuple(map(machine.shapes.width, machine.shapes.scalars(form.type)))
-    label = (opcode, form.flags, form.predicate, widths, manner)
-    arguments = [lane for each in operands for lane in each]
-    index = machine.event(label, arguments, memory.regions[PUBLIC] if is_atomic else None)
-    if opcode == "store" and "volatile" in form.flags:
-        # The LangRef lets a volatile store, alone among accesses, end the execution.
-        stops = apply("never returns", 1, index)
-        if "willreturn" in machine.function.attributes:
-            machine.doubt("willreturn is not modelled", stops)
+def _doubt_fast_math(machine: Machine, call: Instruction, values: list[Lanes]) -> None:
+    """Flags that no meaning has read may make poison of a NaN or an infinity that goes in or comes out."""
+    flags = [
+        each.name for each in named(machine.annotations, *FAST_MATH_FLAGS) if each not in machine.modelled
+    ]
+    types = (call.type, *call.form.operand_types[1:])
+    for lanes, type in zip(values, types, strict=False) if flags else ():
+        if isinstance(type.scalar, FloatType):
+            is_excluded = excluded(flags, [lane.bits for lane in lanes], type.scalar)
+            machine.doubt("fast-math flags on this call are not modelled", is_excluded)
+
+
+class _UnknownCall:
+    def __init__(
+        self, memory: Memory, call: Instruction, operands: list[Lanes], declared: Function | None
+    ) -> None:
+        assert call.form.call is not None
+        self.memory = memory
+        self.machine = machine = memory.machine
+        self.call = call
+        self.site = call.form.call
+        self.operands = operands
+        self.declared = declared
+        self.is_intrinsic = call.callee.startswith("llvm.")
+        header = machine.reader.of_function(declared) if declared else []
+        self.attributes = {each for each in machine.annotations + header if each.position == WHOLE}
+        self.names = {each.name for each in self.attributes}
+        kind = "an indirect call" if operands[0] else "inline assembly"
+        self.what = f"@{call.callee}" if call.callee else kind
+
+    def run(self) -> tuple[Lanes, Term]:
+        machine, operands, form = self.machine, self.operands, self.call.form
+        if "returns_twice" in self.names:
+            raise Undecided("a call that returns twice is not modelled")
+        if any(lane.origin and lane.bits.taint & PLACEMENT for each in operands for lane in each):
+            raise Undecided(f"what {self.what} does to an alloca is not modelled")
+        if not self.memory.shares_frame:
+            machine.model_named("tail")
+        if any(each.name in COPIES for each in machine.annotations):
+            machine.doubt("an argument that is copied is not modelled")
+        label = self._label()
+        if operands[0]:
+            operands[0] = [machine.defined(operands[0][0], "the callee")]
+            if not (self.call.callee or machine.null_is_valid or space_of(form.operand_types[0])):
+                machine.undefined_if(is_zero(operands[0][0].bits), "the callee is null")
+        arguments, reads = [lane for each in operands for lane in each], self._only_reads()
+        if reads is not None:
+            return self._compute(f"{self.what} ({label})", arguments, reads), FALSE
+        self._doubt_effects()
+        index = machine.event(label, arguments, self.memory.regions[PUBLIC])
+        self.memory.forget(PUBLIC, "memory after event", index)
+        stops, unwinds = apply("never returns", 1, index), apply("unwinds", 1, index)
+        own = {each.name for each in machine.header}
+        broken = [stops] * ("willreturn" in self.names | own)
+        broken += [unwinds] * ("nounwind" in self.names or ("nounwind" in own and form.opcode == "call"))
+        broken += [not_(or_(stops, unwinds))] * ("noreturn" in self.names)
+        machine.doubt("willreturn, noreturn and nounwind are not modelled", or_(*broken))
         machine.set_state(RUNNING, and_(machine.state[RUNNING][0].bits, not_(stops)))
-    if is_atomic:
-        machine.doubt("the ordering of atomic accesses is not modelled")
-        memory.forget(PUBLIC, "memory after event", index)
-    return machine.world.outside_value("result of event", form.type, index)
+        return machine.world.outside_value("result of event", form.type, index), unwinds
+
+    def _label(self) -> tuple[object, ...]:
+        """All that is no value, and that makes it another call if it differs."""
+        machine, call, site = self.machine, self.call, self.site
+        label: list[object] = ["" if self.operands[0] else call.operands[0].ref, site.bundles]
+        for at, operand in enumerate(call.operands[1:], 1):
+            if not is_value(call, at):
+                if operand.type is not METADATA:
+                    raise Undecided("a value passed as metadata is not modelled")
+                label.append(machine.reader.digest_node(operand.ref))
+        types = (call.type, *call.form.operand_types[1 : 1 + len(site.argument_attributes)])
+        if call.callee and machine.world.modules.is_regrouped(call.callee):
+            machine.annotations = signatures.by_lane(machine.shapes, types, machine.annotations)
+            # Those of the arguments have been applied, under their old positions.
+            machine.model(each for each in machine.annotations if each.numbers is not None)
+        else:
+            label += map(machine.reader.digest_type, types)
+            label.append(len(site.type.parameters) if site.type.variadic else None)
+        label += [(each.name, each.value, each.position) for each in machine.model(abi(machine.annotations))]
+        return (*label, *map(machine.shapes.width, machine.shapes.scalars(call.type)))
+
+    def _only_reads(self) -> bool | None:
+        """For a call that only gives a result, whether it reads memory; None for any other."""
+        names, call = self.names, self.call
+        if call.opcode != "call" or self.site.bundles or call.operands[0].ref.startswith("asm sideeffect"):
+            return None
+        returns = "nounwind" in names and (self.is_intrinsic or "willreturn" in names)
+        if not returns or "convergent" in names or "noreturn" in names:
+            return None
+        if self.attributes.intersection(_READS_NOTHING):
+            return False
+        return (
+            True if self.attributes.intersection(_ONLY_READS) and "inaccessiblememonly" not in names else None
+        )
+
+    def _compute(self, identity: str, arguments: Lanes, reads: bool) -> Lanes:
+        """The result of a call that is no event."""
+        machine = self.machine
+        terms = [term for lane in arguments for term in lane if term is not None]
+        if reads:
+            terms.append(contents.digest(self.memory.regions[PUBLIC]))
+        if reads or machine.world.modules.may_set_rounding:
+            terms.append(machine.events)
+        if "speculatable" not in self.names and (reads or not self.call.callee.startswith(_NEVER_TRAP)):
+            machine.undefined_if(unknown(f"{identity} (traps)", 1, *terms), f"{self.what} may trap")
+        return machine.world.outside_value(f"?{identity}", self.call.type, *terms, taint=INEXACT)
+
+    def _doubt_effects(self) -> None:
+        """Note what an optimiser may know of the callee, and the model does not."""
+        machine, declared = self.machine, self.declared
+        if (
+            self.is_intrinsic
+            or (declared and not declared.is_declaration)
+            or _LIBRARY.match(self.call.callee)
+            or isinstance(self.call.operands[0], Expression)
+            or not self.names.isdisjoint(MEMORY_EFFECTS)
+        ):
+            machine.doubt(f"what {self.what} does is not modelled")
+        machine.doubt(f"which memory {self.what} can reach is not modelled", self._hides_memory())
+        if named(machine.annotations, "noalias", position=RESULT):
+            machine.doubt("a noalias result is not modelled")
+
+    def _hides_memory(self) -> Term:
+        """Whether an optimiser may know some memory to be out of the callee's reach."""
+        machine = self.machine
+        limited = {each.position for each in machine.annotations if each not in machine.modelled}
+        for at, lanes in enumerate(self.operands[1:], 1):
+            for lane in () if at in limited else lanes:
+                if lane.origin and lane.origin.value >= 0:
+                    machine.set_state(("passed", lane.origin), TRUE)
+        if (
+            machine.world.unaliased
+            or named(machine.header, *MEMORY_EFFECTS)
+            or "nocallback" in self.names
+            or any(each.name == "initializes" for each in machine.annotations)
+        ):
+            return TRUE
+        kept = [each for each in machine.world.shared_allocas if ("passed", each.origin) not in machine.state]
+        return or_(*map(self.memory.alive, kept))

@@ -7,7 +7,6 @@ from ..ir import (
     Constant,
     Expression,
     Float,
-    Function,
     GlobalVariable,
     Int,
     Null,
@@ -19,6 +18,7 @@ from ..ir import (
     Zero,
 )
 from . import contents, operations
+from .annotations import LOCAL_LINKAGES, Annotation, linkage_of, named
 from .contents import Byte
 from .lanes import ORIGIN_BITS, Lane, Lanes, no_origin
 from .memory import Memory, origin_of_number, space_of
@@ -26,8 +26,7 @@ from .run import Doubt
 from .terms import FALSE, INEXACT, TRUE, UNDEF, OutOfTime, Term, Undecided, const
 from .world import Object
 
-REPLACEABLE = frozenset(("weak", "linkonce", "common", "extern_weak", "appending", "externally_initialized"))
-_LOCAL = frozenset(("internal", "private"))
+_REPLACEABLE = ("weak", "linkonce", "common", "appending")
 _MAX_TABLE = 1 << 16
 
 
@@ -42,8 +41,9 @@ class Constants:
     def lanes(self, constant: Constant) -> Lanes:
         found = self._known.get(constant)
         if found is None:
-            found = self._evaluate(constant)
-            if not isinstance(constant, Expression) and not any(lane.taint for lane in found):
+            annotations, found = self.machine.annotations, self._evaluate(constant)
+            is_plain = self.machine.annotations is annotations and not any(lane.taint for lane in found)
+            if is_plain and not isinstance(constant, Expression):
                 self._known[constant] = found
         return found
 
@@ -69,7 +69,14 @@ class Constants:
             return [self._symbol(constant)]
         if isinstance(constant, Expression):
             operands = [self.lanes(operand) for operand in constant.operands]
-            return operations.compute(self.memory, constant.form, constant.operands, operands)
+            form = constant.form
+            if any(flag.startswith("inrange") for flag in form.flags):
+                limit = Annotation("inrange", machine.reader.fingerprint(constant))
+                machine.annotations = [*machine.annotations, limit]
+                form = form.changed(
+                    flags=tuple(flag for flag in form.flags if not flag.startswith("inrange"))
+                )
+            return operations.compute(self.memory, form, constant.operands, operands)
         members = constant.members()
         if members is None:
             raise Undecided(f"the constant {constant.ref[:40]} is not modelled")
@@ -77,26 +84,29 @@ class Constants:
 
     def _symbol(self, symbol: Symbol) -> Lane:
         machine, shapes = self.machine, self.machine.shapes
-        named, space, width = (
+        found, space, width = (
             machine.module.symbols.get(symbol.ref),
             space_of(symbol.type),
             shapes.width(symbol.type),
         )
-        if not isinstance(named, GlobalVariable):
-            if not isinstance(named, Function) or "extern_weak" not in named.signature.prefix:
-                home = machine.place_object(symbol.ref, symbol.ref, 0, const(width, 1), 1, space)
-                return home.pointer
-        elif named.definition.kind in ("global", "constant") and "extern_weak" not in named.definition.prefix:
-            definition = named.definition
+        annotations = machine.reader.of_symbol(found)
+        is_unnamed, linkage = bool(named(annotations, "unnamed_addr")), linkage_of(annotations)
+        if linkage != "extern_weak" and not isinstance(found, GlobalVariable):
+            home = machine.place_object(symbol.ref, symbol.ref, 0, const(width, 1), 1, space)
+            home.is_code, home.is_unnamed = True, home.is_unnamed or is_unnamed
+            return home.pointer
+        definition = found.definition if isinstance(found, GlobalVariable) else None
+        if linkage != "extern_weak" and definition and definition.kind in ("global", "constant"):
             is_sized = shapes.layout.is_sized(definition.type)
             size = const(width, shapes.size(definition.type) if is_sized else 0)
             align = definition.align or (shapes.layout.align(definition.type) if is_sized else 1)
             home = machine.place_object(symbol.ref, symbol.ref, 0, size, align, space)
-            home.is_open = definition.initializer is None or not REPLACEABLE.isdisjoint(definition.prefix)
+            is_replaceable = linkage in _REPLACEABLE or bool(named(annotations, "externally_initialized"))
+            home.is_open = definition.initializer is None or is_replaceable
             home.is_constant = definition.kind == "constant"
-            home.is_unnamed = "unnamed_addr" in definition.prefix
-            home.is_local = not _LOCAL.isdisjoint(definition.prefix)
-            later = machine.world.modules[1].symbols.get(symbol.ref)
+            home.is_unnamed |= is_unnamed
+            home.is_local = linkage in LOCAL_LINKAGES
+            later = machine.world.modules.after.symbols.get(symbol.ref)
             if home.is_local and not (
                 isinstance(later, GlobalVariable) and later.definition.kind == definition.kind
             ):
@@ -127,7 +137,7 @@ class Constants:
         if initializer is None or home.size.value > _MAX_TABLE:
             return None
         try:
-            data = self.image_of(initializer, home.size.value)
+            data = self._image_of(initializer, home.size.value)
         except OutOfTime:
             raise
         except Undecided:
@@ -138,16 +148,18 @@ class Constants:
             return bytes(byte.bits.value for byte in data)
         return data
 
-    def image_of(self, constant: Constant, size: int) -> list[Byte]:
+    def _image_of(self, constant: Constant, size: int) -> list[Byte]:
         """An initializer, whose padding is zero as in an object file."""
         shapes, type = self.machine.shapes, constant.type
         data = [Byte(const(8, 0), const(8, 0), no_origin())] * size
+        if not size:
+            return data
         members = None if type.lanes else constant.members()
         if members is None:
-            own = self.memory.encode(self.lanes(constant), type)
+            own = self.memory.encode(self.lanes(constant), type, is_initial=True)
             return own + data[len(own) :]
         for at, member in enumerate(members):
             step = shapes.size(member.type)
             start = shapes.layout.field_offsets(type)[at] if isinstance(type, StructType) else at * step
-            data[start : start + step] = self.image_of(member, step)
+            data[start : start + step] = self._image_of(member, step)
         return data

@@ -6,18 +6,26 @@ from typing import NamedTuple, Protocol
 
 from ..ir import Block, Constant, Function, Instruction, Type, Value
 from ..ir.opcodes import COMPUTATIONS
-from . import calls, markings, operations, signatures
+from . import atomics, calls, operations, signatures
+from .annotations import RESULT
 from .bits import eq, mul, not_, or_, zext
 from .constants import Constants
+from .constraints import constrain, constraints_at
 from .integers import overflows
 from .lanes import Lanes, pick
 from .loops import Loop, Loops
-from .machine import EVENTS, Machine, State
+from .machine import DECLARED_SCOPES, EVENTS, Machine, State
 from .memory import PUBLIC, Memory, space_of
 from .paths import Path, join
-from .run import Crossing, Exit, Run, Step
+from .run import Crossing, Doubt, Exit, Run, Step
 from .terms import FALSE, TRUE, Term, Undecided, check_time, const
+from .unmodelled import Unmodelled
 from .world import World
+
+_MODELLED = COMPUTATIONS | set(
+    "phi call invoke alloca load store fence cmpxchg atomicrmw landingpad "
+    "ret resume unreachable br switch".split()
+)
 
 
 class Edge(NamedTuple):
@@ -50,30 +58,26 @@ class Executor:
         self.machine = Machine(world, function)
         self.memory = Memory(self.machine, holds_undef=cuts is None)
         self.constants = Constants(self.memory)
+        self.unmodelled = Unmodelled(self.memory)
         self.values: dict[Value, Lanes] = {}
         self._used: set[Value] = set()
         self._arriving: dict[Block | str, list[Edge]] = {}
         self._unrolling: set[Loop] = set()
         self._thrown: Type | None = None
-        self._spelled: dict[str, str] = {}
 
     def run(self) -> Run:
         machine, function, run = self.machine, self.function, self.machine.run
         given = signatures.regroup(machine.shapes, machine.world.arguments, function)
-        for argument, (at, lanes) in zip(function.arguments, given, strict=True):
-            attributes = argument.attributes
-            self.values[argument] = markings.constrain(
-                self.memory, lanes, argument.type, attributes, argument.ref
-            )
-            run.promises.update(f"{each} on argument {at + 1}" for each in markings.promises(attributes))
-            markings.doubt_promises(self.memory, attributes)
-        run.promises.update(markings.promises(function.attributes))
-        run.promises.update(markings.promises(calls.result_attributes(function)))
+        for at, (argument, lanes) in enumerate(zip(function.arguments, given, strict=True), 1):
+            constraints = constraints_at(machine.header, at)
+            self.values[argument] = constrain(self.memory, lanes, argument.type, constraints, argument.ref)
+        run.doubts += [Doubt(TRUE, f"{each} is not modelled") for each in machine.header if each.may_excuse]
         self._arriving[function.blocks[0]] = [Edge(machine.path, machine.state, [])]
         self._run_items(self.loops.items)
         for kind, type in (("ret", function.type.result), ("resume", self._thrown)):
             if type is not None and (values := self._arrive(kind)) is not None:
-                run.exits[kind] = Exit(machine.guard, machine.state[EVENTS][0].bits, values[0], type)
+                run.exits[kind] = Exit(machine.guard, machine.events, values[0], type)
+        self.unmodelled.finish()
         run.memory = self.memory.regions[PUBLIC]
         return run
 
@@ -106,7 +110,9 @@ class Executor:
         machine, values = self.machine, self._arrive(loop.header)
         if values is None:
             return
-        keys: list[object] = [key for key in machine.state if key is EVENTS or isinstance(key, Term)]
+        keys: list[object] = [
+            key for key in machine.state if key in (EVENTS, DECLARED_SCOPES) or isinstance(key, Term)
+        ]
         entry, outer = self._cross(number, values, keys), machine.region
         machine.region = number
         lanes = iter(cuts.any_iteration(self.memory, number, entry, len(entry) - len(keys)))
@@ -180,62 +186,61 @@ class Executor:
         self.machine.run.steps.append(Step(instruction, self.machine.path.guard, lanes))
 
     def _run_block(self, block: Block, incoming: list[Lanes]) -> None:
-        check_time()
-        machine, phis = self.machine, iter(incoming)
+        phis = iter(incoming)
         for instruction in block.instructions:
-            opcode = instruction.opcode
-            if opcode == "debug":
-                continue
-            machine.instruction, form = instruction, instruction.form
-            if instruction.attached:
-                self._note_metadata(instruction)
-            if opcode in COMPUTATIONS:
-                values = instruction.operands
-                operands = [self._use(each) for each in (values[:2] if opcode == "shufflevector" else values)]
-                self._define(instruction, operations.compute(self.memory, form, values, operands))
-            elif opcode == "phi":
-                operations.check_flags(form)
-                self._define(instruction, operations.with_fast_math(self.memory, form, next(phis)))
-            elif opcode in ("call", "invoke"):
-                self._call(block, instruction)
-            elif instruction.is_terminator:
-                self._terminate(block, instruction)
-            else:
-                self._define(instruction, self._effect(instruction))
-            self.memory.labels = ()
+            if instruction.opcode != "debug":
+                check_time()
+                self.unmodelled.begin(instruction)
+                operands = [next(phis)] if instruction.opcode == "phi" else self._operands(instruction)
+                if instruction.is_terminator and instruction.opcode != "invoke":
+                    self._terminate(block, instruction, operands)
+                    self.unmodelled.end([], [], self._loops_continued(block))
+                else:
+                    self._compute(block, instruction, operands)
+                    self.unmodelled.end(operands, self.values[instruction])
 
-    def _note_metadata(self, instruction: Instruction) -> None:
-        promised = markings.metadata_promises(instruction, self._spelled)
-        if instruction.opcode in ("load", "store", "call", "invoke", "atomicrmw", "cmpxchg"):
-            self.memory.labels = promised
-        elif self.cuts and instruction.is_terminator:
-            self.machine.run.promises.update(f"{each} in loop {self.machine.region}" for each in promised)
-        self.machine.run.promises.update(promised)
-        for each in promised:
-            kind = each[1:].partition(" ")[0]
-            if kind in markings.ALIAS_METADATA:
-                self.machine.world.has_alias_metadata = True
-            elif kind.startswith(("invariant", "callees", "noalias")):
-                self.machine.doubt(f"!{kind} metadata is not modelled")
-
-    def _call(self, block: Block, instruction: Instruction) -> None:
-        operands = []
-        for at, operand in enumerate(instruction.operands):
-            is_value = not calls.is_wrapped(instruction, at) if at else not calls.names_callee(instruction)
-            if not isinstance(operand, Block):
-                operands.append(self._use(operand) if is_value else [])
-        result, unwinds = calls.call(self.memory, instruction, operands)
-        self._define(instruction, result)
-        if instruction.opcode == "invoke":
-            normal, handler = block.successors
-            self._leave(block, normal, not_(unwinds))
-            self._leave(block, handler, unwinds)
-
-    def _effect(self, instruction: Instruction) -> Lanes:
-        machine, form, opcode = self.machine, instruction.form, instruction.opcode
-        if opcode not in ("alloca", "load", "store", "fence", "cmpxchg", "atomicrmw", "landingpad"):
+    def _operands(self, instruction: Instruction) -> list[Lanes]:
+        """Without blocks. An operand of a call that is no value has no lanes."""
+        opcode, values = instruction.opcode, instruction.operands
+        if opcode not in _MODELLED:
             raise Undecided(f"{opcode} is not modelled")
-        operands = [self._use(each) for each in instruction.operands]
+        if instruction.form.call is None:
+            used = values[:2] if opcode == "shufflevector" else values
+            return [self._use(each) for each in used if not isinstance(each, Block)]
+        return [
+            self._use(each) if calls.is_value(instruction, at) else []
+            for at, each in enumerate(values)
+            if not isinstance(each, Block)
+        ]
+
+    def _compute(self, block: Block, instruction: Instruction, operands: list[Lanes]) -> None:
+        opcode, form = instruction.opcode, instruction.form
+        if opcode in COMPUTATIONS:
+            self._define(instruction, operations.compute(self.memory, form, instruction.operands, operands))
+        elif opcode == "phi":
+            operations.check_flags(form)
+            self._define(instruction, operations.with_fast_math(self.memory, form, operands[0]))
+        elif form.call is None:
+            self._define(instruction, self._effect(instruction, operands))
+        else:
+            result, unwinds = calls.call(self.memory, instruction, operands)
+            self._define(instruction, result)
+            if opcode == "invoke":
+                normal, handler = block.successors
+                self._leave(block, normal, not_(unwinds))
+                self._leave(block, handler, unwinds)
+
+    def _loops_continued(self, block: Block) -> list[int | None]:
+        """The numbers of the cut loops that a block is a latch of."""
+        if self.cuts is None:
+            # Only executions that end are compared.
+            self.machine.model_named("!llvm.loop.mustprogress")
+            return []
+        around = self.loops.around[block]
+        return [self.cuts.number_of(loop) for loop in around if loop.header in block.successors]
+
+    def _effect(self, instruction: Instruction, operands: list[Lanes]) -> Lanes:
+        machine, form, opcode = self.machine, instruction.form, instruction.opcode
         if opcode == "alloca":
             return self._allocate(instruction, operands)
         if opcode == "landingpad":
@@ -243,7 +248,7 @@ class Executor:
             index = machine.event((opcode, form.flags), clauses, None)
             return machine.world.outside_value("result of event", form.type, index)
         if form.flags:
-            lanes = calls.special_access(self.memory, instruction, operands)
+            lanes = atomics.special_access(self.memory, instruction, operands)
         else:
             type = form.type if opcode == "load" else form.operand_types[0]
             machine.shapes.scalars(type)
@@ -253,7 +258,8 @@ class Executor:
                 self.memory.store(pointer, space, type, operands[0], align)
                 return []
             lanes = self.memory.load(pointer, space, type, align)
-        return markings.constrain_by_metadata(self.memory, lanes, instruction)
+        constraints = machine.model(constraints_at(machine.annotations, RESULT) if opcode == "load" else ())
+        return constrain(self.memory, lanes, form.type, constraints, "the result")
 
     def _allocate(self, alloca: Instruction, operands: list[Lanes]) -> Lanes:
         machine, form = self.machine, alloca.form
@@ -271,30 +277,24 @@ class Executor:
         align = form.align or machine.shapes.layout.preferred_align(form.element)
         return [self.memory.allocate(alloca, size, align, space_of(form.type))]
 
-    def _terminate(self, block: Block, instruction: Instruction) -> None:
-        machine, opcode, operands = self.machine, instruction.opcode, instruction.operands
+    def _terminate(self, block: Block, instruction: Instruction, operands: list[Lanes]) -> None:
+        machine, opcode = self.machine, instruction.opcode
         if opcode in ("ret", "resume"):
-            result = self._use(operands[0]) if operands else []
+            result = operands[0] if operands else []
             if opcode == "resume":
-                self._thrown = operands[0].type
+                self._thrown = instruction.operands[0].type
             else:
-                attributes = calls.result_attributes(self.function)
-                result = markings.constrain(
-                    self.memory, result, self.function.type.result, attributes, "the result"
-                )
+                constraints = constraints_at(machine.header, RESULT)
+                result = constrain(self.memory, result, self.function.type.result, constraints, "the result")
             self._define(instruction, result)
             self._arriving.setdefault(opcode, []).append(Edge(machine.path, machine.state, [result]))
         elif opcode == "unreachable":
             machine.undefined_if(TRUE, "it is reached")
-        elif opcode not in ("br", "switch"):
-            raise Undecided(f"{opcode} is not modelled")
-        elif len(operands) == 1:
+        elif not operands:
             self._leave(block, block.successors[0], TRUE)
         else:
-            test = machine.defined(self._use(operands[0])[0], "the condition").bits
-            cases = (
-                [eq(test, self._use(each)[0].bits) for each in operands[2::2]] if opcode == "switch" else []
-            )
+            test = machine.defined(operands[0][0], "the condition").bits
+            cases = [eq(test, each.bits) for (each,) in operands[1:]]
             decisions = [not_(or_(*cases)), *cases] if opcode == "switch" else [test, not_(test)]
             ways: dict[Block, Term] = {}
             for target, decision in zip(block.successors, decisions, strict=True):

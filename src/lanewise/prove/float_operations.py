@@ -14,6 +14,8 @@ from .terms import FALSE, TRUE, Term, const, unknown
 
 _MAX_TRACED = 64
 _LICENCES = ("reassoc", "arcp", "contract", "afn")
+_SUBNORMAL = 0x90
+_NEVER_ROUNDED = ("floor", "ceil", "trunc", "round", "frem", "fpext", "min", "max")
 _SIGN_OF_ZERO_SHOWS_ONLY_IN_ZERO = (
     "fadd",
     "fsub",
@@ -37,7 +39,7 @@ def excluded(flags: Sequence[str], values: Sequence[Term], type: Type) -> Term:
     return or_(*tests, *[floats.is_infinite(x, type) for x in values if has(flags, "ninf")])
 
 
-def _either_zero(machine: Machine, x: Term, type: Type) -> Term:
+def either_zero(machine: Machine, x: Term, type: Type) -> Term:
     zero = floats.is_any_zero(x, type)
     if zero is FALSE:
         return x
@@ -62,17 +64,23 @@ def evaluate(
     values = [operand.bits for operand in operands]
     poison = or_(any_poison(operands), excluded(flags, values, type))
     if has(flags, "nsz") and name not in _SIGN_OF_ZERO_SHOWS_ONLY_IN_ZERO:
-        values = [_either_zero(machine, x, type) for x in values]
+        values = [either_zero(machine, x, type) for x in values]
+    if is_arithmetic and machine.flushes_denormals:
+        values = [_as_input(machine, x, type) for x in values]
     form = FORMATS.get(result_type.text)
     if (form and type.text in FORMATS) or (not is_arithmetic and type.text != "ppc_fp128"):
         result = compute(*values)
     else:
         result = unknown(f"{type} arithmetic ({name} to {result_type})", result_type.bits, *values)
     if is_arithmetic:
-        result = _loosened(machine, name, flags, result, values, type)
+        what = f"{name} {type} to {result_type}"
+        ordered = sorted(values, key=lambda x: (x.shape, x.number)) if name in ("fadd", "fmul") else values
+        if not name.startswith(_NEVER_ROUNDED):
+            result = in_rounding_mode(machine, what, result, *ordered)
+        result = _loosened(machine, what, flags, result, ordered)
     poison = or_(poison, excluded(flags, [result], result_type))
     if has(flags, "nsz"):
-        result = _either_zero(machine, result, result_type)
+        result = either_zero(machine, result, result_type)
     if is_arithmetic and form and floats.is_nan(result, result_type) is not FALSE and not has(flags, "nnan"):
         result = floats.with_nan(result, machine.choose("NaN", form.width, result), form)
         if type is result_type:
@@ -93,22 +101,38 @@ def signals(machine: Machine, x: Term, type: Type) -> Term:
     return and_(floats.in_classes(x, 1, type), TRUE if pending else or_(*given))
 
 
-def _loosened(
-    machine: Machine, name: str, flags: Sequence[str], exact: Term, values: list[Term], type: Type
-) -> Term:
+def _as_input(machine: Machine, x: Term, type: Type) -> Term:
+    """Flushing a denormal operand is no choice: if the function's mode asks for it, it must happen."""
+    flushed = unknown(f"flushing denormals (operand {type})", x.width, x, *_moment(machine))
+    return ite(floats.in_classes(x, _SUBNORMAL, type), flushed, x)
+
+
+def _moment(machine: Machine) -> list[Term]:
+    """All that the floating-point environment depends on: any call may change it."""
+    return [machine.events] if machine.world.modules.may_set_rounding else []
+
+
+def in_rounding_mode(machine: Machine, what: str, nearest: Term, *operands: Term) -> Term:
+    """The result of an operation that gives `nearest` in the default mode."""
+    moment = _moment(machine)
+    if not moment:
+        return nearest
+    return unknown(
+        f"a rounding mode that the module may change ({what})", nearest.width, nearest, *moment, *operands
+    )
+
+
+def _loosened(machine: Machine, what: str, flags: Sequence[str], exact: Term, values: list[Term]) -> Term:
     """The result, or else an unknown one that depends on which of its licences the operation takes."""
-    allowed = [has(flags, licence) for licence in _LICENCES]
-    instruction = machine.instruction
-    allowed += [bool(instruction and "fpmath" in instruction.metadata), machine.flushes_denormals]
+    accuracies = machine.model_named("!fpmath")
+    allowed = [*[has(flags, licence) for licence in _LICENCES], machine.flushes_denormals, bool(accuracies)]
     if not any(allowed):
         return exact
-    taken = concat(
-        [machine.choose(f"licence {at}", 1, exact) if on else FALSE for at, on in enumerate(allowed)]
-    )
-    if name in ("fadd", "fmul"):
-        values = sorted(values, key=lambda x: (x.shape, x.number))
-    what = "flushing denormals" if machine.flushes_denormals else "what fast-math flags allow"
-    return ite(is_zero(taken), exact, unknown(f"{what} ({name} {type})", exact.width, taken, *values))
+    taken = [machine.choose(f"licence {at}", 1, exact) if on else FALSE for at, on in enumerate(allowed)]
+    accuracy = const(128, int(accuracies[0].value, 16) if accuracies else 0)
+    details = concat(taken), ite(taken[-1], accuracy, const(128, 0))
+    kind = "flushing denormals" if machine.flushes_denormals else "what fast-math flags and !fpmath allow"
+    return ite(is_zero(details[0]), exact, unknown(f"{kind} ({what})", exact.width, *details, *values))
 
 
 def exactly(name: str, type: Type) -> Callable[..., Term]:
@@ -133,7 +157,7 @@ def pass_through(machine: Machine, flags: Sequence[str], x: Lane, type: Type) ->
 def compare(machine: Machine, predicate: str, flags: Sequence[str], x: Lane, y: Lane, type: Type) -> Lane:
     result = floats.compare(predicate, x.bits, y.bits, type)
     if machine.flushes_denormals:
-        result = unknown(f"flushing denormals ({predicate} {type})", 1, x.bits, y.bits)
+        result = unknown(f"flushing denormals ({predicate} {type})", 1, x.bits, y.bits, *_moment(machine))
     return Lane(result, or_(x.poison, y.poison, excluded(flags, [x.bits, y.bits], type)))
 
 
@@ -166,6 +190,7 @@ def convert(machine: Machine, opcode: str, flags: Sequence[str], x: Lane, source
             value = unknown(f"{target} arithmetic ({opcode})", target.bits, x.bits)
         else:
             value = floats.operation(opcode, form, form.width, x.bits)
+        value = in_rounding_mode(machine, f"{opcode} to {target}", value, x.bits)
         result = Lane(value, or_(x.poison, sign(x.bits) if "nneg" in flags else FALSE))
         return pass_through(machine, flags, result, target)
 

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import gc
 import time
 from dataclasses import replace
 
@@ -11,9 +10,9 @@ from . import terms
 from .counterexample import explain
 from .executor import Executor
 from .loops import Loops
+from .pair import ModulePair
 from .queries import Queries
 from .refinement import Refinement
-from .run import Run
 from .simulation import Simulation
 from .terms import OutOfTime, Undecided, time_left
 from .verdicts import BOUNDED, PROVED, UNDECIDED, WRONG, Verdict
@@ -22,37 +21,28 @@ from .world import World
 _SIMULATION_SHARE = 0.8
 
 
-def verify_function(before: Function, after: Function, timeout: float, unroll: int, caveat: str) -> Verdict:
+def verify_function(
+    before: Function, after: Function, modules: ModulePair, timeout: float, unroll: int, caveat: str
+) -> Verdict:
     """`caveat` is a reason, found outside the bodies, why they can be wrong but not proved."""
     start = time.monotonic()
-    terms.start_afresh(timeout)
-    # Terms stay until the proof ends, so collecting before then is wasted.
-    collecting = gc.isenabled()
-    gc.disable()
     try:
-        verdict = _decide(before, after, unroll, caveat)
-    except OutOfTime:
-        verdict = Verdict(before.name, UNDECIDED, f"no answer in {timeout:g} s")
+        with terms.fresh_terms(timeout):
+            verdict = _decide(before, after, modules, unroll, caveat)
     except (Undecided, IRError) as reason:
         verdict = Verdict(before.name, UNDECIDED, str(reason))
-    except RecursionError:
-        verdict = Verdict(before.name, UNDECIDED, "the function is nested too deeply")
-    finally:
-        terms.start_afresh()
-        if collecting:
-            gc.enable()
     return replace(verdict, seconds=time.monotonic() - start)
 
 
-def _decide(before: Function, after: Function, unroll: int, caveat: str) -> Verdict:
+def _decide(before: Function, after: Function, modules: ModulePair, unroll: int, caveat: str) -> Verdict:
     loops, queries = (Loops(before), Loops(after)), Queries()
-    if loops[0].all and not caveat and _simulates(before, after, loops, queries):
+    if loops[0].all and not caveat and _simulates(before, after, modules, loops, queries):
         return Verdict(before.name, PROVED)
     best: Verdict | None = None
     for bound in _bounds(unroll) if loops[0].all or loops[1].all else [0]:
         left = time_left()
         try:
-            world = World(before, after)
+            world = World(before, after, modules)
             source = Executor(world, before, loops[0], bound).run()
             target = Executor(world, after, loops[1], bound).run()
             refinement = Refinement(world, source, target, queries)
@@ -60,8 +50,8 @@ def _decide(before: Function, after: Function, unroll: int, caveat: str) -> Verd
                 terms.allow(float("inf"))
                 reason, counterexample = explain(world, before, failure)
                 return Verdict(before.name, WRONG, reason, counterexample=counterexample)
-            if problem := caveat or _new_promise(source, target):
-                raise Undecided(problem)
+            if caveat:
+                raise Undecided(caveat)
             if refinement.covers_all_executions():
                 return Verdict(before.name, PROVED)
             if best or refinement.covers_some_execution():
@@ -84,18 +74,14 @@ def _bounds(unroll: int) -> list[int]:
     return [1 << step for step in range(max(unroll - 1, 0).bit_length())] + [unroll]
 
 
-def _simulates(before: Function, after: Function, loops: tuple[Loops, Loops], queries: Queries) -> bool:
+def _simulates(
+    before: Function, after: Function, modules: ModulePair, loops: tuple[Loops, Loops], queries: Queries
+) -> bool:
     reserve = time_left() * (1 - _SIMULATION_SHARE)
     terms.allow(time_left() - reserve)
     try:
-        runs = Simulation(before, after, loops, queries).proves()
-        return runs is not None and not _new_promise(*runs)
+        return Simulation(before, after, modules, loops, queries).proves()
     except Undecided:
         return False
     finally:
         terms.allow(time_left() + reserve)
-
-
-def _new_promise(source: Run, target: Run) -> str:
-    gained = sorted(target.promises - source.promises)
-    return f"the rewrite adds {gained[0][:80]}, which is not modelled" if gained else ""

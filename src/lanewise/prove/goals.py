@@ -7,10 +7,11 @@ from typing import NamedTuple
 
 from ..ir import Instruction
 from . import contents
+from .annotations import Annotation
 from .bits import and_, concat, eq, is_zero, ite, ne, not_, or_, plus, sign, split_offset, sub, ult, xor
 from .contents import PLANES, Byte
 from .lanes import Lane, Lanes, no_origin
-from .memory import is_padding
+from .memory import PUBLIC, is_padding
 from .paths import Given
 from .run import Event, Run, Touch
 from .terms import FALSE, TRUE, Term, Undecided, const, variable
@@ -63,7 +64,9 @@ class Goals:
         for hazard in target.hazards:
             if hazard.condition not in excused:
                 self.add(hazard.condition, Subject("undefined", hazard.why, hazard.instruction))
-        self._touches(source.touches, target.touches)
+        self._touches(source.touches, target.touches, "adds")
+        kept, required = (list(filter(_is_required, run.touches)) for run in (target, source))
+        self._touches(kept, required, "drops")
         self._exits(source, target)
         self._events(source.events, target.events)
 
@@ -161,8 +164,6 @@ class Goals:
         )
         if source.memory and target.memory:
             self.memory(guard, source.memory, target.memory, Subject("memory", "at this call", instruction))
-        for promise in sorted(target.promises - source.promises):
-            self.add(guard, Subject("event", promise, doubt=f"a call gains {promise}, which is not modelled"))
 
     def memory(
         self, guard: Term, source: Term, target: Term, subject: Subject, leaving: bool = False
@@ -262,11 +263,14 @@ class Goals:
             lanes = Lane(concat(olds[::order]), spoiled), Lane(concat(news[::order]), spoils)
             self.lane(guard, *lanes, subject._replace(address=address), loose)
 
-    def _touches(self, source: list[Touch], target: list[Touch]) -> None:
-        near: dict[tuple[str, object], list[Touch]] = {}
+    def _touches(self, source: list[Touch], target: list[Touch], verb: str) -> None:
+        """Each of `target` must lie within those of `source`."""
+        alike: dict[object, list[Touch]] = {}
+        near: dict[object, list[Touch]] = {}
         covered: set[tuple[object, ...]] = set()
         for touch in source:
             base, offset = split_offset(touch.address)
+            alike.setdefault(touch.label, []).append(touch)
             near.setdefault((touch.label, base), []).append(touch)
             covered.add(touch[:4])
             covered.update((touch.label, touch.guard, base, offset + at) for at in range(_listed(touch.size)))
@@ -274,12 +278,11 @@ class Goals:
             if touch[:4] in covered:
                 continue
             label, (base, offset) = touch.label, split_offset(touch.address)
-            others = (
-                [each for each in source if each.label == label]
-                if self.exact
-                else near.get((label, base), [])
+            others, (annotation, kind) = (
+                alike.get(label, []) if self.exact else near.get((label, base), []),
+                label,
             )
-            doubt = "" if label == "write" else f"a new access under {label.split()[0]} is not modelled"
+            doubt = f"the rewrite {verb} a use of {annotation}, which is not modelled" if annotation else ""
             if not _listed(touch.size):
                 probe, self.has_probe = variable("probe", 64), True
                 places = [(and_(touch.guard, _holds(touch, probe)), probe)]
@@ -301,8 +304,14 @@ class Goals:
                 subject = Subject(
                     "touch", "the original does not write", touch.instruction, address, doubt=doubt
                 )
-                is_own = self.world.on_stack(address) if label in ("write", "noalias") else FALSE
+                spares_allocas = kind == PUBLIC and annotation in (None, Annotation("noalias"))
+                is_own = self.world.on_stack(address) if spares_allocas else FALSE
                 self.add(and_(guard, not_(allowed), not_(is_own)), subject, loose=not self.exact)
+
+
+def _is_required(touch: Touch) -> bool:
+    annotation = touch.label[0]
+    return annotation is not None and not annotation.is_droppable
 
 
 def _strictness(goal: Goal) -> tuple[int, bool, bool]:

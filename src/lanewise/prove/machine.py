@@ -2,9 +2,12 @@
 
 from __future__ import annotations
 
+import re
 from collections import Counter
+from collections.abc import Iterable
 
 from ..ir import Function, Instruction, PointerType, Type
+from .annotations import Annotation, named
 from .bits import and_, ne, plus, zext
 from .lanes import ORIGIN_BITS, Lane, Lanes, pick
 from .paths import Given, Path
@@ -18,6 +21,8 @@ EVENTS = "events"
 """In the state: how many events there have been."""
 RUNNING = "running"
 """In the state: whether every call so far has come back."""
+DECLARED_SCOPES = "declared scopes"
+"""In the state: a number that stands for the alias scopes that have been declared, in their order."""
 STAYS_POISON = "stays poison"
 """A kind of choice that the source does best to leave at 0, unless the target has it too."""
 
@@ -28,21 +33,34 @@ class Machine:
         self.shapes = world.shapes
         self.function = function
         self.module = function.module
+        self.reader = world.modules.readers[function is world.target]
+        self.header = self.reader.of_function(function)
         self.run = Run()
         self.path = Path()
-        self.state: State = {EVENTS: [Lane(const(32, 0))], RUNNING: [Lane(TRUE)]}
+        self.state: State = {
+            EVENTS: [Lane(const(32, 0))],
+            RUNNING: [Lane(TRUE)],
+            DECLARED_SCOPES: [Lane(const(64, 0))],
+        }
         self.instruction: Instruction | None = None
+        self.annotations: list[Annotation] = []
+        """Those of the instruction."""
+        self.modelled: set[Annotation] = set()
+        """Those of them whose whole meaning has been taken into account."""
+        self.inherited: set[Annotation] = set()
+        """Those of them that the header of its callee has."""
         self.stage = 0
         self.region = -1
         """The innermost cut loop."""
         self.null_is_valid = any(
-            function.attribute(name) in ("", "true")
-            for name in ("null_pointer_is_valid", "null-pointer-is-valid")
+            each.value in ("", "true")
+            for each in named(self.header, "null_pointer_is_valid", '"null-pointer-is-valid"')
         )
         self.flushes_denormals = any(
-            "denormal" in each and any(mode in each for mode in ("preserve", "positive", "dynamic"))
-            for each in function.attributes
+            "denormal" in each.name and not {"ieee", "float"}.issuperset(re.findall(r"[-\w]+", each.value))
+            for each in self.header
         )
+        """In which way, and for which types, is left open. Both sides must have the same attributes."""
         self.nan_sources: dict[Term, list[Term]] = {}
         """The operands of each arithmetic result that may be a NaN."""
         self._occurrences: Counter[object] = Counter()
@@ -52,7 +70,26 @@ class Machine:
     @property
     def guard(self) -> Term:
         """Whether control gets here."""
-        return and_(self.path.guard, self.state[RUNNING][0].bits)
+        return self.guard_at(self.path, self.state)
+
+    @staticmethod
+    def guard_at(path: Path, state: State) -> Term:
+        return and_(path.guard, state[RUNNING][0].bits)
+
+    @property
+    def events(self) -> Term:
+        """How many there have been."""
+        return self.state[EVENTS][0].bits
+
+    def model(self, annotations: Iterable[Annotation]) -> list[Annotation]:
+        """The caller takes the whole meaning of these into account, so the two sides may differ in them."""
+        found = list(annotations)
+        self.modelled.update(found)
+        return found
+
+    def model_named(self, *names: str) -> list[Annotation]:
+        """As `model`, for those of the instruction that have one of these names."""
+        return self.model(named(self.annotations, *names)) if self.annotations else []
 
     @property
     def given(self) -> Given:
@@ -127,18 +164,12 @@ class Machine:
         self.undefined_if(and_(when, ne(lane.bits, settled.bits)), f"{what} is undef")
         return settled
 
-    def event(
-        self,
-        label: tuple[object, ...],
-        arguments: Lanes,
-        memory: Term | None,
-        promises: frozenset[str] = frozenset(),
-    ) -> Term:
+    def event(self, label: tuple[object, ...], arguments: Lanes, memory: Term | None) -> Term:
         """Record something that the world sees, and return its index."""
         assert self.instruction is not None
-        index = self.state[EVENTS][0].bits
+        index = self.events
         label = (*label, *[(lane.bits.width, lane.origin is None) for lane in arguments])
-        self.run.events.append(Event(self.guard, index, label, arguments, memory, promises, self.instruction))
+        self.run.events.append(Event(self.guard, index, label, arguments, memory, self.instruction))
         self.set_state(EVENTS, plus(index, 1))
         return index
 

@@ -11,6 +11,7 @@ from typing import NamedTuple
 
 from ..ir import Instruction, PointerType, Type
 from . import bounds, contents
+from .annotations import COPIES, Annotation
 from .bits import (
     add,
     and_,
@@ -42,9 +43,21 @@ from .lanes import (
     poison_like,
     poison_mask,
 )
-from .machine import EVENTS, Machine
+from .machine import Machine
 from .run import Touch
-from .terms import FALSE, PLACEMENT, TRUE, UNDEF, Substitution, Term, Undecided, apply, const, unknown
+from .terms import (
+    FALSE,
+    PLACEMENT,
+    TRUE,
+    UNDEF,
+    Substitution,
+    Term,
+    Undecided,
+    apply,
+    const,
+    unknown,
+    variable,
+)
 from .world import Object, flat_address
 
 PUBLIC = "memory"
@@ -78,6 +91,16 @@ class Place(NamedTuple):
         return flat_address(self.address, self.space)
 
 
+class Access(NamedTuple):
+    guard: Term
+    region: str
+    position: Term
+    size: Term
+    writes: bool = False
+    may_be_in_frame: bool = False
+    is_private: bool = False
+
+
 class Memory:
     def __init__(self, machine: Machine, holds_undef: bool) -> None:
         self.machine = machine
@@ -85,8 +108,8 @@ class Memory:
         """Whether memory holds undef. If not, allocas start with any bytes, the same on both sides."""
         self.regions: dict[str, Term] = {PUBLIC: contents.unknown_memory(PUBLIC)}
         self.read_constant: Callable[[Object, Term], Byte | None] = lambda home, offset: None
-        self.labels: Sequence[str] = ()
-        """The annotations of the access being made."""
+        self.accesses: list[Access] = []
+        """Those that the instruction has made."""
         self.is_volatile = False
         """Whether the access being made is volatile, so that its address need not be that of memory."""
         self.unwanted: Set[tuple[int, int]] = frozenset()
@@ -95,6 +118,12 @@ class Memory:
         That only makes the target less defined, so it is sound for a proof but not for a counterexample.
         """
         self._escapes = Escapes(machine.function)
+        self.shares_frame = bool(
+            self._escapes.escaping
+            or machine.function.type.variadic
+            or any(each.name in COPIES for each in machine.header)
+        )
+        """Whether a pointer of unknown origin, or a callee, could get at the function's own stack frame."""
 
     def allocate(self, alloca: Instruction, size: Term, align: int, space: int) -> Lane:
         machine, private = self.machine, alloca not in self._escapes.escaping
@@ -214,8 +243,7 @@ class Memory:
                 machine.undefined_if(condition, "it writes to a constant")
             if writes:
                 machine.undefined_if(and_(condition, self._is_dead(place)), "it writes to a dead alloca")
-            if place.region == PUBLIC:
-                self._note_touch(place, extent, writes)
+            self._note_access(place, zext(extent, 64), writes)
         return places
 
     def _is_dead(self, place: Place) -> Term:
@@ -223,23 +251,30 @@ class Memory:
         return or_(*[and_(eq(place.origin, each.origin), not_(self.alive(each))) for each in homes])
 
     def is_freed(self, place: Place) -> Term:
-        events = self.machine.state[EVENTS][0].bits
+        events = self.machine.events
         return FALSE if place.home or events.value == 0 else not_(apply("alive", 1, events, place.origin))
 
     def require_alignment(self, address: Term, align: int, when: Term) -> None:
         misaligned = and_(when, not_(bounds.aligned(address, align)))
         self.machine.undefined_if(misaligned, f"the address is not aligned to {align}")
 
-    def _note_touch(self, place: Place, size: Term, writes: bool) -> None:
-        machine, labels = self.machine, list(self.labels)
+    def _note_access(self, place: Place, size: Term, writes: bool) -> None:
+        machine, home, position = self.machine, place.home, place.position
         assert machine.instruction is not None
-        if not (place.home and (place.home.is_on_stack or place.home.is_constant)):
-            labels += ["write"] * writes + ["noalias"] * bool(machine.world.unaliased)
         guard = and_(machine.guard, place.condition)
-        for label in labels:
-            machine.run.touches.append(
-                Touch(label, guard, place.position, zext(size, 64), machine.instruction)
-            )
+        in_frame = home.is_on_stack if home else self.shares_frame
+        self.accesses.append(
+            Access(guard, place.region, position, size, writes, in_frame, place.region != PUBLIC)
+        )
+        if home and (home.is_on_stack or home.is_constant):
+            return
+        if writes:
+            machine.run.touches.append(Touch((None, PUBLIC), guard, position, size, machine.instruction))
+        if machine.world.unaliased:
+            # Under `noalias`, it matters which pointer a byte is reached through.
+            guard = and_(guard, eq(place.origin, variable("probe of the origin", ORIGIN_BITS)))
+            label = Annotation("noalias"), PUBLIC
+            machine.run.touches.append(Touch(label, guard, position, size, machine.instruction))
 
     def read(self, places: list[Place], count: int, origins: bool = False) -> list[Byte]:
         """Bytes as one use sees them. Their origins are read only if asked for."""
@@ -339,8 +374,8 @@ class Memory:
                         self.machine.doubt("poison under padding is not modelled", not_(is_zero(old)))
             self.write(places, data)
 
-    def decode(self, data: Sequence[Byte], offset: int, type: Type) -> Lanes:
-        """A scalar or a vector from its bytes."""
+    def decode(self, data: Sequence[Byte], offset: int, type: Type, reads_padding: Term = TRUE) -> Lanes:
+        """A scalar or a vector from its bytes. It is poison if no store of its type pads it so."""
         shapes = self.machine.shapes
         big, width, count = shapes.layout.big_endian, shapes.width(type.scalar), type.lanes or 1
         data = data[offset : offset + shapes.layout.store_size(type)]
@@ -358,10 +393,21 @@ class Memory:
                 is_number = or_(not_(whole), eq(used[0].origin, no_origin()))
                 origin = ite(is_number, origin_of_number(bits), used[0].origin)
             lanes.append(Lane(bits, poison, origin))
+        if spare := -count * width % 8:
+            padding, spoiled = (extract(plane, 8 - spare, spare) for plane in lowest_first[-1][:2])
+            is_odd = and_(
+                reads_padding, not_(is_zero(and_(padding, not_(spoiled), not_(_loose_bits(spare)))))
+            )
+            if is_odd is not FALSE:
+                is_set = and_(reads_padding, not_(is_zero(padding)))
+                self.machine.doubt(
+                    f"a load of {type} from bits that were not stored as one is not modelled", is_set
+                )
+                lanes = [lane.poisoned(is_odd) for lane in lanes]
         return lanes
 
-    def encode(self, lanes: Lanes, type: Type) -> list[Byte]:
-        """The bytes of any value. Padding is undef."""
+    def encode(self, lanes: Lanes, type: Type, is_initial: bool = False) -> list[Byte]:
+        """The bytes of any value. Padding is undef, but in the last byte of an initial value it is zero."""
         machine, shapes = self.machine, self.machine.shapes
         big, start = shapes.layout.big_endian, 0
         data: dict[int, Byte] = {}
@@ -370,7 +416,8 @@ class Memory:
             own = lanes[start : start + count] if big else lanes[start : start + count][::-1]
             start, width = start + count, own[0].bits.width
             if spare := 8 * size - count * width:
-                own = [Lane(machine.choose("padding", spare, taint=UNDEF)), *own]
+                free = const(spare, 0) if is_initial else machine.choose("padding", spare, taint=UNDEF)
+                own = [Lane(and_(free, _loose_bits(spare))), *own]
             if width % 8:
                 own = [Lane(concat([lane.bits for lane in own]), concat([poison_mask(lane) for lane in own]))]
             else:
@@ -385,6 +432,14 @@ class Memory:
             data.get(at) or Byte(machine.choose(PADDING, 8, taint=UNDEF), const(8, 0), no_origin())
             for at in range(shapes.layout.store_size(type))
         ]
+
+
+def _loose_bits(spare: int) -> Term:
+    """Of the bits that pad a value such as an `i1` to whole bytes, those that a store may set.
+
+    Releases differ: LLVM 23 sets none, earlier ones do not say, and a load may count on what a store does.
+    """
+    return unknown("what pads a value to whole bytes", spare)
 
 
 def is_padding(bits: Term) -> bool:

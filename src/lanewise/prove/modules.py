@@ -1,4 +1,4 @@
-"""Verify two modules, function by function."""
+"""Verify two modules: function by function, and then all the rest."""
 
 from __future__ import annotations
 
@@ -8,6 +8,7 @@ from threading import Lock
 
 from ..ir import Error, Function, Module
 from . import workers
+from .pair import ModulePair
 from .surroundings import Surroundings
 from .verdicts import PROVED, UNDECIDED, Verdict
 
@@ -39,24 +40,25 @@ def verify_modules(
             progress(verdict)
 
     with _ONE_AT_A_TIME:
-        surroundings, tasks = Surroundings(before, after, split_signatures), []
+        modules = ModulePair(before, after)
+        surroundings, tasks = Surroundings(modules, split_signatures, timeout), []
         for name, old in chosen.items():
             new = after.symbols.get(old.ref)
             if not isinstance(new, Function) or new.is_declaration:
                 record(Verdict(name, UNDECIDED, "it is not defined after the rewrite"))
             elif obstacle := surroundings.obstacle(old, new):
                 record(Verdict(name, UNDECIDED, obstacle))
-            elif surroundings.are_identical(old, new):
+            elif not (caveat := surroundings.caveat(old, new)) and surroundings.are_identical(old, new):
                 record(Verdict(name, PROVED, "unchanged"))
             else:
                 # Only now is the solver loaded.
                 from .functions import verify_function
 
-                caveat = surroundings.caveat(old, new)
-                tasks.append((name, partial(verify_function, old, new, timeout, unroll, caveat)))
+                tasks.append((name, partial(verify_function, old, new, modules, timeout, unroll, caveat)))
         apart = jobs is not None and workers.CAN_FORK
         for verdict in (
             workers.run_apart(tasks, jobs or 1, timeout) if apart else (task() for _, task in tasks)
         ):
             record(verdict)
-    return [verdicts[name] for name in chosen]
+    rest = surroundings.differences() if functions is None else []
+    return [verdicts[name] for name in chosen] + [Verdict(name, UNDECIDED, reason) for name, reason in rest]

@@ -35,10 +35,6 @@ def check_flags(form: Form) -> None:
 
 def compute(memory: Memory, form: Form, values: Sequence[Value], operands: list[Lanes]) -> Lanes:
     machine, opcode, flags, first = memory.machine, form.opcode, form.flags, operands[0]
-    if flags and (limits := [flag for flag in flags if flag.startswith("inrange")]):
-        machine.run.promises.add(f"{limits[0]} on {' '.join(value.ref for value in values)}")
-        machine.doubt("inrange is not modelled")
-        form = form.changed(flags=tuple(flag for flag in flags if flag not in limits))
     check_flags(form)
     machine.shapes.scalars(form.type)
     scalar = form.operand_types[0].scalar

@@ -7,6 +7,7 @@ from dataclasses import dataclass, field, fields, replace
 from typing import Any, NamedTuple
 
 from ..ir import Instruction, Type
+from .annotations import Annotation
 from .lanes import Lanes
 from .terms import FALSE, Term
 
@@ -30,7 +31,6 @@ class Event(NamedTuple):
     arguments: Lanes
     memory: Term | None
     """None if it can neither read nor write other memory."""
-    promises: frozenset[str]
     instruction: Instruction
 
 
@@ -44,9 +44,10 @@ class Exit(NamedTuple):
 
 
 class Touch(NamedTuple):
-    """Bytes that are written, or accessed under an annotation. The target may add none with this label."""
+    """Bytes that are written, or what an annotation is about. The target may add none with this label."""
 
-    label: str
+    label: tuple[Annotation | None, str]
+    """The annotation, if there is one, and what the addresses count."""
     guard: Term
     address: Term
     size: Term
@@ -89,15 +90,13 @@ class Run:
     touches: list[Touch] = field(default_factory=list)
     doubts: list[Doubt] = field(default_factory=list)
     crossings: list[Crossing] = field(default_factory=list)
-    promises: set[str] = field(default_factory=set)
-    """Annotations of the function and its instructions whose meaning is not modelled."""
     choices: dict[Term, int] = field(default_factory=dict)
     """Each variable that this side may choose, with the cut loop in which it does; -1 for none."""
     steps: list[Step] = field(default_factory=list)
 
     def mapped(self, change: Callable[[Term], Term]) -> Run:
         """With `change` applied to all that can be observed."""
-        observed = [each.name for each in fields(self) if each.name not in ("promises", "choices", "steps")]
+        observed = [each.name for each in fields(self) if each.name not in ("choices", "steps")]
         return replace(self, **{name: _mapped(getattr(self, name), change) for name in observed})
 
 

@@ -19,6 +19,7 @@ from .lanes import ORIGIN_BITS, Lane, Lanes
 from .loops import Loop, Loops
 from .memory import PUBLIC, STORED_UNDEF, Memory, region_of
 from .model import Expansion
+from .pair import ModulePair
 from .paths import Given
 from .queries import Queries
 from .refinement import Refinement
@@ -95,9 +96,15 @@ class _Side:
 
 class Simulation:
     def __init__(
-        self, before: Function, after: Function, loops: tuple[Loops, Loops], queries: Queries
+        self,
+        before: Function,
+        after: Function,
+        modules: ModulePair,
+        loops: tuple[Loops, Loops],
+        queries: Queries,
     ) -> None:
         self.functions = before, after
+        self.modules = modules
         self.loops = loops
         self.queries = queries
         names = {block.ref for block in before.blocks}
@@ -118,11 +125,10 @@ class Simulation:
         rough = Expansion(ignores_writes=True)
         self._samples = [queries.random_model(choices=False, expand=rough) for _ in range(_SAMPLES)]
 
-    def proves(self) -> tuple[Run, Run] | None:
-        """The two runs, if the target refines the source."""
+    def proves(self) -> bool:
         bound = min(widest_vector(self.functions[SOURCE]), _MAX_INNER_BOUND)
         for _ in range(_ROUNDS):
-            self.is_stable, world = True, World(*self.functions)
+            self.is_stable, world = True, World(*self.functions, self.modules)
             executors = [
                 Executor(world, self.functions[side], self.loops[side], bound, self.sides[side])
                 for side in (SOURCE, TARGET)
@@ -137,9 +143,8 @@ class Simulation:
                 stored = [choice for choice in target.choices if choice.detail[0] == STORED_UNDEF]
                 if not all(choice in source.choices for choice in stored):
                     raise Undecided("the target stores an undef where the source does not")
-                holds = Refinement(world, source, target, self.queries, self._add_goals).holds_easily()
-                return (source, target) if holds else None
-        return None
+                return Refinement(world, source, target, self.queries, self._add_goals).holds_easily()
+        return False
 
     def _improve(self, guess: _Guess, ways: tuple[list[Crossing], list[Crossing]]) -> None:
         history = {

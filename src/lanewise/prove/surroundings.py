@@ -1,85 +1,228 @@
-"""Compare what lies around two function bodies: signatures, layouts, and the globals that they name."""
+"""Compare all that lies around the function bodies: headers, other globals, the target and the top level."""
 
 from __future__ import annotations
 
 import re
 from collections.abc import Mapping, Sequence
 
-from ..ir import Error, Function, GlobalVariable, IRError, Module, StructType
-from ..ir.names import canonical
+from ..ir import Function, GlobalVariable, IRError, Module
 from ..ir.triples import layout_of_triple
-from . import calls, markings, signatures
-from .constants import Constants
+from . import signatures
+from .annotations import LOCAL_LINKAGES, WHOLE, Annotation, abi, difference, linkage_of, named
+from .initializers import keeps_contents
 from .lanes import Shapes
-from .machine import Machine
-from .memory import Memory
-from .terms import UNDEF, Undecided, start_afresh
-from .world import World
+from .pair import ModulePair
+from .terms import Undecided
 
-_REFERENCE = re.compile(r'[%@](?:[-\w$.]+|"[^"]*")|#\d+|(?<!!dbg )!\d+')
-# By the start of an entry of the data layout, the types that it governs.
-_SIZED_BY = {
-    "i128": r"(?<![-\w])i(6[5-9]|[7-9]\d|\d{3,})\b",
+# Newer releases add these entries to a layout when they read it. Each has the types that it governs, if any.
+_ADDED_ENTRIES = {
+    "i128:": r"(?<![-\w])i(6[5-9]|[7-9]\d|\d{3,})\b",
     "p27": r"addrspace\(27\d\)",
-    "ni:": r"addrspace\(",
+    "G": "",
+    "F": "",
 }
-_HARMLESS_LINKAGE = frozenset(("dso_local", "dso_preemptable", "local_unnamed_addr", "unnamed_addr"))
 
 
 class Surroundings:
-    def __init__(self, before: Module, after: Module, split: Mapping[str, Sequence[int]]) -> None:
-        self.modules = before, after
+    """`split` has the signatures that are vouched for. `timeout` is for each variable."""
+
+    def __init__(self, modules: ModulePair, split: Mapping[str, Sequence[int]], timeout: float) -> None:
+        self.modules = modules
         self._split = split
-        self._alike: dict[str, tuple[bool, list[str]]] = {}
-        self._same_bytes: dict[str, bool] = {}
+        self._timeout = timeout
+        before, after = modules.before, modules.after
+        self._other_layout = not _same_layout(before, after)
+        # A module that names no target is for any.
+        self._other_triple = before.triple not in ("", after.triple)
+        compared = {ref: self._compare(ref) for ref in {**before.symbols, **after.symbols}}
+        self._faults = {ref: fault for ref, fault in compared.items() if fault}
+        """What is amiss with each global, apart from what the verdict on a function says."""
+        self._leads_to = self._spread_faults()
+        self._is_called_alike: dict[str, bool] = {}
+
+    def differences(self) -> list[tuple[str, str]]:
+        """All that no verdict on a function covers: the name of a global, or "", and a sentence."""
+        before, after = self.modules.before, self.modules.after
+        defined, symbols = {each.ref for each in before.functions}, {**before.symbols, **after.symbols}
+        found = [
+            (symbols[ref].name, f"it {fault}") for ref, fault in self._faults.items() if ref not in defined
+        ]
+        if not defined and (target := self._target_fault()):
+            found.append(("", target))
+        old, new = (reader.of_module() for reader in self.modules.readers)
+        for name in {**old, **new}:
+            # A comdat that one side lacks has no members there, so any on the other side differ.
+            if old.get(name) != new.get(name) and (name[0] != "$" or (name in old and name in new)):
+                found.append(("", f"{name} differs"))
+        return found
+
+    def _target_fault(self) -> str:
+        return (
+            "the data layouts differ"
+            if self._other_layout
+            else "the target triples differ" * self._other_triple
+        )
 
     def obstacle(self, before: Function, after: Function) -> str:
         """Why the two cannot be compared at all, if so."""
-        layouts = [module.layout_text or module.triple for module in self.modules]
-        if layouts[0] != layouts[1] and not _same_layout(*self.modules):
-            return "the data layouts differ"
-        if before.name in self._split:
-            return _regrouping_obstacle(before, after, self._split[before.name])
-        return "" if _interface(before) == _interface(after) else "the signatures differ"
-
-    def are_identical(self, before: Function, after: Function) -> bool:
-        """Whether the texts are the same, with all that they refer to."""
-        text = _text(before)
-        dialects = (
-            {module.dialect.shuffles_make_poison for module in self.modules}
-            if "shufflevector" in text
-            else ()
-        )
-        return text == _text(after) and len(dialects) < 2 and not self._changed(text)
+        if fault := self._target_fault():
+            return fault
+        if before.name not in self._split:
+            return "" if self._same_interface(before, after) else "the signatures differ"
+        try:
+            sides = [
+                (abi(header), function.type.variadic, function.signature.address_space)
+                for header, function in zip(self._headers(before, after), (before, after), strict=True)
+            ]
+            agree = sides[0] == sides[1] and signatures.have_same_scalars(
+                before, after, self._split[before.name]
+            )
+        except (Undecided, IRError) as reason:
+            return str(reason)
+        return "" if agree else "the signatures differ by more than the mapping of lanes to arguments"
 
     def caveat(self, before: Function, after: Function) -> str:
         """Why no proof of the bodies would be enough, if so."""
-        changed = dict.fromkeys(self._changed(_text(before)) + self._changed(_text(after)))
-        for ref in changed:
-            variables = [module.symbols.get(ref) for module in self.modules]
-            if all(variables) and any(isinstance(each, GlobalVariable) for each in variables):
-                if ref not in self._same_bytes:
-                    self._same_bytes[ref] = _same_bytes(before, after, ref)
-                if not self._same_bytes[ref]:
-                    return f"{ref} is defined differently"
-            elif isinstance(variables[1], GlobalVariable) and variables[1].definition.kind != "constant":
-                return f"{ref} is new"
+        # Constraints on the arguments and the result are part of that proof.
+        old, new = ([each for each in side if each.numbers is None] for side in self._headers(before, after))
+        if change := difference(old, new):
+            return f"it {change}, which is not modelled"
+        for reader, function in zip(self.modules.readers, (before, after), strict=True):
+            for ref in reader.symbols_in(function):
+                if ref in self._leads_to:
+                    return f"{self._leads_to[ref]} {self._faults[self._leads_to[ref]]}"
         return ""
 
-    def _changed(self, text: str) -> list[str]:
-        """The types, globals, attribute groups and metadata that a text leads to and that differ."""
-        pending = list(dict.fromkeys(_REFERENCE.findall(text)))
-        seen, found = set(pending), []
-        for ref in pending:
-            if ref not in self._alike:
-                one, other = (_definition(module, ref) for module in self.modules)
-                self._alike[ref] = (one == other, _REFERENCE.findall(f"{one} {other}"))
-            is_alike, inner = self._alike[ref]
-            if not is_alike:
-                found.append(canonical(ref) if ref[0] == "@" else ref)
-            pending += [each for each in dict.fromkeys(inner) if each not in seen]
-            seen.update(inner)
+    def are_identical(self, before: Function, after: Function) -> bool:
+        """For a pair with no obstacle and no caveat: whether the two are the same text, and mean the same."""
+        old, new = self.modules.readers
+        return (
+            old.fingerprint(before) == new.fingerprint(after)
+            and all(map(self._called_alike, [before.ref, *old.symbols_in(before)]))
+            and not (
+                old.module.dialect.shuffles_make_poison != new.module.dialect.shuffles_make_poison
+                and any(
+                    each.opcode == "shufflevector" or "shufflevector" in str(each)
+                    for each in before.instructions
+                )
+            )
+        )
+
+    def _called_alike(self, ref: str) -> bool:
+        if ref not in self._is_called_alike:
+            old, new = self.modules.readers
+            one, other = old.module.symbols.get(ref), new.module.symbols.get(ref)
+            if isinstance(one, Function) and isinstance(other, Function):
+                is_alike = set(old.of_function(one)) == set(new.of_function(other))
+                is_alike = is_alike and one.type.text == other.type.text and self._same_interface(one, other)
+            else:
+                is_alike = type(one) is type(other)
+            self._is_called_alike[ref] = is_alike
+        return self._is_called_alike[ref]
+
+    def _same_interface(self, before: Function, after: Function) -> bool:
+        old, new = self.modules.readers
+        return signatures.interface(old, before) == signatures.interface(new, after)
+
+    def _headers(self, before: Function, after: Function) -> list[list[Annotation]]:
+        found = []
+        for reader, function in zip(self.modules.readers, (before, after), strict=True):
+            header, types = reader.of_function(function), (function.type.result, *function.type.parameters)
+            is_split = function.name in self._split
+            found.append(
+                signatures.by_lane(Shapes(reader.module.layout), types, header) if is_split else header
+            )
         return found
+
+    def _compare(self, ref: str) -> str:
+        """What keeps the global of the rewritten module from standing for the original's, as a predicate."""
+        old, new = self.modules.readers
+        before, after = old.module.symbols.get(ref), new.module.symbols.get(ref)
+        if before is None or after is None:
+            reader, only = (old, before) if after is None else (new, after)
+            if isinstance(only, Function):
+                return "" if only.is_declaration else "is new" if before is None else "is gone"
+            assert isinstance(only, GlobalVariable)
+            if _is_unseen(only, reader.of_symbol(only), is_new=before is None):
+                return ""
+            return "is new" if before is None else "is gone"
+        if _kind(before) != _kind(after):
+            return f"changes from {_kind(before)} to {_kind(after)}"
+        if isinstance(before, Function) and isinstance(after, Function):
+            # An intrinsic has no address, and each call of one is compared with all that is said of it.
+            if not before.is_declaration or before.name.startswith("llvm."):
+                return ""
+            if not self._same_interface(before, after):
+                return "has another signature"
+        if change := difference(old.of_symbol(before), new.of_symbol(after)):
+            return change
+        if isinstance(before, GlobalVariable) and isinstance(after, GlobalVariable):
+            return self._compare_storage(before, after)
+        return ""
+
+    def _compare_storage(self, before: GlobalVariable, after: GlobalVariable) -> str:
+        old, new = before.definition, after.definition
+        if old.address_space != new.address_space:
+            return "is in another address space"
+        sides = [
+            (reader.digest_type(each.type), each.initializer and reader.fingerprint(each.initializer))
+            for reader, each in zip(self.modules.readers, (old, new), strict=True)
+        ]
+        if sides[0] == sides[1] and old.align == new.align:
+            return ""
+        try:
+            shapes = Shapes(self.modules.before.layout)
+            if old.kind in ("global", "constant"):
+                if shapes.size(old.type) != shapes.size(new.type):
+                    return "has another size"
+                aligns = [each.align or shapes.layout.align(each.type) for each in (old, new)]
+                # More alignment is a claim about another module's variable, and makes gaps in a section.
+                is_fixed = old.initializer is None or named(
+                    self.modules.readers[0].of_symbol(before), "section"
+                )
+                if aligns[1] < aligns[0] or (is_fixed and aligns[0] != aligns[1]):
+                    return "has another alignment"
+            if sides[0] == sides[1] or keeps_contents(self.modules, old, new, self._timeout):
+                return ""
+        except (Undecided, IRError) as reason:
+            return f"is written differently: {reason}"
+        return "has other contents" if old.kind in ("global", "constant") else "has another target"
+
+    def _spread_faults(self) -> dict[str, str]:
+        """For each global that is at fault, or whose initializer leads to one that is: that one."""
+        found = {ref: ref for ref in self._faults}
+        holders: dict[str, list[str]] = {}
+        for reader in self.modules.readers if found else ():
+            for ref, symbol in reader.module.symbols.items():
+                if isinstance(symbol, GlobalVariable) and symbol.definition.initializer:
+                    for held in reader.symbols_in(symbol.definition.initializer):
+                        holders.setdefault(held, []).append(ref)
+        pending = list(found)
+        for ref in pending:
+            for holder in holders.get(ref, ()):
+                if holder not in found:
+                    found[holder] = found[ref]
+                    pending.append(holder)
+        return found
+
+
+def _kind(symbol: object) -> str:
+    if not isinstance(symbol, GlobalVariable):
+        return "a declaration" if isinstance(symbol, Function) and symbol.is_declaration else "a function"
+    kind = {"global": "variable"}.get(symbol.definition.kind, symbol.definition.kind)
+    kind = kind if symbol.definition.initializer else f"external {kind}"
+    return f"an {kind}" if kind[0] in "aei" else f"a {kind}"
+
+
+def _is_unseen(variable: GlobalVariable, annotations: list[Annotation], is_new: bool) -> bool:
+    """Whether a variable that one module lacks can show only through the code and the data that name it."""
+    if variable.definition.initializer is None:
+        return True
+    is_plain = all(
+        each.name == "linkage" or each.is_droppable for each in annotations if each.position == WHOLE
+    )
+    is_local = linkage_of(annotations) in LOCAL_LINKAGES and not variable.name.startswith("llvm.")
+    return is_plain and is_local and (not is_new or variable.definition.kind == "constant")
 
 
 def _same_layout(before: Module, after: Module) -> bool:
@@ -87,118 +230,13 @@ def _same_layout(before: Module, after: Module) -> bool:
         module.layout_text or (layout_of_triple(module.triple) if module.triple else "")
         for module in (before, after)
     ]
-    if texts[0] == texts[1]:
-        return True
-    # Newer releases add entries when they read a file. Each side's sizes would then have to agree.
-    kept = [
-        {each for each in (text or "?").split("-") if not re.match(r"[mnSGF]|p27\d|i128", each)}
-        for text in texts
-    ]
-    entries = [set((text or "").split("-")) for text in texts]
-    differing = " ".join(entries[0] ^ entries[1])
-    affected = [pattern for entry, pattern in _SIZED_BY.items() if entry in differing]
-    return kept[0] == kept[1] and not any(
-        re.search(pattern, str(module)) for pattern in affected for module in (before, after)
-    )
-
-
-def _interface(function: Function) -> object:
-    module = function.module
-    arguments = [calls.passing(module, each.type, each.attributes) for each in function.arguments]
-    result = calls.passing(module, function.type.result, calls.result_attributes(function))
-    return (
-        arguments,
-        result,
-        function.type.variadic,
-        calls.convention(function),
-        markings.abi(function.attributes),
-    )
-
-
-def _regrouping_obstacle(before: Function, after: Function, counts: Sequence[int]) -> str:
-    sides = []
-    try:
-        for function in (before, after):
-            types = (function.type.result, *function.type.parameters)
-            lists = [calls.result_attributes(function), *[each.attributes for each in function.arguments]]
-            by_lane = signatures.attributes_by_lane(
-                function.module, Shapes(function.module.layout), types, lists
-            )
-            rest = function.type.variadic, calls.convention(function), markings.abi(function.attributes)
-            sides.append((list(map(markings.abi, by_lane)), rest))
-        agree = sides[0] == sides[1] and signatures.have_same_scalars(before, after, counts)
-    except (Undecided, IRError) as reason:
-        return str(reason)
-    return "" if agree else "the signatures differ by more than the mapping of lanes to arguments"
-
-
-def _header(function: Function) -> str:
-    arguments = [f"{each.type} {' '.join(each.attributes)} {each.ref}" for each in function.arguments]
-    attributes = [each for each in function.attributes if not each.startswith("!")]
-    return " ".join([*function.signature.prefix, function.type.text, *arguments, *attributes])
-
-
-def _text(function: Function) -> str:
-    lines = [_header(function)]
-    for block in function.blocks:
-        lines.append(f"{block.ref}:")
-        lines += [str(each).strip() for each in block.instructions if each.opcode != "debug"]
-    return "\n".join(lines)
-
-
-def _definition(module: Module, ref: str) -> str:
-    if ref[0] == "%":
-        type = module.types.get(canonical(ref))
-        return (
-            ""
-            if type is None
-            else type.body.text
-            if isinstance(type, StructType) and type.body
-            else type.text
-        )
-    if ref[0] == "@":
-        named = module.symbols.get(canonical(ref))
-        if not isinstance(named, GlobalVariable):
-            return _header(named) if isinstance(named, Function) else ""
-        each = named.definition
-        initializer = each.initializer.ref if each.initializer else ""
-        return f"{each.prefix} {each.kind} {each.type} {initializer} {each.align}"
-    try:
-        if ref[0] == "#":
-            return " ".join(module.decoder.read_attribute_group(ref))
-        node = module.decoder.read_metadata(ref)
-    except Error:
-        # It only looked like a reference, inside a string or a comment.
-        return ""
-    return "" if node.startswith("!DI") else node
-
-
-def _same_bytes(before: Function, after: Function, ref: str) -> bool:
-    """Whether two spellings of a global, perhaps with different types, make the same object."""
-    one, other = (function.module.symbols[ref] for function in (before, after))
-    if not (isinstance(one, GlobalVariable) and isinstance(other, GlobalVariable)):
-        return False
-    old, new = one.definition, other.definition
-    kinds = [(each.kind, set(each.prefix) - _HARMLESS_LINKAGE) for each in (old, new)]
-    may_merge = "unnamed_addr" in new.prefix and "unnamed_addr" not in old.prefix
-    if kinds[0] != kinds[1] or may_merge or old.kind not in ("global", "constant"):
-        return False
-    try:
-        world = World(before, after)
-        size, layout = world.shapes.size(old.type), world.shapes.layout
-        aligns = [each.align or layout.align(each.type) for each in (old, new)]
-        if size != world.shapes.size(new.type) or aligns[1] < aligns[0]:
-            return False
-        if old.initializer is None or new.initializer is None:
-            return old.initializer is new.initializer and aligns[0] == aligns[1]
-        if old.initializer.ref == new.initializer.ref == "zeroinitializer":
-            return True
-        sides = ((before, old.initializer), (after, new.initializer))
-        images = [Constants(Memory(Machine(world, f), True)).image_of(each, size) for f, each in sides]
-        return all(
-            x == y or (y.bits.taint & UNDEF and x.poison.value == 0) for y, x in zip(*images, strict=True)
-        )
-    except Undecided:
-        return False
-    finally:
-        start_afresh()
+    if texts[0] is None or texts[1] is None:
+        return texts[0] is texts[1]
+    # The native integer widths are only a hint.
+    sides = [[each for each in text.split("-") if not re.match(r"n\d", each)] for text in map(str, texts)]
+    for start, governed in _ADDED_ENTRIES.items():
+        if sum(any(each.startswith(start) for each in side) for side in sides) == 1:
+            if governed and any(re.search(governed, str(module)) for module in (before, after)):
+                return False
+            sides = [[each for each in side if not each.startswith(start)] for side in sides]
+    return sides[0] == sides[1]

@@ -5,8 +5,10 @@
 
 from __future__ import annotations
 
+import gc
 import time
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
 from typing import Any
 from zlib import crc32
 
@@ -130,6 +132,25 @@ def start_afresh(seconds: float = float("inf")) -> None:
     _TABLE.terms = dict(_LASTING)
     _TABLE.hashes = {}
     allow(seconds)
+
+
+@contextmanager
+def fresh_terms(seconds: float) -> Iterator[None]:
+    """One piece of work, with its own terms and limits. Reaching a limit raises Undecided."""
+    start_afresh(seconds)
+    # Terms stay until the work ends, so collecting before then is wasted.
+    collecting = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    except OutOfTime:
+        raise Undecided(f"no answer in {seconds:g} s") from None
+    except RecursionError:
+        raise Undecided("it is nested too deeply") from None
+    finally:
+        start_afresh()
+        if collecting:
+            gc.enable()
 
 
 def allow(seconds: float) -> None:

@@ -57,11 +57,12 @@ class Counterexample:
 
 @dataclass(frozen=True)
 class Verdict:
-    """The answer for one function. `status` is "proved", "bounded", "wrong" or "undecided"."""
+    """The answer for one function, or for something else in the module that differs."""
 
     function: str
-    """Its name, without the `@`."""
+    """The name of the function or other global, without the `@`; "" for the module as a whole."""
     status: str
+    """One of "proved", "bounded", "wrong" and "undecided"."""
     reason: str = ""
     iterations: int | None = None
     """If bounded: how often each loop may go round in the executions that the proof covers."""
@@ -71,7 +72,8 @@ class Verdict:
     def __str__(self) -> str:
         if self.status == BOUNDED:
             return f"@{self.function}: proved {self.reason}"
-        head = f"@{self.function}: {self.status}" + f": {self.reason}" * bool(self.reason)
+        subject = f"@{self.function}" if self.function else "the module"
+        head = f"{subject}: {self.status}" + f": {self.reason}" * bool(self.reason)
         lines = str(self.counterexample).splitlines() if self.counterexample else []
         return "\n    ".join([head, *lines])
 

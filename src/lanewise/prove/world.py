@@ -6,9 +6,11 @@ from dataclasses import dataclass
 from itertools import combinations
 
 from ..ir import Function, PointerType, Type
+from .annotations import named
 from .bits import add, and_, concat, eq, is_zero, ne, not_, or_, sub, ule, ult, zext
 from .bounds import aligned, limits
 from .lanes import ORIGIN_BITS, PRIVATE, SHARED_STACK, Lane, Lanes, Shapes
+from .pair import ModulePair
 from .run import Doubt
 from .signatures import regroup
 from .terms import FALSE, PLACEMENT, TRUE, Term, Undecided, apply, const, variable, walk
@@ -29,6 +31,7 @@ class Object:
     is_open: bool = False
     """Whether it may be larger, as a global defined elsewhere may."""
     is_constant: bool = False
+    is_code: bool = False
     is_unnamed: bool = False
     """Whether its address means nothing, so that a constant may be merged with another."""
     is_local: bool = False
@@ -46,34 +49,37 @@ class Object:
     def is_on_stack(self) -> bool:
         return self.origin.value >= SHARED_STACK
 
+    def may_merge_with(self, other: Object) -> bool:
+        is_alike = (self.is_constant and other.is_constant) or (self.is_code and other.is_code)
+        return is_alike and (self.is_unnamed or other.is_unnamed)
+
     @property
     def pointer(self) -> Lane:
         return Lane(self.base, FALSE, self.origin)
 
 
 class World:
-    def __init__(self, before: Function, after: Function) -> None:
+    def __init__(self, before: Function, after: Function, modules: ModulePair | None = None) -> None:
         self.shapes = Shapes(before.module.layout)
         dialects = before.module.dialect, after.module.dialect
         self.shuffles_make_poison = any(dialect.shuffles_make_poison for dialect in dialects)
         self.has_freeze = any(dialect.has_freeze for dialect in dialects)
+        self.source = before
         self.target = after
         names = [{i.ref for i in each.instructions if i.opcode == "alloca"} for each in (before, after)]
         self.alloca_names = {ref for ref in names[0] & names[1] if not ref[1:].isdigit()}
         self.counted: list[Term] = []
         """The mask lanes on which the addresses of other lanes depend."""
-        self.modules = before.module, after.module
+        self.modules = modules or ModulePair(before.module, after.module)
         self.objects: dict[int, Object] = {}
         """By origin."""
         self._named: dict[object, Object] = {}
         self.arguments = [self._argument(index, each.type) for index, each in enumerate(before.arguments)]
         self.unaliased = {
             lanes[0].origin
-            for function in (before, after)
-            for argument, (_, lanes) in zip(
-                function.arguments, regroup(self.shapes, self.arguments, function), strict=True
-            )
-            if "noalias" in argument.attributes
+            for function, reader in zip((before, after), self.modules.readers, strict=True)
+            for at, lanes in enumerate(regroup(self.shapes, self.arguments, function), 1)
+            if lanes and named(reader.of_function(function), "noalias", position=at)
         }
         """The origins of `noalias` arguments."""
         self.has_alias_metadata = False
@@ -90,11 +96,6 @@ class World:
                 Lane(variable(name, self.shapes.width(scalar)), variable(f"{name} (poison)", 1), origin)
             )
         return lanes
-
-    def intrinsic_attributes(self, name: str) -> tuple[str, ...]:
-        """What either module says of an intrinsic."""
-        declarations = [module.function(name) for module in self.modules]
-        return tuple(each for declared in declarations if declared for each in declared.attributes)
 
     def outside_value(self, name: str, type: Type, *args: Term, taint: int = 0) -> Lanes:
         """A value that the function is handed, which depends on `args` alone."""
@@ -160,8 +161,8 @@ class World:
                 apart = _apart(_extent(one), _extent(other))
                 if one.has_lifetime and other.has_lifetime:
                     doubts.append(Doubt(not_(apart), "allocas with lifetime markers may share an address"))
-                elif one.is_constant and other.is_constant and (one.is_unnamed or other.is_unnamed):
-                    doubts.append(Doubt(not_(apart), "unnamed_addr constants may share an address"))
+                elif one.may_merge_with(other):
+                    doubts.append(Doubt(not_(apart), "unnamed_addr globals may share an address"))
                 else:
                     facts.append(apart)
         for origin, width, space in places:

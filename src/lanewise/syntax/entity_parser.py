@@ -28,9 +28,7 @@ class EntityParser(ConstantParser):
 
     def signature(self) -> Signature:
         """A declaration, or a definition up to its opening brace."""
-        self.take()
-        while self.tokens[self.at][0] == "!":
-            self._attachment()
+        self.attachments_first()
         prefix = self.words_before_type()
         result = self.type()
         if self.tokens[self.at][0] != "@":
@@ -56,6 +54,14 @@ class EntityParser(ConstantParser):
         self.at = ends[0] if ends else self.at
         type = function_type(result, [argument.type for argument in arguments], variadic)
         return Signature(type, arguments, prefix, tuple(attributes), self.address_space_among(start))
+
+    def attachments_first(self) -> list[str]:
+        """The keyword of a declaration, and the metadata that follows it."""
+        self.take()
+        found: list[str] = []
+        while self.tokens[self.at][0] == "!":
+            found.append(self._attachment())
+        return found
 
     def _parameter(self, number: int) -> Argument:
         type = self.type()
@@ -99,14 +105,19 @@ class EntityParser(ConstantParser):
             initializer = self.typed_constant() if self.at_type() else self.any_constant(pointer)
         elif "external" not in prefix and "extern_weak" not in prefix:
             initializer = self.constant(type)
+        suffix, attributes = self.suffix()
+        align = int(attribute_value(attributes, "align") or 0)
+        return VariableDefinition(kind, tuple(prefix), type, initializer, suffix, space, align)
+
+    def suffix(self) -> tuple[str, tuple[str, ...]]:
+        """What follows a variable's initializer: as text, and one by one."""
         attributes: list[str] = []
         suffix = ""
         while self.tokens[self.at] != END:
             suffix += ", " if self.accept(",") else " "
             attributes.append(self._trailing_attribute())
             suffix += attributes[-1]
-        align = int(attribute_value(tuple(attributes), "align") or 0)
-        return VariableDefinition(kind, tuple(prefix), type, initializer, suffix, space, align)
+        return suffix, tuple(attributes)
 
     def is_struct_definition(self) -> bool:
         return self.tokens[3] in ("{", "opaque") or self.tokens[3:5] == ["<", "{"]

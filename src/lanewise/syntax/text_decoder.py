@@ -23,7 +23,7 @@ from .notes import read_note, write_assignment, write_note
 from .printer import write_instruction
 from .scanner import Entity, scan
 from .source import Source
-from .tokens import Fault, token_spans
+from .tokens import Fault, spell, token_spans, tokenize
 from .versions import Signs
 
 TYPE_CHECKING = False
@@ -48,6 +48,7 @@ _PLAIN_NODE: Final = pattern(
     r'(?:\w++: (?:"[^"]*+"|![0-9]++|\w++(?: \| \w++)*+)(?:, |(?=\))))*+\))\s*+'
 )
 _SETTINGS: Final = ("target", "source_filename", "module")
+_NO_PROPERTIES: Final = "define @ % ^ attributes lines target uselistorder uselistorder_bb".split()
 _FIRST_WITHOUT_TYPED_POINTERS: Final = 17
 _FIRST_WITH_UNDECLARED_INTRINSICS: Final = 18
 
@@ -227,6 +228,9 @@ class TextDecoder(Decoder):
     def read_variable(self, variable: GlobalVariable) -> VariableDefinition:
         return self._parse(variable.start, variable.end, EntityParser.variable)
 
+    def read_suffix(self, variable: GlobalVariable) -> tuple[str, ...]:
+        return EntityParser(self.module, variable.definition.suffix).suffix()[1]
+
     def read_attribute_group(self, ref: str) -> tuple[str, ...]:
         if ref not in self._attributes:
             if self._groups is None:
@@ -255,6 +259,28 @@ class TextDecoder(Decoder):
         except Fault as fault:
             entity = self.contents.node(node)
             raise self.source.error(entity.start if entity else 0, fault.message) from None
+
+    def is_distinct(self, node: str) -> bool:
+        entity = self.contents.node(canonical(node)) if is_numbered(node) else None
+        return entity is not None and "distinct" in tokenize(self.source.text[entity.start : entity.end])[:4]
+
+    def read_properties(self) -> dict[str, list[str]]:
+        found: dict[str, list[str]] = {}
+        for entity in self.contents.with_all_asm():
+            if entity.kind == "declare":
+                name, texts = (
+                    entity.ref,
+                    self._parse(entity.start, entity.end, EntityParser.attachments_first),
+                )
+            elif entity.kind in _NO_PROPERTIES or (entity.kind == "!" and is_numbered(entity.ref)):
+                continue
+            else:
+                tokens = tokenize(self.source.text[entity.start : entity.end])
+                name = "module asm" if entity.kind == "module" else entity.ref or entity.kind
+                texts = [spell(tokens[2:])]
+            if texts:
+                found.setdefault(name, []).extend(texts)
+        return found
 
     def read_debug(self, instruction: Instruction) -> DebugNote:
         try:

@@ -10,9 +10,10 @@ from __future__ import annotations
 
 from importlib import import_module
 
-from .table import MEANINGS, Call, Meaning, base_name, lanewise, means
+from ...ir import Instruction
+from .table import LANE_MEANINGS, MEANINGS, Call, Meaning, base_name, lanewise, means
 
-__all__ = ["Call", "Meaning", "lanewise", "meaning_of", "means"]
+__all__ = ["Call", "Meaning", "lanewise_name", "lanewise", "meaning_of", "means"]
 
 _GENERIC = ("integer", "floating", "vector", "masked", "effects", "predicated", "searches")
 # By the word after `llvm.`, the modules that know the family. They are imported when needed.
@@ -30,3 +31,9 @@ def meaning_of(name: str) -> Meaning | None:
     for module in _FAMILIES.get(name.split(".")[1], _GENERIC):
         import_module(f"{__name__}.{module}")
     return MEANINGS.get(name[5:]) or MEANINGS.get(base_name(name))
+
+
+def lanewise_name(call: Instruction) -> str:
+    """The name without its type suffixes, if it calls an intrinsic that computes each lane apart; else ""."""
+    name = base_name(call.callee)
+    return name if meaning_of(call.callee) and name in LANE_MEANINGS else ""

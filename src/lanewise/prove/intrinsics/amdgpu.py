@@ -16,7 +16,7 @@ from .. import contents
 from ..bits import add, and_, concat, eq, is_zero, not_, or_, plus, ult
 from ..float_operations import pass_through
 from ..lanes import Lane, Lanes, any_poison
-from ..memory import PUBLIC
+from ..memory import PUBLIC, Access
 from ..terms import FALSE, TRUE, UNDEF, Term, apply, const, unknown
 from ..world import World
 from .table import Call, family
@@ -69,6 +69,8 @@ class _Read:
 
     def access(self, *where: Term) -> None:
         """The rewrite may add no access, which could fault, nor let one use a cache, which could be stale."""
+        place = apply(f"{self.name} reads at", 64, *self.key, *where)
+        self.call.memory.accesses.append(Access(self.call.machine.guard, "a resource", place, const(64, 1)))
         for trouble in ("fault", "read a stale cache")[: 1 + self.is_cached]:
             happens = apply(f"{self.name} may {trouble}", 1, *self.key, *where)
             self.expect(not_(happens))
@@ -111,8 +113,8 @@ class _Read:
 @lru_cache(maxsize=1)
 def _opaque_arguments(world: World) -> set[Value]:
     """The arguments whose bits neither side looks at."""
-    source, target = world.modules[0].function(world.target.name), world.target
-    if source is None or source.type is not target.type:
+    source, target = world.source, world.target
+    if source.type is not target.type:
         return set()
     seen = {
         operand

@@ -6,8 +6,9 @@ from .. import contents
 from ..bits import and_, is_zero, ne, not_, or_, sub, ult, zext
 from ..contents import Byte
 from ..lanes import Lanes, no_origin, poison_mask
+from ..machine import DECLARED_SCOPES
 from ..memory import Place, space_of
-from ..terms import Term, const
+from ..terms import Term, apply, const
 from .table import Call, means
 
 # Longer runs are one change to memory, not one for each byte.
@@ -84,6 +85,14 @@ def _first_argument(call: Call) -> Lanes:
     return call.arguments[0]
 
 
-@means("prefetch donothing fake.use experimental.noalias.scope.decl var.annotation pseudoprobe")
+@means("experimental.noalias.scope.decl")
+def _declare_scope(call: Call) -> Lanes:
+    machine = call.machine
+    scope = machine.reader.digest_node(call.instruction.arguments[0].ref)
+    machine.set_state(DECLARED_SCOPES, apply(f"scope {scope}", 64, machine.state[DECLARED_SCOPES][0].bits))
+    return []
+
+
+@means("prefetch donothing fake.use var.annotation pseudoprobe")
 def _nothing(call: Call) -> Lanes:
     return []

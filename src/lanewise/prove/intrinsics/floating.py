@@ -6,19 +6,22 @@ from collections.abc import Sequence
 
 from ...ir import FloatType, Type
 from .. import floats
-from ..bits import and_, ite, not_, ones, or_, sign
-from ..float_operations import evaluate, exactly, excluded, signals, to_integer
+from ..bits import and_, ite, ne, not_, ones, or_, sign, xor
+from ..float_operations import either_zero, evaluate, exactly, excluded, in_rounding_mode, signals, to_integer
 from ..ieee import FORMATS
 from ..lanes import Lane, any_poison
 from ..machine import Machine
-from ..terms import FALSE, Term, const, unknown
+from ..terms import FALSE, TRUE, Term, const, unknown
 from .table import Call, lanewise
 
 
 @lanewise("sqrt fma floor ceil trunc round roundeven rint nearbyint")
 def _exact(call: Call, *operands: Lane) -> Lane:
     name, type = "roundeven" if call.name in ("rint", "nearbyint") else call.name, call.type.scalar
-    return evaluate(call.machine, name, call.flags, operands, type, exactly(name, type))
+    follows_mode = name != call.name and call.machine.world.modules.may_set_rounding
+    return evaluate(
+        call.machine, "rint" if follows_mode else name, call.flags, operands, type, exactly(name, type)
+    )
 
 
 @lanewise("fmuladd")
@@ -54,26 +57,54 @@ def _fence(call: Call, x: Lane) -> Lane:
     )
 
 
-def extreme(machine: Machine, name: str, flags: Sequence[str], left: Lane, right: Lane, type: Type) -> Lane:
+def has_new_extremes() -> Term:
+    """Whether the newer rules for minima and maxima apply. A proof must hold under both.
+
+    They put -0 below +0 in `minnum`, let a signalling NaN win there, and let `nsz` pick only an operand.
+    """
+    return unknown("which release's rules for minima and maxima apply", 1)
+
+
+def extreme(
+    machine: Machine,
+    name: str,
+    flags: Sequence[str],
+    left: Lane,
+    right: Lane,
+    type: Type,
+    is_library: bool = False,
+) -> Lane:
+    """C's `fmin` and `fmax` never order the zeros."""
+    is_new, is_minnum, nsz = has_new_extremes(), name in ("minnum", "maxnum"), "nsz" in flags
+
     def compute(x: Term, y: Term) -> Term:
         x_nan, y_nan = floats.is_nan(x, type), floats.is_nan(y, type)
         takes_x = floats.precedes(x, y) if name.startswith("min") else floats.precedes(y, x)
         gives_nan = or_(x_nan, y_nan) if name.endswith("imum") else and_(x_nan, y_nan)
-        if name in ("minnum", "maxnum"):
-            # Releases of LLVM differ on which zero is less, and on whether a signalling NaN wins.
-            zeros = and_(floats.is_any_zero(x, type), floats.is_any_zero(y, type))
-            takes_x = ite(zeros, machine.choose("zero", 1, x, y), takes_x)
+        zeros, disputed = and_(floats.is_any_zero(x, type), floats.is_any_zero(y, type)), FALSE
+        if is_minnum or nsz:
+            is_open = TRUE if nsz or is_library else not_(is_new)
+            takes_x = xor(takes_x, and_(zeros, is_open, machine.choose("sign of zero taken", 1, x, y)))
+        if is_minnum:
             is_loud = or_(signals(machine, x, type), signals(machine, y, type))
-            gives_nan = or_(gives_nan, and_(is_loud, machine.choose("signalling", 1, x, y)))
+            gives_nan = or_(gives_nan, and_(is_loud, is_new, machine.choose("signalling", 1, x, y)))
+            disputed = or_(is_loud, FALSE if nsz or is_library else and_(zeros, ne(x, y)))
         number = ite(or_(y_nan, and_(not_(x_nan), takes_x)), x, y)
+        if nsz:
+            disputed = or_(disputed, and_(floats.is_any_zero(number, type), not_(and_(zeros, ne(x, y)))))
+            number = ite(is_new, number, either_zero(machine, number, type))
+        machine.doubt(f"releases of LLVM differ on {name} of zeros and of signalling NaNs", disputed)
         return ite(gives_nan, const(x.width, FORMATS[type.text].nan), number)
 
-    return evaluate(machine, name, flags, [left, right], type, compute)
+    if type.text not in FORMATS:
+        return evaluate(machine, name, flags, [left, right], type, compute)
+    return evaluate(machine, name, [each for each in flags if each != "nsz"], [left, right], type, compute)
 
 
 @lanewise("minnum maxnum minimum maximum minimumnum maximumnum")
 def _extreme(call: Call, x: Lane, y: Lane) -> Lane:
-    return extreme(call.machine, call.name, call.flags, x, y, call.type.scalar)
+    is_library = not call.instruction.callee.startswith("llvm.")
+    return extreme(call.machine, call.name, call.flags, x, y, call.type.scalar, is_library)
 
 
 @lanewise("is.fpclass")
@@ -96,6 +127,8 @@ def _round_to_integer(call: Call, x: Lane) -> Lane:
     if type.text not in FORMATS or machine.flushes_denormals:
         raise NotImplementedError
     whole = exactly("round" if call.name.endswith("round") else "roundeven", type)(x.bits)
+    if call.name.endswith("rint"):
+        whole = in_rounding_mode(machine, f"rint {type}", whole, x.bits)
     value, fits = to_integer(whole, type, width, True)
     result = ite(fits, value, machine.choose("freeze", width, value))
     return Lane(result, or_(x.poison, excluded(call.flags, [x.bits], type)))
@@ -121,7 +154,7 @@ def _library(call: Call, *operands: Lane) -> tuple[Lane, ...]:
         else:
             values = [x.bits for x in numbers]
             lane = Lane(compute(*values), or_(any_poison(numbers), excluded(call.flags, values, type)))
-            if isinstance(member.scalar, FloatType) and set(call.flags) - {"tail"}:
+            if isinstance(member.scalar, FloatType) and call.flags:
                 raise NotImplementedError
         results.append(lane.poisoned(any_poison(others)))
     return tuple(results)

@@ -80,10 +80,10 @@ def load_lanes(call: Call, at: int, tests: list[Term], type: Type, align: int) -
         return [
             memory.load(place, space, type.scalar, 1, on)[0] for place, on in zip(places, tests, strict=True)
         ]
-    data = []
-    for offset, on in enumerate(_byte_tests(call, tests, type)):
+    data, byte_tests = [], _byte_tests(call, tests, type)
+    for offset, on in enumerate(byte_tests):
         data += memory.read(memory.access(_moved(pointer, offset), space, 1, 1, False, on), 1)
-    return memory.decode(data, 0, type)
+    return memory.decode(data, 0, type, byte_tests[0 if call.machine.shapes.layout.big_endian else -1])
 
 
 def store_lanes(call: Call, at: int, tests: list[Term], values: Lanes, type: Type, align: int) -> None:

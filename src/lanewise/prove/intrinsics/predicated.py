@@ -82,7 +82,7 @@ def _compare(call: Call) -> Lanes:
 
 @means(_named("select", "merge"))
 def _select(call: Call) -> Lanes:
-    if set(call.flags) - {"tail"} or not call.types[0].lanes:
+    if call.flags or not call.types[0].lanes:
         raise NotImplementedError
     rows = zip(_below_length(call, call.type.lanes), *call.arguments[:3], strict=True)
     if call.name == "vp.merge":
@@ -101,11 +101,8 @@ def _reduce(call: Call) -> Lanes:
 
 
 def _alignment(call: Call, at: int, whole: bool) -> int:
-    site, data = call.instruction.form.call, call.types[0] if at else call.type
-    assert site is not None
-    if any(each.startswith("align") for each in site.argument_attributes[at]):
-        return call.alignment(at)
-    return call.machine.shapes.layout.align(data if whole else data.scalar)
+    data = call.types[0] if at else call.type
+    return call.alignment(at, call.machine.shapes.layout.align(data if whole else data.scalar))
 
 
 @means(_named("load", "gather"))

@@ -2,8 +2,7 @@
 
 from __future__ import annotations
 
-import re
-
+from ..annotations import named
 from ..bits import add, and_, ite, not_, plus, shift, ule, zext
 from ..lanes import Lane, Lanes
 from ..terms import apply, const, variable
@@ -22,10 +21,9 @@ def _vector_length(call: Call) -> Lanes:
     if element > 3 or grouping > 7 or grouping == _RESERVED_GROUPING or width < 32:
         raise NotImplementedError
     least, most = _LEAST_BITS, _MOST_BITS
-    for attribute in machine.function.attributes:
-        if found := re.fullmatch(r"vscale_range\((\d+)(?:, ?(\d+))?\)", attribute):
-            least = max(least, _BITS_PER_VSCALE * int(found[1]))
-            most = min(most, _BITS_PER_VSCALE * int(found[2] or found[1]) or most)
+    for attribute in named(machine.header, "vscale_range"):
+        low, high, *_ = [_BITS_PER_VSCALE * int(each) for each in attribute.value.split(",")] * 2
+        least, most = max(least, low), min(most, high or most)
     register = shift("shl", const(width, 1), zext(variable("logarithm of VLEN", 5), width))
     possible = and_(ule(const(width, least), register), ule(register, const(width, most)))
     machine.doubt("the size of a vector register is not modelled", not_(possible))

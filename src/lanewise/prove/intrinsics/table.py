@@ -6,6 +6,8 @@ import re
 from collections.abc import Callable
 
 from ...ir import Instruction, Type
+from ...ir.opcodes import FAST_MATH_FLAGS
+from ..annotations import named
 from ..lanes import Lane, Lanes
 from ..memory import Memory
 
@@ -20,16 +22,23 @@ def base_name(name: str) -> str:
 class Call:
     """One call of an intrinsic. Each argument is a list of lanes, with its attributes applied."""
 
-    def __init__(self, memory: Memory, instruction: Instruction, arguments: list[Lanes]) -> None:
+    def __init__(
+        self, memory: Memory, instruction: Instruction, arguments: list[Lanes], name: str = ""
+    ) -> None:
+        """`name` is that of the intrinsic that a library function stands for."""
         self.memory = memory
         self.machine = memory.machine
         self.instruction = instruction
         self.arguments = arguments
-        self.name = base_name(instruction.callee)
-        self.flags = instruction.form.flags
+        self.name = name or base_name(instruction.callee)
         self.type: Type = instruction.type
         self.types = instruction.form.operand_types[1:]
         """Of the arguments."""
+
+    @property
+    def flags(self) -> list[str]:
+        """The fast-math flags. A meaning that asks for them answers for all of them."""
+        return [each.name for each in self.machine.model_named(*FAST_MATH_FLAGS)]
 
     def immediate(self, index: int) -> int:
         """An argument that must be a constant, unsigned."""
@@ -38,10 +47,10 @@ class Call:
             raise NotImplementedError
         return lane.bits.value
 
-    def alignment(self, index: int) -> int:
-        """An argument's `align` attribute, or 1."""
-        site = self.instruction.form.call
-        return site.argument_alignment(index) if site else 1
+    def alignment(self, index: int, default: int = 1) -> int:
+        """An argument's `align` attribute."""
+        found = named(self.machine.annotations, "align", position=index + 1)
+        return max([align for each in found for align in each.numbers or ()], default=default)
 
 
 Meaning = Callable[[Call], Lanes]

@@ -6,14 +6,15 @@ from collections.abc import Sequence
 
 from ...ir import Type
 from .. import float_operations, floats, integers
-from ..bits import add, and_, eq, or_, signed, ult, zext
+from ..bits import add, and_, eq, extract, ite, or_, signed, ult, zext
 from ..lanes import Lane, Lanes, any_poison, pick
 from ..machine import Machine
-from ..terms import FALSE, TRUE, const
+from ..terms import FALSE, TRUE, const, unknown
 from . import floating, integer
 from .table import Call, means
 
 REDUCTIONS = "add mul and or xor smin smax umin umax fadd fmul fmin fmax fminimum fmaximum".split()
+_WITHOUT_PREDICATED_FORM = "fminimumnum fmaximumnum v2.fadd v2.fmul".split()
 
 
 def _both(names: str) -> str:
@@ -37,22 +38,30 @@ def reduce(machine: Machine, name: str, flags: Sequence[str], lanes: Lanes, type
     return result
 
 
-@means(_both(" ".join(f"reduce.{name}" for name in [*REDUCTIONS, "v2.fadd", "v2.fmul"])))
+@means(_both(" ".join(f"reduce.{name}" for name in REDUCTIONS + _WITHOUT_PREDICATED_FORM)))
 def _reduce(call: Call) -> Lanes:
     name, lanes = call.name.rpartition(".")[2], [lane for each in call.arguments for lane in each]
     if call.type is not call.types[-1].scalar:
         raise NotImplementedError
     # The oldest form ignores its start value under some flags and not under others.
-    if call.name.startswith(("experimental.vector.reduce.fadd", "experimental.vector.reduce.fmul")) and set(
-        call.flags
-    ) - {"tail"}:
+    if (
+        call.name.startswith(("experimental.vector.reduce.fadd", "experimental.vector.reduce.fmul"))
+        and call.flags
+    ):
         raise NotImplementedError
+    machine = call.machine
+    result = reduce(machine, name, call.flags if name[0] == "f" else (), lanes, call.type)
     if name in ("fmin", "fmax") and len(lanes) > 2:
+        # The lanes may be met in any order, which shows only if one is a signalling NaN.
         signalling = or_(*[floats.in_classes(lane.bits, 1, call.type) for lane in lanes])
-        call.machine.doubt(
-            "the order in which a reduction meets a signalling NaN is not modelled", signalling
+        reorders = and_(
+            signalling, floating.has_new_extremes(), machine.choose("licence to reorder", 1, result.bits)
         )
-    return [reduce(call.machine, name, call.flags, lanes, call.type)]
+        what = "the order in which a reduction meets a signalling NaN"
+        other = unknown(f"{what} ({name} {call.type})", result.bits.width, *[lane.bits for lane in lanes])
+        machine.doubt(f"{what} is not modelled", signalling)
+        result = result._replace(bits=ite(reorders, other, result.bits))
+    return [result]
 
 
 @means(_both("reverse"))
@@ -60,14 +69,27 @@ def _reverse(call: Call) -> Lanes:
     return call.arguments[0][::-1]
 
 
-@means(_both("splice") + " vector.splice.left vector.splice.right")
+@means(_both("splice"))
 def _splice(call: Call) -> Lanes:
     first, second, _ = call.arguments
     count, offset = len(first), signed(call.immediate(2), 32)
-    start = count - offset if call.name.endswith("right") else offset + count * (offset < 0)
-    if not 0 <= start <= count or (offset < 0 and not call.name.endswith("splice")):
+    start = offset + count * (offset < 0)
+    if not 0 <= start <= count:
         raise NotImplementedError
     return (first + second)[start : start + count]
+
+
+@means("vector.splice.left vector.splice.right")
+def _slide(call: Call) -> Lanes:
+    """The offset is unsigned, and need not be a constant. One above the lane count gives poison."""
+    first, second, (offset,) = call.arguments
+    count, order = len(first), 1 if call.name.endswith("left") else -1
+    lanes = (first + second)[::order]
+    for bit in range(count.bit_length()):
+        test, last = extract(offset.bits, bit, 1), len(lanes) - 1
+        lanes = [pick(test, lanes[min(at + (1 << bit), last)], lane) for at, lane in enumerate(lanes)]
+    is_bad = or_(offset.poison, ult(const(offset.bits.width, count), offset.bits))
+    return [lane.poisoned(is_bad) for lane in lanes[:count][::order]]
 
 
 @means(_both("insert"))

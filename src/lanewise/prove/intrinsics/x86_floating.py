@@ -1,4 +1,4 @@
-"""x86 floating-point intrinsics, in the default environment. Most compute lane 0 and copy the others."""
+"""x86 floating-point intrinsics. Most compute lane 0 and copy the others."""
 
 from __future__ import annotations
 
@@ -18,13 +18,21 @@ _ROUNDINGS = ("roundeven", "floor", "ceil", "trunc")
 
 def _scalar(call: Call) -> Type:
     """The type of the lanes. Fast-math flags and flushed denormals are not modelled here."""
-    if set(call.flags) - {"tail", "notail"} or call.machine.flushes_denormals:
+    if call.flags or call.machine.flushes_denormals:
         raise NotImplementedError
     return call.types[0].scalar
 
 
+def _in_default_mode(call: Call) -> Type:
+    """As `_scalar`, for an operation that rounds as MXCSR says. LLVM's own operations assume the default."""
+    if call.machine.world.modules.may_set_rounding:
+        raise NotImplementedError
+    return _scalar(call)
+
+
 def _exact(call: Call, name: str, *operands: Lane) -> Lane:
-    return evaluate(call.machine, name, (), operands, _scalar(call), exactly(name, _scalar(call)))
+    type = _scalar(call) if name in _ROUNDINGS else _in_default_mode(call)
+    return evaluate(call.machine, name, (), operands, type, exactly(name, type))
 
 
 def _not_modelled(call: Call, detail: int, *operands: Lane) -> Lane:
@@ -73,7 +81,7 @@ def _scalar_extreme(call: Call) -> Lanes:
 @x86("sse.{add,sub,mul,div}.ss sse2.{add,sub,mul,div}.sd")
 def _scalar_arithmetic(call: Call) -> Lanes:
     (x, y), opcode = _lowest(call, 2), "f" + call.name.split(".")[2]
-    return [binary(call.machine, opcode, (), x, y, _scalar(call)), *call.arguments[0][1:]]
+    return [binary(call.machine, opcode, (), x, y, _in_default_mode(call)), *call.arguments[0][1:]]
 
 
 @x86("sse.{min,max}.ps sse2.{min,max}.pd avx.{min,max}.{ps,pd}.256")
@@ -111,24 +119,26 @@ def _compare_by_predicate(call: Call) -> Lanes:
     return [Lane(zext(holds.bits, 32), holds.poison)]
 
 
-def _rounding(control: int) -> str:
+def _rounding(call: Call, control: int) -> str:
+    if control & _CURRENT_ROUNDING:
+        _in_default_mode(call)
     return _ROUNDINGS[0 if control & _CURRENT_ROUNDING else control & 3]
 
 
 @x86("sse41.round.{ss,sd}")
 def _scalar_round(call: Call) -> Lanes:
-    return [_exact(call, _rounding(call.immediate(2)), call.arguments[1][0]), *call.arguments[0][1:]]
+    return [_exact(call, _rounding(call, call.immediate(2)), call.arguments[1][0]), *call.arguments[0][1:]]
 
 
 @x86("sse41.round.{ps,pd} avx.round.{ps,pd}.256")
 def _packed_round(call: Call) -> Lanes:
-    return [_exact(call, _rounding(call.immediate(1)), x) for x in call.arguments[0]]
+    return [_exact(call, _rounding(call, call.immediate(1)), x) for x in call.arguments[0]]
 
 
 def _converted(call: Call, x: Lane, control: int, is_signed: bool) -> Lane:
     """What does not fit gives the least signed number, or the greatest unsigned one."""
     type, width = _scalar(call), call.type.scalar.bits
-    whole = exactly("trunc" if "cvtt" in call.name else _rounding(control), type)(x.bits)
+    whole = exactly("trunc" if "cvtt" in call.name else _rounding(call, control), type)(x.bits)
     value, fits = to_integer(whole, type, width, is_signed)
     return Lane(ite(fits, value, const(width, 1 << width - 1 if is_signed else -1)), x.poison)
 
@@ -148,7 +158,8 @@ def _to_integer(call: Call) -> Lanes:
 @x86("sse2.cvt{sd2ss,ss2sd}")
 def _change_precision(call: Call) -> Lanes:
     opcode = "fptrunc" if call.name.endswith("ss") else "fpext"
-    low = convert(call.machine, opcode, (), call.arguments[1][0], call.types[1].scalar, _scalar(call))
+    type = _scalar(call) if opcode == "fpext" else _in_default_mode(call)
+    low = convert(call.machine, opcode, (), call.arguments[1][0], call.types[1].scalar, type)
     return [low, *call.arguments[0][1:]]
 
 
@@ -165,7 +176,7 @@ def _under(mask: Lane, enabled: Lane, disabled: Lane) -> Lane:
 
 def _arithmetic(call: Call, opcode: str, rounding: int, x: Lane, y: Lane) -> Lane:
     if rounding == _CURRENT_ROUNDING:
-        return binary(call.machine, opcode, (), x, y, _scalar(call))
+        return binary(call.machine, opcode, (), x, y, _in_default_mode(call))
     return _not_modelled(call, rounding, x, y)
 
 
@@ -204,7 +215,8 @@ def _masked_fused(call: Call) -> Lanes:
 def _add_and_subtract(call: Call) -> Lanes:
     pairs = enumerate(zip(*call.arguments, strict=True))
     return [
-        binary(call.machine, "fadd" if at % 2 else "fsub", (), x, y, _scalar(call)) for at, (x, y) in pairs
+        binary(call.machine, "fadd" if at % 2 else "fsub", (), x, y, _in_default_mode(call))
+        for at, (x, y) in pairs
     ]
 
 
@@ -217,7 +229,7 @@ def _packed_arithmetic(call: Call) -> Lanes:
 @x86("sse41.dp{ps,pd} avx.dp.ps.256")
 def _dot_product(call: Call) -> Lanes:
     """In each 128 bits, the chosen products are added in pairs. The others count as +0."""
-    (a, b, _), control, type, found = call.arguments, call.immediate(2), _scalar(call), []
+    (a, b, _), control, type, found = call.arguments, call.immediate(2), _in_default_mode(call), []
     count, zero = 128 // type.bits, Lane(const(type.bits, 0))
     for start in range(0, len(a), count):
         parts = [
