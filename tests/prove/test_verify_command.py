@@ -36,6 +36,32 @@ def test_exit_status(files, capsys, status, said):
     assert said in capsys.readouterr()[status == 2]
 
 
+def test_a_bounded_result_is_no_proof(files, capsys):
+    count = """
+        define i32 @f(i32 %n) {
+        entry:
+          br label %loop
+        loop:
+          %i = phi i32 [0, %entry], [%next, %loop]
+          %next = add i32 %i, 1
+          %again = icmp ult i32 %next, %n
+          br i1 %again, label %loop, label %exit
+        exit:
+          %r = urem i32 %i, MOD
+          ret i32 %r
+        }
+    """
+    assert (
+        main(["verify", "--unroll=2", *files(count.replace("MOD", "100"), count.replace("MOD", "99"))]) == 3
+    )
+    assert capsys.readouterr().out == "@f: bounded: it holds for up to 2 loop iterations\n"
+
+
+def test_a_difference_outside_the_functions_counts(files, capsys):
+    assert main(["verify", *files(BEFORE + 'module asm "nop"\n', BEFORE)]) == 3
+    assert "the module: undecided: module asm differs" in capsys.readouterr().out
+
+
 def test_json(files, capsys):
     main(["verify", "--json", *files(BEFORE, AFTER[1])])
     (verdict,) = json.loads(capsys.readouterr().out)

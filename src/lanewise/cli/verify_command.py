@@ -20,8 +20,8 @@ if TYPE_CHECKING:
 def main(arguments: Sequence[str]) -> int:
     parser = new_parser(
         "verify",
-        "Prove, function by function, that AFTER does nothing that BEFORE may not.",
-        "exit status: 0 proved, perhaps up to a loop bound; 1 wrong; 2 bad input; 3 undecided",
+        "Prove that AFTER does nothing that BEFORE may not.",
+        "exit status: 0 proved; 1 wrong; 2 bad input; 3 undecided, or right only up to a loop bound",
     )
     parser.add_argument("before", metavar="BEFORE", help="text or bitcode, - for standard input, or a folder")
     parser.add_argument(

@@ -186,7 +186,8 @@ class Executor:
         self.machine.run.steps.append(Step(instruction, self.machine.path.guard, lanes))
 
     def _run_block(self, block: Block, incoming: list[Lanes]) -> None:
-        phis = iter(incoming)
+        phis, entered = iter(incoming), self.machine.run.blocks
+        entered[block] = or_(entered.get(block, FALSE), self.machine.guard)
         for instruction in block.instructions:
             if instruction.opcode != "debug":
                 check_time()

@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 import time
+from contextlib import ExitStack
 from dataclasses import replace
 
-from ..ir import Function, IRError
+from ..ir import Block, Function, IRError
 from . import terms
 from .counterexample import explain
 from .executor import Executor
@@ -19,6 +20,8 @@ from .verdicts import BOUNDED, PROVED, UNDECIDED, WRONG, Verdict
 from .world import World
 
 _SIMULATION_SHARE = 0.8
+# The rest of the time is for finding out which blocks have been run.
+_UNROLLING_SHARE = 0.75
 
 
 def verify_function(
@@ -38,36 +41,65 @@ def _decide(before: Function, after: Function, modules: ModulePair, unroll: int,
     loops, queries = (Loops(before), Loops(after)), Queries()
     if loops[0].all and not caveat and _simulates(before, after, modules, loops, queries):
         return Verdict(before.name, PROVED)
-    best: Verdict | None = None
-    for bound in _bounds(unroll) if loops[0].all or loops[1].all else [0]:
-        left = time_left()
-        try:
-            world = World(before, after, modules)
-            source = Executor(world, before, loops[0], bound).run()
-            target = Executor(world, after, loops[1], bound).run()
-            refinement = Refinement(world, source, target, queries)
-            if failure := refinement.decide():
-                terms.allow(float("inf"))
-                reason, counterexample = explain(world, before, failure)
-                return Verdict(before.name, WRONG, reason, counterexample=counterexample)
-            if caveat:
-                raise Undecided(caveat)
-            if refinement.covers_all_executions():
-                return Verdict(before.name, PROVED)
-            if best or refinement.covers_some_execution():
-                best = Verdict(
-                    before.name, BOUNDED, f"up to {bound} loop iteration{'s' * (bound != 1)}", bound
-                )
-        except OutOfTime:
-            if best is None:
-                raise
-            break
-        # Twice the iterations take at least twice as long.
-        if best and time_left() < 2 * (left - time_left()):
-            break
-    if best is None:
-        raise Undecided(f"no execution fits in {unroll} loop iterations")
-    return best
+    held: dict[int, Refinement] = {}
+    with ExitStack() as limits:
+        for bound in _bounds(unroll) if loops[0].all or loops[1].all else [0]:
+            left = time_left()
+            try:
+                world = World(before, after, modules)
+                source = Executor(world, before, loops[0], bound).run()
+                target = Executor(world, after, loops[1], bound).run()
+                refinement = Refinement(world, source, target, queries)
+                if failure := refinement.decide():
+                    terms.allow(float("inf"))
+                    reason, counterexample = explain(world, before, failure)
+                    return Verdict(before.name, WRONG, reason, counterexample=counterexample)
+                if caveat:
+                    raise Undecided(caveat)
+                if refinement.covers_all_executions():
+                    return Verdict(before.name, PROVED)
+            except OutOfTime:
+                if not held:
+                    raise
+                break
+            # Twice the iterations take at least twice as long.
+            is_last = time_left() < 2 * (left - time_left())
+            if not held:
+                limits.enter_context(terms.part_of_time(_UNROLLING_SHARE))
+            held[bound] = refinement
+            if is_last:
+                break
+    return _bounded(before.name, loops, held)
+
+
+def _bounded(name: str, loops: tuple[Loops, Loops], held: dict[int, Refinement]) -> Verdict:
+    """A result for some executions says nothing of a block that none of them enters."""
+    # No defined execution of the original enters these, whatever the bound.
+    dead = {block.ref for block in loops[0].around if _is_only_unreachable(block)}
+    unrun = {
+        block: side
+        for side, each in zip(("original", "rewritten function"), loops, strict=True)
+        for block in each.around
+        if not (block.ref in dead and _is_only_unreachable(block))
+    }
+    bound = max(held)
+    iterations = f"{bound} loop iteration{'s' * (bound != 1)}"
+    try:
+        for refinement in held.values():
+            while unrun and (entered := refinement.blocks_entered(unrun)):
+                unrun = {block: side for block, side in unrun.items() if block not in entered}
+        finding = f"no execution of up to {iterations} runs"
+    except OutOfTime:
+        finding = f"time ran out before an execution of up to {iterations} was found to run"
+    for block, side in unrun.items():
+        raise Undecided(f"{finding} the block {block.ref} of the {side}")
+    return Verdict(name, BOUNDED, f"it holds for up to {iterations}", bound)
+
+
+def _is_only_unreachable(block: Block) -> bool:
+    return block.terminator.opcode == "unreachable" and all(
+        each.opcode != "call" for each in block.instructions
+    )
 
 
 def _bounds(unroll: int) -> list[int]:
@@ -77,11 +109,8 @@ def _bounds(unroll: int) -> list[int]:
 def _simulates(
     before: Function, after: Function, modules: ModulePair, loops: tuple[Loops, Loops], queries: Queries
 ) -> bool:
-    reserve = time_left() * (1 - _SIMULATION_SHARE)
-    terms.allow(time_left() - reserve)
     try:
-        return Simulation(before, after, modules, loops, queries).proves()
+        with terms.part_of_time(_SIMULATION_SHARE):
+            return Simulation(before, after, modules, loops, queries).proves()
     except Undecided:
         return False
-    finally:
-        terms.allow(time_left() + reserve)

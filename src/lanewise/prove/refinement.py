@@ -7,11 +7,12 @@ only if no other choices of the source, and no value of anything unmodelled, wou
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from dataclasses import replace
 from itertools import product
 from typing import NamedTuple
 
+from ..ir import Block
 from .bits import and_, is_zero, ne, not_, or_
 from .goals import LAST_STAGE, Goal, Goals
 from .knowledge import Knowledge
@@ -234,8 +235,12 @@ class Refinement:
         formula = and_(overflow, *[not_(hazard.condition) for hazard in self.source.hazards])
         return not self.queries.satisfy(and_(formula, *self.world.layout_rules([formula])[0]), time_left())
 
-    def covers_some_execution(self) -> bool:
-        return self._model(TRUE, LAST_STAGE, 1.0) is not None
+    def blocks_entered(self, wanted: Collection[Block]) -> set[Block]:
+        """Those of some blocks that one execution within the bound enters; none only if no execution does."""
+        guards = {**self.source.blocks, **self.target.blocks}
+        guards = {block: guard for block, guard in guards.items() if block in wanted}
+        model = self._model(or_(*guards.values()), LAST_STAGE, 1.0)
+        return {block for block, guard in guards.items() if model and model[guard]}
 
     def _search(self, goal: Goal) -> Failure | None:
         """Turn the failure of a goal into a counterexample, or find better choices for the source."""

@@ -6,7 +6,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, field, fields, replace
 from typing import Any, NamedTuple
 
-from ..ir import Instruction, Type
+from ..ir import Block, Instruction, Type
 from .annotations import Annotation
 from .lanes import Lanes
 from .terms import FALSE, Term
@@ -90,6 +90,8 @@ class Run:
     touches: list[Touch] = field(default_factory=list)
     doubts: list[Doubt] = field(default_factory=list)
     crossings: list[Crossing] = field(default_factory=list)
+    blocks: dict[Block, Term] = field(default_factory=dict)
+    """Whether control gets to each."""
     choices: dict[Term, int] = field(default_factory=dict)
     """Each variable that this side may choose, with the cut loop in which it does; -1 for none."""
     steps: list[Step] = field(default_factory=list)

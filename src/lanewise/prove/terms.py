@@ -157,6 +157,17 @@ def allow(seconds: float) -> None:
     _TABLE.deadline = time.monotonic() + seconds
 
 
+@contextmanager
+def part_of_time(share: float) -> Iterator[None]:
+    """Allow the work inside only a share of the time that is left."""
+    deadline = _TABLE.deadline
+    allow(time_left() * share)
+    try:
+        yield
+    finally:
+        _TABLE.deadline = deadline
+
+
 def time_left() -> float:
     return _TABLE.deadline - time.monotonic()
 

@@ -70,8 +70,6 @@ class Verdict:
     seconds: float = field(default=0.0, compare=False)
 
     def __str__(self) -> str:
-        if self.status == BOUNDED:
-            return f"@{self.function}: proved {self.reason}"
         subject = f"@{self.function}" if self.function else "the module"
         head = f"{subject}: {self.status}" + f": {self.reason}" * bool(self.reason)
         lines = str(self.counterexample).splitlines() if self.counterexample else []
@@ -82,6 +80,6 @@ class Verdict:
 
 
 def exit_status(verdicts: list[Verdict]) -> int:
-    """That of the command: 1 if any is wrong, else 3 if any is undecided, else 0."""
+    """That of the command: 1 if any is wrong, else 0 if all are proved, else 3."""
     statuses = {verdict.status for verdict in verdicts}
-    return 1 if WRONG in statuses else 3 if UNDECIDED in statuses else 0
+    return 1 if WRONG in statuses else 0 if statuses <= {PROVED} else 3
