@@ -22,7 +22,7 @@ from typing import NamedTuple
 sys.path.insert(0, str(Path(__file__).resolve().parents[1] / "tests"))
 
 import lanewise
-from lanewise.prove.terms import Undecided
+from lanewise.prove.limits import Undecided
 from support import execution, jit, tools
 
 FOLDERS = {

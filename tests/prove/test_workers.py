@@ -1,11 +1,12 @@
 """Child processes serve many proofs, and one that hangs or dies costs only its own."""
 
 import os
+import sys
 import time
 
 import pytest
 
-from lanewise.prove import workers
+from lanewise.prove import limits, workers
 from lanewise.prove.verdicts import PROVED, UNDECIDED, Verdict
 
 pytestmark = pytest.mark.skipif(not workers.CAN_FORK, reason="needs fork")
@@ -32,3 +33,16 @@ def test_the_proofs_after_a_faulty_one_go_on(fault, reason):
     assert reason in faulty.reason
     assert first.status == last.status == PROVED
     assert first.reason != last.reason
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="only Linux has the hard limit")
+def test_a_child_that_heeds_no_limit_cannot_take_all_memory(monkeypatch):
+    monkeypatch.setattr(limits, "MEMORY_MB", 20)
+
+    def greedy():
+        try:
+            return Verdict("greedy", PROVED, str(len(bytes(200 << 20))))
+        except MemoryError:
+            return Verdict("greedy", UNDECIDED)
+
+    assert next(workers.run_apart([("greedy", greedy)], 1, 60)).status == UNDECIDED

@@ -12,6 +12,7 @@ from lanewise.prove import contents, terms
 from lanewise.prove.bounds import limits
 from lanewise.prove.executor import Executor
 from lanewise.prove.lanes import Shapes
+from lanewise.prove.limits import Undecided
 from lanewise.prove.loops import Loops
 from lanewise.prove.memory import PUBLIC
 from lanewise.prove.model import Expansion, Model
@@ -52,7 +53,7 @@ def can_run(function):
     text = "\n".join(map(str, function.instructions))
     try:
         scalars = lane_types(function) + Shapes(function.module.layout).scalars(function.type.result)
-    except terms.Undecided:
+    except Undecided:
         return False
     layout = function.module.layout
     return (

@@ -5,7 +5,6 @@ from __future__ import annotations
 
 import multiprocessing
 import os
-import signal
 from collections import deque
 from collections.abc import Callable, Generator, Iterator, Sequence
 from concurrent.futures import FIRST_COMPLETED, BrokenExecutor, Executor, Future, ProcessPoolExecutor, wait
@@ -15,6 +14,7 @@ from threading import Lock
 from ..failures import explain
 from ..files import read_bytes, write_bytes
 from ..ir import Error
+from ..prove.processes import die_with_parent
 from .jobs import Job, Outcome
 
 Answer = tuple[Outcome, bytes | None]
@@ -110,7 +110,7 @@ def _on_processes(task: Task, waiting: deque[Job], count: int) -> Answers:
 @contextmanager
 def _pool(count: int) -> Iterator[Executor]:
     others = set(multiprocessing.active_children())
-    with ProcessPoolExecutor(count, initializer=_start_worker) as pool:
+    with ProcessPoolExecutor(count, initializer=die_with_parent) as pool:
         try:
             yield pool
         except BaseException:
@@ -118,11 +118,6 @@ def _pool(count: int) -> Iterator[Executor]:
             for worker in set(multiprocessing.active_children()) - others:
                 worker.kill()
             raise
-
-
-def _start_worker() -> None:
-    for number in (signal.SIGINT, signal.SIGTERM):
-        signal.signal(number, signal.SIG_DFL)
 
 
 def _attempt(task: Task, job: Job, contents: list[bytes]) -> Answer:

@@ -6,9 +6,10 @@ from ..ir import Instruction
 from .annotations import named
 from .bits import and_, not_
 from .lanes import Lanes
+from .limits import Undecided
 from .machine import RUNNING
 from .memory import PUBLIC, Memory, space_of
-from .terms import Undecided, apply
+from .terms import apply
 
 
 def special_access(memory: Memory, instruction: Instruction, operands: list[Lanes]) -> Lanes:

@@ -8,7 +8,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Sequence
 from math import prod
 
-from .terms import BUILDERS, FALSE, FOLDERS, TRUE, Term, const, make
+from .terms import BUILDERS, FALSE, FOLDERS, TRUE, Term, const, make, spend
 
 # Wider operands are nested and not flattened, which keeps long chains linear.
 _FLAT = 40
@@ -222,6 +222,7 @@ def extract(x: Term, low: int, width: int) -> Term:
     if op == "extract":
         return extract(x.args[0], low + x.detail, width)
     if op == "concat":
+        spend(len(x.args))
         parts, start = [], x.width
         for part in x.args:
             start -= part.width

@@ -19,9 +19,10 @@ from .escapes import is_volatile_transfer
 from .float_operations import excluded
 from .intrinsics import Call, Meaning, meaning_of
 from .lanes import Lanes
+from .limits import Undecided
 from .machine import RUNNING, Machine
 from .memory import PUBLIC, Memory, space_of
-from .terms import FALSE, INEXACT, PLACEMENT, TRUE, Term, Undecided, apply, unknown
+from .terms import FALSE, INEXACT, PLACEMENT, TRUE, Term, apply, unknown
 
 _EXACT_MATH = re.compile(r"(fabs|floor|ceil|trunc|round|roundeven|rint|nearbyint|fmin|fmax|copysign)(f?)")
 _NEVER_TRAP = ("llvm.x86.", "llvm.aarch64.neon.", "llvm.arm.neon.")

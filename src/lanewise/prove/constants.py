@@ -21,9 +21,10 @@ from . import contents, operations
 from .annotations import LOCAL_LINKAGES, Annotation, linkage_of, named
 from .contents import Byte
 from .lanes import ORIGIN_BITS, Lane, Lanes, no_origin
+from .limits import OutOfTime, Undecided
 from .memory import Memory, origin_of_number, space_of
 from .run import Doubt
-from .terms import FALSE, INEXACT, TRUE, UNDEF, OutOfTime, Term, Undecided, const
+from .terms import FALSE, INEXACT, TRUE, UNDEF, Term, const
 from .world import Object
 
 _REPLACEABLE = ("weak", "linkonce", "common", "appending")

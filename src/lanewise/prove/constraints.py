@@ -9,8 +9,9 @@ from . import bounds, floats
 from .annotations import Annotation
 from .bits import and_, is_zero, not_, or_, sub, ult
 from .lanes import Lane, Lanes
+from .limits import Undecided
 from .memory import Memory, space_of
-from .terms import FALSE, TRUE, Term, Undecided, const
+from .terms import FALSE, TRUE, Term, const
 
 
 def constraints_at(annotations: Iterable[Annotation], position: int) -> list[Annotation]:

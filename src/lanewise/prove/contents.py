@@ -11,6 +11,7 @@ from typing import NamedTuple
 
 from .bits import add, and_, concat, eq, extract, ite, sext, split_offset, sub, ult
 from .lanes import ORIGIN_BITS, no_origin
+from .limits import check_limits
 from .paths import Given
 from .terms import BUILDERS, EXPANDERS, FALSE, FOLDERS, TRUE, Term, apply, const, make, unknown
 
@@ -70,6 +71,7 @@ def read(
 
     With `fully`, no `read` term is made. `unwritten` stands for the bits of blank memory.
     """
+    check_limits()
     base, offset = split_offset(address)
     layers: list[tuple[Term, list[Term]]] = []
     while (op := contents.op) in CHANGES:

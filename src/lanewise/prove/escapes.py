@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from ..ir import Constant, Function, Instruction, Int, Value
 from ..ir.opcodes import CASTS, INTEGER_BINARY, LANE_MOVES
+from .limits import check_limits
 
 _CARRIERS = (
     CASTS - {"addrspacecast", "sitofp", "uitofp"}
@@ -49,6 +50,7 @@ class Escapes:
     def _follow(self, function: Function, alloca: Instruction) -> None:
         reached, pending = {alloca}, [alloca]
         while pending:
+            check_limits()
             value = pending.pop()
             for user in function.users(value):
                 if user.callee.startswith("llvm.lifetime.start"):

@@ -13,12 +13,13 @@ from .constants import Constants
 from .constraints import constrain, constraints_at
 from .integers import overflows
 from .lanes import Lanes, pick
+from .limits import Undecided, check_limits
 from .loops import Loop, Loops
 from .machine import DECLARED_SCOPES, EVENTS, Machine, State
 from .memory import PUBLIC, Memory, space_of
 from .paths import Path, join
 from .run import Crossing, Doubt, Exit, Run, Step
-from .terms import FALSE, TRUE, Term, Undecided, check_time, const
+from .terms import FALSE, TRUE, Term, const
 from .unmodelled import Unmodelled
 from .world import World
 
@@ -190,7 +191,7 @@ class Executor:
         entered[block] = or_(entered.get(block, FALSE), self.machine.guard)
         for instruction in block.instructions:
             if instruction.opcode != "debug":
-                check_time()
+                check_limits()
                 self.unmodelled.begin(instruction)
                 operands = [next(phis)] if instruction.opcode == "phi" else self._operands(instruction)
                 if instruction.is_terminator and instruction.opcode != "invoke":

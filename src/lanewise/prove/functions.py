@@ -7,15 +7,15 @@ from contextlib import ExitStack
 from dataclasses import replace
 
 from ..ir import Block, Function, IRError
-from . import terms
 from .counterexample import explain
 from .executor import Executor
+from .limits import OutOfTime, Undecided, lift_deadline, part_of_time, time_left
 from .loops import Loops
 from .pair import ModulePair
 from .queries import Queries
 from .refinement import Refinement
 from .simulation import Simulation
-from .terms import OutOfTime, Undecided, time_left
+from .terms import fresh_terms
 from .verdicts import BOUNDED, PROVED, UNDECIDED, WRONG, Verdict
 from .world import World
 
@@ -30,7 +30,7 @@ def verify_function(
     """`caveat` is a reason, found outside the bodies, why they can be wrong but not proved."""
     start = time.monotonic()
     try:
-        with terms.fresh_terms(timeout):
+        with fresh_terms(timeout):
             verdict = _decide(before, after, modules, unroll, caveat)
     except (Undecided, IRError) as reason:
         verdict = Verdict(before.name, UNDECIDED, str(reason))
@@ -51,7 +51,7 @@ def _decide(before: Function, after: Function, modules: ModulePair, unroll: int,
                 target = Executor(world, after, loops[1], bound).run()
                 refinement = Refinement(world, source, target, queries)
                 if failure := refinement.decide():
-                    terms.allow(float("inf"))
+                    lift_deadline()
                     reason, counterexample = explain(world, before, failure)
                     return Verdict(before.name, WRONG, reason, counterexample=counterexample)
                 if caveat:
@@ -65,7 +65,7 @@ def _decide(before: Function, after: Function, modules: ModulePair, unroll: int,
             # Twice the iterations take at least twice as long.
             is_last = time_left() < 2 * (left - time_left())
             if not held:
-                limits.enter_context(terms.part_of_time(_UNROLLING_SHARE))
+                limits.enter_context(part_of_time(_UNROLLING_SHARE))
             held[bound] = refinement
             if is_last:
                 break
@@ -110,7 +110,7 @@ def _simulates(
     before: Function, after: Function, modules: ModulePair, loops: tuple[Loops, Loops], queries: Queries
 ) -> bool:
     try:
-        with terms.part_of_time(_SIMULATION_SHARE):
+        with part_of_time(_SIMULATION_SHARE):
             return Simulation(before, after, modules, loops, queries).proves()
     except Undecided:
         return False

@@ -11,10 +11,11 @@ from .annotations import Annotation
 from .bits import and_, concat, eq, is_zero, ite, ne, not_, or_, plus, sign, split_offset, sub, ult, xor
 from .contents import PLANES, Byte
 from .lanes import Lane, Lanes, no_origin
+from .limits import Undecided
 from .memory import PUBLIC, is_padding
 from .paths import Given
 from .run import Event, Run, Touch
-from .terms import FALSE, TRUE, Term, Undecided, const, variable
+from .terms import FALSE, TRUE, Term, const, variable
 from .world import World
 
 LAST_STAGE = 1 << 30

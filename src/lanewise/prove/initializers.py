@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from bisect import bisect_right
 from collections.abc import Iterator
+from itertools import chain
 
 from ..ir import (
     VOID,
@@ -24,12 +25,14 @@ from ..ir.module import VariableDefinition
 from .constants import Constants
 from .contents import Byte
 from .lanes import no_origin
+from .limits import check_limits
 from .machine import Machine
 from .memory import Memory
 from .pair import ModulePair
-from .terms import CHOICE, UNDEF, check_time, fresh_terms
+from .terms import CHOICE, UNDEF, fresh_terms
 from .world import World
 
+_PAGE = 256
 _Span = tuple[int, int]
 
 
@@ -58,7 +61,9 @@ class _Image:
         self.machine = machine
         self.memory = Memory(machine, holds_undef=True)
         self.constants = Constants(self.memory)
-        self.data: dict[int, int | Byte] = {}
+        self.pages: dict[int, bytearray] = {}
+        self.terms: dict[int, Byte] = {}
+        """By offset, the bytes that are no plain number."""
         self.open: list[_Span] = []
         """The bytes that are undef or poison."""
         self.poison: list[_Span] = []
@@ -67,7 +72,7 @@ class _Image:
 
     def _leaves(self, constant: Constant, offset: int) -> Iterator[tuple[int, Constant]]:
         shapes, type = self.machine.shapes, constant.type
-        check_time()
+        check_limits()
         is_packed = type.lanes and shapes.width(type.scalar) % 8
         members = (
             None if is_packed or isinstance(constant, (Zero, Undef, Poison, Bytes)) else constant.members()
@@ -96,28 +101,43 @@ class _Image:
             data = self.memory.encode(self.constants.lanes(leaf), leaf.type, is_initial=True)
             for at, byte in enumerate(data, offset):
                 if byte.bits.value < 0 or byte.poison.value != 0 or byte.origin is not no_origin():
-                    self.data[at] = byte
-                elif byte.bits.value:
-                    self.data[at] = byte.bits.value
+                    self.terms[at] = byte
+                else:
+                    self._add_numbers(at, bytes([byte.bits.value]))
 
     def _add_numbers(self, offset: int, data: bytes) -> None:
-        self.data.update((at, byte) for at, byte in enumerate(data, offset) if byte)
+        rest = memoryview(data)
+        while rest:
+            page, start = divmod(offset, _PAGE)
+            part = rest[: _PAGE - start]
+            self.pages.setdefault(page, bytearray(_PAGE))[start : start + len(part)] = part
+            offset, rest = offset + len(part), rest[len(part) :]
+
+    def _byte(self, at: int) -> int | Byte:
+        page = self.pages.get(at // _PAGE)
+        return self.terms.get(at) or (page[at % _PAGE] if page else 0)
 
     def _add_open(self, start: int, end: int, is_poison: bool) -> None:
         for spans in (self.open, self.poison)[: 1 + is_poison]:
             spans.append((spans.pop()[0] if spans and spans[-1][1] == start else start, end))
 
     def refines(self, source: _Image) -> bool:
-        differing = [at for at in self.data.keys() | source.data.keys() if not self._keeps(source, at)]
+        pages = [
+            each for each in {*self.pages, *source.pages} if self.pages.get(each) != source.pages.get(each)
+        ]
+        suspects = chain(
+            self.terms, source.terms, *[range(each * _PAGE, (each + 1) * _PAGE) for each in pages]
+        )
         return (
             set(self.machine.annotations) <= set(source.machine.annotations)
             and all(_covers(source.open, span) for span in self.open)
             and all(_covers(source.poison, span) for span in self.poison)
-            and not differing
+            and all(self._keeps(source, at) for at in suspects)
         )
 
     def _keeps(self, source: _Image, at: int) -> bool:
-        old, new = source.data.get(at, 0), self.data.get(at, 0)
+        check_limits()
+        old, new = source._byte(at), self._byte(at)
         if _covers(source.poison, (at, at + 1)):
             return True
         if _covers(source.open, (at, at + 1)):

@@ -3,11 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from itertools import islice
 from typing import NamedTuple
 
 from ..ir import DataLayout, FloatType, IntType, PointerType, SequenceType, StructType, Type
 from .bits import concat, extract, is_zero, ite, not_, or_, sext
-from .terms import FALSE, TRUE, Term, Undecided, const
+from .limits import Undecided
+from .terms import FALSE, TRUE, Term, const
 
 MAX_LANES = 1 << 13
 MAX_BITS = 1 << 16
@@ -109,7 +111,8 @@ class Shapes:
             if isinstance(type, (IntType, FloatType, PointerType)) and type.bits <= MAX_BITS:
                 found = [type]
             elif isinstance(type, StructType):
-                found = [scalar for field in type.fields for scalar in self.scalars(field)]
+                inner_lanes = (scalar for field in type.fields for scalar in self.scalars(field))
+                found = list(islice(inner_lanes, MAX_LANES + 1))
             elif isinstance(type, SequenceType) and not type.text.startswith("<vscale"):
                 inner = self.scalars(type.element)
                 found = inner * min(type.count, MAX_LANES // max(len(inner), 1) + 1)
@@ -136,10 +139,12 @@ class Shapes:
 
     def pieces(self, type: Type, offset: int = 0) -> list[tuple[int, Type]]:
         """The scalars and vectors in a type, each with its byte offset."""
+        if not self.scalars(type):
+            return []
         if isinstance(type, StructType):
             places = zip(self.layout.field_offsets(type), type.fields, strict=True)
             return [piece for at, field in places for piece in self.pieces(field, offset + at)]
         if isinstance(type, SequenceType) and not type.lanes:
             step, inner = self.size(type.element), self.pieces(type.element, offset)
-            return [(at + i * step, piece) for i in range(type.count if inner else 0) for at, piece in inner]
+            return [(at + i * step, piece) for i in range(type.count) for at, piece in inner]
         return [(offset, type)]

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from ..analysis.control_flow import Dominators, predecessors, reverse_post_order
 from ..ir import Block, Function, Instruction
-from .terms import Undecided
+from .limits import Undecided, check_limits
 
 
 class Loop:
@@ -24,6 +24,7 @@ class Loops:
         self.around: dict[Block, list[Loop]] = {block: [] for block in order}
         """Outermost first."""
         for loop in self.all:
+            check_limits()
             for block in loop.blocks:
                 self.around[block].append(loop)
         self.items: list[Block | Loop] = []
@@ -34,6 +35,7 @@ class Loops:
             else:
                 (around[-1].items if around else self.items).append(block)
             for instruction in block.instructions if around else ():
+                check_limits()
                 users = [user.block for user in function.users(instruction)]
                 for loop in around:
                     if not loop.blocks.issuperset(users):
@@ -50,6 +52,7 @@ def _natural_loops(function: Function, order: list[Block]) -> list[Loop]:
         dominators = dominators or Dominators(function)
         if not all(dominators.dominates(header, latch) for latch in pending):
             raise Undecided("a loop with several entries is not modelled")
+        check_limits()
         loops.append(loop := Loop(header))
         while pending:
             block = pending.pop()

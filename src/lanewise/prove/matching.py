@@ -9,9 +9,10 @@ from collections import Counter, deque
 from collections.abc import Iterable
 
 from .bits import extract, not_, sub, xor
+from .limits import check_limits
 from .machine import STAYS_POISON
 from .run import Run
-from .terms import FALSE, FROZEN, UNDEF, Term, check_time, walk
+from .terms import FALSE, FROZEN, UNDEF, Term, walk
 
 _BEST_AT_ZERO = (STAYS_POISON, "licence", "sign of zero", "fusing")
 _FREE = UNDEF | FROZEN
@@ -49,7 +50,7 @@ def match_choices(pairs: Iterable[tuple[Term, Term]], source: Run, target: Run) 
             alike += _opposites(x, y)[::-1]
         elif x in source.choices and x not in found and _may_follow(x, y, source, target):
             found[x] = y
-    check_time()
+    check_limits()
     # An unmatched choice follows the target's first about the same thing, as after a merge of two freezes.
     first = {}
     for choice in [*target.choices][::-1]:

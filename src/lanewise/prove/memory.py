@@ -43,21 +43,10 @@ from .lanes import (
     poison_like,
     poison_mask,
 )
+from .limits import Undecided
 from .machine import Machine
 from .run import Touch
-from .terms import (
-    FALSE,
-    PLACEMENT,
-    TRUE,
-    UNDEF,
-    Substitution,
-    Term,
-    Undecided,
-    apply,
-    const,
-    unknown,
-    variable,
-)
+from .terms import FALSE, PLACEMENT, TRUE, UNDEF, Substitution, Term, apply, const, unknown, variable
 from .world import Object, flat_address
 
 PUBLIC = "memory"

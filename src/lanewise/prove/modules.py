@@ -8,7 +8,9 @@ from threading import Lock
 
 from ..ir import Error, Function, Module
 from . import workers
+from .functions import verify_function
 from .pair import ModulePair
+from .solver import load_solver
 from .surroundings import Surroundings
 from .verdicts import PROVED, UNDECIDED, Verdict
 
@@ -51,9 +53,7 @@ def verify_modules(
             elif not (caveat := surroundings.caveat(old, new)) and surroundings.are_identical(old, new):
                 record(Verdict(name, PROVED, "unchanged"))
             else:
-                # Only now is the solver loaded.
-                from .functions import verify_function
-
+                load_solver()
                 tasks.append((name, partial(verify_function, old, new, modules, timeout, unroll, caveat)))
         apart = jobs is not None and workers.CAN_FORK
         for verdict in (

@@ -9,8 +9,9 @@ from ..ir.opcodes import CASTS, FAST_MATH_FLAGS, FLOAT_BINARY, INTEGER_BINARY
 from . import float_operations, integers
 from .bits import add, and_, eq, is_zero, mul, ne, not_, or_, sext, sign, signed, ult, xor, zext
 from .lanes import Lane, Lanes, pick, poison_like, recut
+from .limits import Undecided
 from .memory import Memory, space_of
-from .terms import FALSE, UNDEF, Term, Undecided, const, unknown
+from .terms import FALSE, UNDEF, Term, const, unknown
 
 _WRAPS = frozenset(("nuw", "nsw"))
 _FLAGS: dict[str, frozenset[str]] = {

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from .bits import and_, or_
-from .terms import FALSE, TRUE, Term
+from .terms import FALSE, TRUE, Term, spend
 
 
 class Path:
@@ -38,6 +38,7 @@ def join(paths: Sequence[Path]) -> tuple[Path, list[Term]]:
     """The path on which one of some exclusive paths is taken, and for each the test that tells it there."""
     ways: dict[Path, list[Term]] = {path: [TRUE] for path in paths}
     while len(ways) > 1:
+        spend(len(ways))
         deepest = max(ways, key=lambda path: path.depth)
         way = and_(deepest.decision, or_(*ways.pop(deepest)))
         ways.setdefault(deepest.parent, []).append(way)

@@ -7,20 +7,9 @@ from random import Random
 
 from . import solver
 from .ieee import FORMATS
+from .limits import OutOfTime, Undecided, time_left
 from .model import Expansion, Model
-from .terms import (
-    CHOICE,
-    FALSE,
-    TRUE,
-    OutOfTime,
-    Term,
-    Undecided,
-    apply,
-    rebuild,
-    time_left,
-    variable,
-    walk,
-)
+from .terms import CHOICE, FALSE, TRUE, Term, apply, rebuild, variable, walk
 
 _HARD = frozenset(("float", "mul", "udiv", "urem", "sdiv", "srem"))
 _SAMPLED_TERMS = 40_000

@@ -16,6 +16,7 @@ from ..ir import Block
 from .bits import and_, is_zero, ne, not_, or_
 from .goals import LAST_STAGE, Goal, Goals
 from .knowledge import Knowledge
+from .limits import OutOfTime, Undecided, check_limits, time_left
 from .matching import match_choices, may_become
 from .model import Model
 from .queries import Queries, is_poison_flag
@@ -28,15 +29,11 @@ from .terms import (
     PLACEMENT,
     TRUE,
     UNDEF,
-    OutOfTime,
     Replacement,
     Substitution,
     Term,
-    Undecided,
-    check_time,
     const,
     own_taint,
-    time_left,
     variable,
     walk,
 )
@@ -114,7 +111,7 @@ class Refinement:
                 except OutOfTime:
                     if trouble and time_left() <= 0:
                         raise trouble from None
-                    check_time()
+                    check_limits()
                     slow.append(goal)
                 except Undecided as reason:
                     # A goal that is in doubt tends to fail with another, whose reason says more.
@@ -178,7 +175,7 @@ class Refinement:
                 stage = goal.subject.stage
                 for excuse in self._excuses(self.source, stage):
                     knowledge.assume_not(excuse)
-            check_time()
+            check_limits()
             if knowledge.refutes(goal.failure):
                 self._met.add((goal.failure, stage))
             else:
@@ -190,7 +187,7 @@ class Refinement:
         try:
             return self._proves(goal, 0.25)
         except Undecided:
-            check_time()
+            check_limits()
             return False
 
     def _proves(self, goal: Goal, share: float = 1.0) -> bool:

@@ -16,6 +16,7 @@ from .contents import DEFINED, POISON
 from .executor import Executor
 from .goals import Goals, Subject
 from .lanes import ORIGIN_BITS, Lane, Lanes
+from .limits import Undecided
 from .loops import Loop, Loops
 from .memory import PUBLIC, STORED_UNDEF, Memory, region_of
 from .model import Expansion
@@ -24,7 +25,7 @@ from .paths import Given
 from .queries import Queries
 from .refinement import Refinement
 from .run import Crossing, Run
-from .terms import TRUE, UNDEF, Term, Undecided, apply, const, variable, walk
+from .terms import TRUE, UNDEF, Term, apply, const, variable, walk
 from .world import World
 
 SOURCE, TARGET = 0, 1

@@ -11,8 +11,8 @@ from . import signatures
 from .annotations import LOCAL_LINKAGES, WHOLE, Annotation, abi, difference, linkage_of, named
 from .initializers import keeps_contents
 from .lanes import Shapes
+from .limits import Undecided
 from .pair import ModulePair
-from .terms import Undecided
 
 # Newer releases add these entries to a layout when they read it. Each has the types that it governs, if any.
 _ADDED_ENTRIES = {

@@ -6,11 +6,12 @@
 from __future__ import annotations
 
 import gc
-import time
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from typing import Any
 from zlib import crc32
+
+from .limits import check_limits, limited
 
 # What a term depends on besides the inputs, as bits of `Term.taint`.
 UNDEF = 1
@@ -23,15 +24,7 @@ INEXACT = 8
 """Something that has one true value, which the model does not know."""
 CHOICE = UNDEF | FROZEN | PLACEMENT
 
-MAX_TERMS = 2_000_000
-
-
-class Undecided(Exception):
-    """The proof cannot go on. The message is the reason that the verdict gives."""
-
-
-class OutOfTime(Undecided):
-    pass
+_WORK_BETWEEN_CHECKS = 4096
 
 
 class Term:
@@ -64,12 +57,13 @@ class Term:
 
 
 class _Table:
-    __slots__ = ("terms", "hashes", "deadline")
+    __slots__ = ("terms", "hashes", "work")
 
     def __init__(self) -> None:
         self.terms: dict[object, Term] = {}
         self.hashes: dict[object, int] = {}
-        self.deadline = float("inf")
+        self.work = 0
+        """What has been done since the limits were last checked."""
 
 
 _TABLE = _Table()
@@ -83,18 +77,22 @@ EXPANDERS: dict[str, Callable[[Term, list[Term]], Term]] = {}
 """By operator, the meaning in plainer terms of one that is kept whole to be recognised."""
 
 
+def spend(work: int) -> None:
+    """Count small steps, and check the limits now and then."""
+    _TABLE.work += work
+    if _TABLE.work > _WORK_BETWEEN_CHECKS:
+        _TABLE.work = 0
+        check_limits()
+
+
 def make(op: str, width: int, args: tuple[Term, ...] = (), detail: Any = None, taint: int = 0) -> Term:
     """The term exactly as given."""
     key = (op, width, args, detail)
     terms = _TABLE.terms
+    spend(1 + len(args))
     term = terms.get(key)
     if term is None:
-        number = len(terms)
-        if number & 1023 == 1023:
-            check_time()
-            if number > MAX_TERMS:
-                raise Undecided("the function is too large")
-        term = terms[key] = Term(op, width, args, detail, number)
+        term = terms[key] = Term(op, width, args, detail, len(terms))
         shapes = []
         for arg in args:
             taint |= arg.taint
@@ -127,54 +125,26 @@ FALSE, TRUE = const(1, 0), const(1, 1)
 _LASTING = dict(_TABLE.terms)
 
 
-def start_afresh(seconds: float = float("inf")) -> None:
-    """Forget all terms but TRUE and FALSE, and allow the work that follows this much time."""
+def start_afresh() -> None:
+    """Forget all terms but TRUE and FALSE."""
     _TABLE.terms = dict(_LASTING)
     _TABLE.hashes = {}
-    allow(seconds)
 
 
 @contextmanager
 def fresh_terms(seconds: float) -> Iterator[None]:
     """One piece of work, with its own terms and limits. Reaching a limit raises Undecided."""
-    start_afresh(seconds)
+    start_afresh()
     # Terms stay until the work ends, so collecting before then is wasted.
     collecting = gc.isenabled()
     gc.disable()
     try:
-        yield
-    except OutOfTime:
-        raise Undecided(f"no answer in {seconds:g} s") from None
-    except RecursionError:
-        raise Undecided("it is nested too deeply") from None
+        with limited(seconds):
+            yield
     finally:
         start_afresh()
         if collecting:
             gc.enable()
-
-
-def allow(seconds: float) -> None:
-    _TABLE.deadline = time.monotonic() + seconds
-
-
-@contextmanager
-def part_of_time(share: float) -> Iterator[None]:
-    """Allow the work inside only a share of the time that is left."""
-    deadline = _TABLE.deadline
-    allow(time_left() * share)
-    try:
-        yield
-    finally:
-        _TABLE.deadline = deadline
-
-
-def time_left() -> float:
-    return _TABLE.deadline - time.monotonic()
-
-
-def check_time() -> None:
-    if time.monotonic() > _TABLE.deadline:
-        raise OutOfTime
 
 
 def variable(name: object, width: int, taint: int = 0) -> Term:
@@ -200,7 +170,7 @@ def walk(roots: Iterable[Term], enter: Callable[[Term], object] | None = None) -
             if enter is None or enter(term):
                 stack.append((term, True))
                 stack += [(arg, False) for arg in term.args[::-1] if arg not in seen]
-    check_time()
+    check_limits()
     return order
 
 
@@ -253,7 +223,7 @@ class Replacement:
 
     def __init__(self, replaced: dict[Term, Term]) -> None:
         self.done = dict(replaced)
-        self.least = min([term.number for term in replaced], default=MAX_TERMS)
+        self.least = min([term.number for term in replaced], default=float("inf"))
 
     def __call__(self, root: Term) -> Term:
         done = self.done

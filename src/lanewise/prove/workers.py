@@ -4,13 +4,17 @@ from __future__ import annotations
 
 import gc
 import multiprocessing
-import signal
+import os
+import re
+import sys
 import time
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from multiprocessing.connection import Connection, wait
 
 from ..ir import Error
+from .limits import NO_MORE_MEMORY, cap_memory
+from .processes import die_with_parent
 from .verdicts import UNDECIDED, Verdict
 
 CAN_FORK = "fork" in multiprocessing.get_all_start_methods()
@@ -26,14 +30,16 @@ Task = tuple[str, Callable[[], Verdict]]
 class _Worker:
     """A child that runs the tasks whose numbers it is sent. To fork for each would take quadratic time."""
 
-    def __init__(self, tasks: Sequence[Task], others: list[Connection]) -> None:
+    def __init__(self, tasks: Sequence[Task]) -> None:
         context = multiprocessing.get_context("fork")
         self.connection, theirs = context.Pipe()
-        self.process = context.Process(
-            target=_work, args=(tasks, theirs, [self.connection, *others]), daemon=True
-        )
+        self._errors, errors = os.pipe()
+        for each in (self._errors, errors):
+            os.set_blocking(each, False)
+        self.process = context.Process(target=_work, args=(tasks, theirs, errors), daemon=True)
         self.process.start()
         theirs.close()
+        os.close(errors)
         self.name, self.start = "", 0.0
 
     def give(self, index: int, name: str) -> None:
@@ -46,6 +52,22 @@ class _Worker:
         self.process.kill()
         self.process.join()
         self.connection.close()
+        os.close(self._errors)
+
+    def receive(self) -> Verdict | Error | str:
+        """A string is the reason why there is no verdict."""
+        try:
+            answer: Verdict | Error = self.connection.recv()
+        except (EOFError, ConnectionResetError):
+            said = ""
+            with suppress(BlockingIOError):
+                said = os.read(self._errors, 1 << 16).decode(errors="replace")
+            # The solver, and the libraries under it, abort when an allocation fails.
+            if re.search("bad_alloc|[Cc]annot (re)?allocate|MemoryError", said):
+                return NO_MORE_MEMORY
+            sys.stderr.write(said)
+            return "the prover stopped without an answer"
+        return answer
 
 
 def run_apart(tasks: Sequence[Task], jobs: int, timeout: float) -> Iterator[Verdict]:
@@ -56,7 +78,7 @@ def run_apart(tasks: Sequence[Task], jobs: int, timeout: float) -> Iterator[Verd
     try:
         while waiting or busy:
             while waiting and len(busy) < jobs:
-                worker = idle.pop() if idle else _Worker(tasks, list(busy))
+                worker = idle.pop() if idle else _Worker(tasks)
                 busy[worker.connection] = worker
                 worker.give(waiting[-1], tasks[waiting.pop()][0])
             first = min(worker.start for worker in busy.values())
@@ -65,7 +87,7 @@ def run_apart(tasks: Sequence[Task], jobs: int, timeout: float) -> Iterator[Verd
                 seconds = time.monotonic() - worker.start
                 if connection not in ready and seconds < limit:
                     continue
-                answer = _receive(connection) if connection.poll() else f"no answer in {timeout:g} s"
+                answer = worker.receive() if connection.poll() else f"no answer in {timeout:g} s"
                 if isinstance(answer, Exception):
                     raise answer
                 del busy[connection]
@@ -83,11 +105,10 @@ def run_apart(tasks: Sequence[Task], jobs: int, timeout: float) -> Iterator[Verd
             worker.stop()
 
 
-def _work(tasks: Sequence[Task], connection: Connection, inherited: list[Connection]) -> None:
-    signal.signal(signal.SIGINT, signal.SIG_DFL)
-    # With these open, no child would see that its parent has gone.
-    for each in inherited:
-        each.close()
+def _work(tasks: Sequence[Task], connection: Connection, errors: int) -> None:
+    die_with_parent()
+    cap_memory()
+    os.dup2(errors, 2)
     # Only what the proofs leave behind is to be collected.
     gc.freeze()
     gc.enable()
@@ -98,11 +119,3 @@ def _work(tasks: Sequence[Task], connection: Connection, inherited: list[Connect
                 connection.send(task())
             except Error as error:
                 connection.send(error)
-
-
-def _receive(reader: Connection) -> Verdict | Error | str:
-    try:
-        answer: Verdict | Error = reader.recv()
-    except (EOFError, ConnectionResetError):
-        return "the prover stopped without an answer"
-    return answer

@@ -10,10 +10,11 @@ from .annotations import named
 from .bits import add, and_, concat, eq, is_zero, ne, not_, or_, sub, ule, ult, zext
 from .bounds import aligned, limits
 from .lanes import ORIGIN_BITS, PRIVATE, SHARED_STACK, Lane, Lanes, Shapes
+from .limits import Undecided
 from .pair import ModulePair
 from .run import Doubt
 from .signatures import regroup
-from .terms import FALSE, PLACEMENT, TRUE, Term, Undecided, apply, const, variable, walk
+from .terms import FALSE, PLACEMENT, TRUE, Term, apply, const, variable, walk
 
 _MAX_OBJECTS = 48
 

@@ -6,9 +6,10 @@ from ...ir import Type
 from .. import integers
 from ..bits import add, and_, mul, or_, plus
 from ..lanes import Lane, Lanes, pick
+from ..limits import Undecided
 from ..machine import STAYS_POISON
 from ..memory import space_of
-from ..terms import FALSE, TRUE, UNDEF, Term, Undecided, const
+from ..terms import FALSE, TRUE, UNDEF, Term, const
 from . import integer
 from .table import Call, means
 
