@@ -5,8 +5,10 @@ Editable installs stay interpreted, and so does any install with LANEWISE_INTERP
 
 import copy
 import os
+import platform
 import subprocess
 import sys
+import sysconfig
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
@@ -64,6 +66,15 @@ LIBRARIES = {
     ),
 }
 INTERPRETED = (PACKAGE / "ir/subclassing.py",)
+# Where Bitwuzla has a wheel, as far as a marker can say. Darwin 24 is macOS 15. `platform_release` is of no
+# use, since some releases of pip fail on comparing one that is no version number, as on Linux.
+SOLVER_MARKER = (
+    "python_version < '3.15' and implementation_name == 'cpython' and ("
+    "(sys_platform == 'linux' and (platform_machine == 'x86_64' or platform_machine == 'aarch64')) or "
+    "(sys_platform == 'win32' and platform_machine == 'AMD64') or (sys_platform == 'darwin' and "
+    + " and ".join(f"'Version {old}' not in platform_version" for old in ("1", "20.", "21.", "22.", "23."))
+    + "))"
+)
 STORE_PATTERNS = "import sys, lanewise.syntax, lanewise.patterns; lanewise.patterns.write_store(sys.argv[1])"
 
 
@@ -117,4 +128,13 @@ def extensions():
     return built
 
 
-setup(ext_modules=extensions(), cmdclass={"build_ext": BuildAllOrNone})
+def dependencies():
+    """No marker sees the C library, a free-threaded or a 32-bit Python, so those are looked at here."""
+    library, version = platform.libc_ver()
+    is_glibc = library == "glibc" and [int(part) for part in version.split(".")[:2]] >= [2, 27]
+    is_usual = sys.maxsize > 1 << 32 and not sysconfig.get_config_var("Py_GIL_DISABLED")
+    has_wheel = is_usual and (is_glibc or sys.platform != "linux")
+    return ["jinja2>=3.1", "tqdm>=4.60"] + [f"bitwuzla>=0.11; {SOLVER_MARKER}"] * has_wheel
+
+
+setup(install_requires=dependencies(), ext_modules=extensions(), cmdclass={"build_ext": BuildAllOrNone})
