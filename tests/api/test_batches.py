@@ -35,6 +35,7 @@ EXECUTORS = {
 
 
 @pytest.mark.parametrize("kind", EXECUTORS)
+@pytest.mark.usefixtures("solver")
 def test_lower_run_and_verify(tmp_path, monkeypatch, kind):
     kernel = (EXAMPLES / "kernel.ll").read_text()
     write_files(tmp_path, {"in/a.ll": ADD, "in/bad.ll": "junk", "in/sub/kernel.ll": kernel, "s.ll": SCALABLE})

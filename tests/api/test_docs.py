@@ -27,6 +27,7 @@ def beside_the_examples(tmp_path, monkeypatch):
     monkeypatch.setattr(plugins, "_registered", {})
 
 
+@pytest.mark.usefixtures("solver")
 def test_python_sessions():
     text = "\n".join(blocks("python-api.md", "pycon"))
     session = doctest.DocTestParser().get_doctest(text, {"__name__": "session"}, "python-api.md", None, 0)
@@ -35,6 +36,7 @@ def test_python_sessions():
 
 
 @each_page
+@pytest.mark.usefixtures("solver")
 def test_commands(page):
     commands = re.findall(r"(?m)^\$ (.*)\n((?:[^$].*\n)*)", "".join(blocks(page, "console")))
     assert commands

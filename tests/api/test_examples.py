@@ -27,6 +27,7 @@ def test_it_is_short(path):
     assert len(path.read_text().splitlines()) < 40
 
 
+@pytest.mark.usefixtures("solver")
 def test_peephole():
     done = as_documented("peephole.py", "--remarks")
     assert "lshr i32 %byte, 2" in done.out

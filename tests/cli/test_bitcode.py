@@ -70,6 +70,7 @@ def test_bitcode_comes_back_for_the_same_llvm_with_the_same_pointers(tmp_path, v
     assert ("i32*" in output) == (text is TYPED)
 
 
+@pytest.mark.usefixtures("solver")
 def test_streams_and_the_flags_that_override_the_suffix(tmp_path):
     data = assembled(ADD, 19)
     assert lanewise("lower", "-", "--verify", stdin=data).out.count("add i32") == 2

@@ -130,6 +130,7 @@ def test_a_terminal_gets_a_progress_bar(tmp_path):
 
 
 @pytest.mark.parametrize("jobs", ["-j1", "-j2"])
+@pytest.mark.usefixtures("solver")
 def test_verify_takes_folders(tmp_path, jobs):
     wrong = ADD.replace("= add", "= sub")
     write_files(tmp_path, {"in/a.ll": ADD, "in/sub/b.ll": ADD, "in/c.ll": ADD, "out/sub/b.ll": wrong})
@@ -158,6 +159,7 @@ def test_verify_needs_a_folder_after_several_files(tmp_path):
     assert "must be in a folder" in done.err
 
 
+@pytest.mark.usefixtures("solver")
 def test_a_wrong_rewrite_holds_back_only_its_file(tmp_path):
     plugin = MISBEHAVE + '    if "wrong" in context.module.path:\n'
     plugin += "        context.module.functions[0].instructions[3].erase()\n"

@@ -29,6 +29,7 @@ def run_mine(folder, statement, *flags):
     return lanewise("opt", "--load", "mine.py", *flags, stdin=ADD, cwd=folder)
 
 
+@pytest.mark.usefixtures("solver")
 def test_verify_accepts_a_right_pass_and_stops_a_wrong_one(tmp_path):
     right = run_mine(tmp_path, SWAP, "-passes=mine<opcode=add>", "--verify")
     assert right.status == 0

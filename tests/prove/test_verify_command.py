@@ -31,11 +31,13 @@ def files(tmp_path):
 @pytest.mark.parametrize(
     ("status", "said"), [(0, "@f: proved"), (1, "add nsw"), (2, "%nothing"), (3, "signatures differ")]
 )
+@pytest.mark.usefixtures("solver")
 def test_exit_status(files, capsys, status, said):
     assert main(["verify", *files(BEFORE, AFTER[status]), "-j2"]) == status
     assert said in capsys.readouterr()[status == 2]
 
 
+@pytest.mark.usefixtures("solver")
 def test_a_bounded_result_is_no_proof(files, capsys):
     count = """
         define i32 @f(i32 %n) {
@@ -62,6 +64,7 @@ def test_a_difference_outside_the_functions_counts(files, capsys):
     assert "the module: undecided: module asm differs" in capsys.readouterr().out
 
 
+@pytest.mark.usefixtures("solver")
 def test_json(files, capsys):
     main(["verify", "--json", *files(BEFORE, AFTER[1])])
     (verdict,) = json.loads(capsys.readouterr().out)
@@ -75,6 +78,7 @@ def test_bad_options_are_refused(files, capsys, option):
     assert "error" in capsys.readouterr().err
 
 
+@pytest.mark.usefixtures("solver")
 def test_lower_proves_its_own_work(files, capsys):
     assert main(["lower", "--verify", *files(BEFORE)]) == 0
     output, messages = capsys.readouterr()
@@ -82,6 +86,7 @@ def test_lower_proves_its_own_work(files, capsys):
 
 
 @pytest.mark.parametrize(("flags", "status"), [(("nsw",), 1), (("unheard",), 3)])
+@pytest.mark.usefixtures("solver")
 def test_output_is_written_unless_it_is_wrong(files, tmp_path, monkeypatch, capsys, flags, status):
     run_steps = opt_command.run_steps
 

@@ -77,6 +77,7 @@ def test_the_command_writes_one_page_and_the_same_output(start, tmp_path):
     assert not re.findall(r'https?:|src=|@import|url\(|href="(?!#|data:,)', html)
 
 
+@pytest.mark.usefixtures("solver")
 def test_the_command_shows_the_verdicts(tmp_path):
     assert command("lower", PIXELS, "--verify", "--report", tmp_path / "out.html").status == 0
     assert "6 proved" in (tmp_path / "out.html").read_text(encoding="utf-8")

@@ -56,6 +56,7 @@ def test_a_faulty_call_is_not_proved(old, new):
     assert statuses(edited(old, new))["caller"] != "proved"
 
 
+@pytest.mark.usefixtures("solver")
 def test_the_commands(tmp_path):
     before, after = tmp_path / "before.ll", tmp_path / "after.ll"
     before.write_text(TEXT)
