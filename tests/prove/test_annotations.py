@@ -96,6 +96,17 @@ NOT_REFINEMENTS = {
     "an intrinsic said to do nothing": ("void ()", "call void @llvm.debugtrap() ;; ret void", "declare void @llvm.debugtrap() $", "", "nounwind memory(none)"),
     "the element type of an operand": ("void (ptr %p)", 'call void asm sideeffect "", "*m"(ptr elementtype(%T) %p) ;; ret void', "%T = type {$}", "i64, i64", "i8"),
     "the address space of a volatile load": ("i8 ()", "%r = load volatile i8, $ ;; ret i8 %r", "", "ptr inttoptr (i64 64 to ptr)", "ptr addrspace(1) inttoptr (i64 64 to ptr addrspace(1))"),
+    "the last of two ranges counts": ("i8 (i8 range(i8 0, 2) range(i8 0, 9) %x)", "%r = and i8 %x, 1 ;; ret i8 $", "", "%x", "%r"),
+    "the last of two values counts": ("void () $", "ret void", "", '"a"="1" "a"="2"', '"a"="2" "a"="1"'),
+    "an atomic that is not aligned": ("void (ptr align 8 %p)", "store atomic i64 0, ptr %p monotonic, align $ ;; ret void", "", "8", "1"),
+    "nnan on a reduction of no lanes": ("float (float %s)", "%r = call $ float @llvm.vp.reduce.fadd.v1f32(float %s, <1 x float> poison, <1 x i1> zeroinitializer, i32 1) ;; ret float %r", "", "", "nnan"),
+    "afn on a sample": ("float (float %s, <8 x i32> %i, <4 x i32> %j)", "%r = call $ float @llvm.amdgcn.image.sample.1d.f32.f32(i32 1, float %s, <8 x i32> %i, <4 x i32> %j, i1 0, i32 0, i32 0) ;; ret float %r", "", "", "afn"),
+    "a NaN that must be made quiet": ("float (float %x)", "%r = $ ;; ret float %r", "", "call float @llvm.canonicalize.f32(float %x)", "bitcast float %x to float"),
+    "a fence between sums": ("float (float %x)", "%a = fadd reassoc float %x, 1.0 ;; %b = call float @llvm.arithmetic.fence.f32(float %a) ;; %r = fadd reassoc float $, %x ;; ret float %r", "", "%b", "%a"),
+    "a library function that may be missing": ("float (float %x)", "%r = call float @$(float %x) ;; ret float %r", "declare extern_weak float @floorf(float)", "llvm.floor.f32", "floorf"),
+    "a pointer that is more than its address": ("void (ptr addrspace(1) %p, ptr %q)", "%i = ptrtoint ptr addrspace(1) %p to i64 ;; store $, ptr %q, align 1 ;; ret void", 'target datalayout = "ni:1"', "ptr addrspace(1) %p", "i64 %i"),
+    "convergent calls are merged": ("void (i1 noundef %c)", "$ ;; call void @h() ;; ret void", f"{H} convergent", "br i1 %c, label %a, label %b ;; a: ;; call void @h() ;; br label %x ;; b: ;; call void @h() ;; br label %x ;; x:", "call void @h()"),
+    "a claim about the loop after unrolling": ("void ()", SPIN, 'declare i1 @more() ;; !0 = distinct !{!0, !1} ;; !1 = !{!"llvm.loop.unroll.followup_all" $} ;; !2 = !{!"llvm.loop.mustprogress"}', "", ", !2"),
     "functions that may be merged": ("i1 ()", "%r = icmp eq ptr @h, @i ;; ret i1 $", "declare void @h() unnamed_addr ;; declare void @i()", "false", "%r"),
 }
 REFINEMENTS = {

@@ -30,6 +30,7 @@ def verify(
 ) -> list[Verdict]:
     """A verdict for each function that `before` defines, or each named in `functions`, in order.
 
+    Without `functions`, an undecided verdict follows for each other thing in the modules that differs.
     Passes change a module in place, so `before` must be a copy of its own. `timeout` is in seconds for each
     function. A loop that cannot be proved for all iterations is followed round up to `unroll` times. With
     `jobs`, that many child processes do the work. `progress` is given each verdict as it comes.

@@ -92,7 +92,7 @@ class Annotation:
     def is_hint(self) -> bool:
         return (
             self.name in _HINTS
-            or self.name.startswith(_LOOP_HINTS)
+            or (self.name.startswith(_LOOP_HINTS) and "followup" not in self.name)
             or (self._is_fast_math and self.value == "false")
         )
 

@@ -15,7 +15,7 @@ from .terms import apply
 def special_access(memory: Memory, instruction: Instruction, operands: list[Lanes]) -> Lanes:
     machine, form = memory.machine, instruction.form
     opcode, is_atomic = form.opcode, form.opcode not in ("load", "store") or form.flags != ("volatile",)
-    align, manner, space = form.align, "", 0
+    align, manner, space, size = form.align, "", 0, 0
     if opcode != "fence":
         at = int(opcode == "store")
         type = form.type if opcode == "load" else form.operand_types[1 - at]
@@ -40,7 +40,7 @@ def special_access(memory: Memory, instruction: Instruction, operands: list[Lane
             machine.event((opcode, size, "alloca"), operands[0] if at else [], None)
             return [] if at else memory.load(pointer, space, type, align)
     widths = tuple(map(machine.shapes.width, machine.shapes.scalars(form.type)))
-    label = (opcode, form.flags, form.predicate, widths, manner, space)
+    label = (opcode, form.flags, form.predicate, widths, manner, space, is_atomic and align < size)
     arguments = [lane for each in operands for lane in each]
     index = machine.event(label, arguments, memory.regions[PUBLIC] if is_atomic else None)
     if opcode == "store" and "volatile" in form.flags:

@@ -97,6 +97,8 @@ def _builtin(machine: Machine, call: Instruction, declared: Function | None) -> 
     around = machine.annotations + machine.reader.of_function(declared) + machine.header
     if any(re.match('"?(no-?builtin|strictfp)', each.name) for each in around):
         return ""
+    if named(machine.reader.of_function(declared), "linkage"):
+        return ""
     name, type = found[1], FLOAT if found[2] else DOUBLE
     fits = declared.type is function_type(type, [type] * (2 if name in ("fmin", "fmax", "copysign") else 1))
     return {"fmin": "minnum", "fmax": "maxnum"}.get(name, name) * fits
@@ -179,12 +181,19 @@ class _UnknownCall:
         machine, operands, form = self.machine, self.operands, self.call.form
         if "returns_twice" in self.names:
             raise Undecided("a call that returns twice is not modelled")
-        if any(lane.origin and lane.bits.taint & PLACEMENT for each in operands for lane in each):
+        # An alloca stays private when it is given to an intrinsic that is expected to have a meaning.
+        if self.is_intrinsic and any(
+            x.origin and x.bits.taint & PLACEMENT for each in operands for x in each
+        ):
             raise Undecided(f"what {self.what} does to an alloca is not modelled")
         if not self.memory.shares_frame:
             machine.model_named("tail")
         if any(each.name in COPIES for each in machine.annotations):
             machine.doubt("an argument that is copied is not modelled")
+        if "convergent" in self.names:
+            # Threads meet at such a call, so it must stay the same one of the function's.
+            which = machine.occurrence(("convergent", self.what))
+            machine.annotations = [*machine.annotations, Annotation("convergent", f"call {which}")]
         label = self._label()
         if operands[0]:
             operands[0] = [machine.defined(operands[0][0], "the callee")]

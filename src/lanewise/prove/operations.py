@@ -145,6 +145,9 @@ def _cast(memory: Memory, form: Form, lanes: Lanes) -> Lanes:
             if opcode == "ptrtoaddr"
             else lanes[0].bits.width
         )
+        if space_of(source) in machine.shapes.layout.non_integral_spaces:
+            what = "the number of a non-integral pointer"
+            return [Lane(unknown(what, width, lane.bits, machine.events), lane.poison) for lane in lanes]
         return [Lane(zext(zext(lane.bits, kept), width), lane.poison) for lane in lanes]
     if opcode == "inttoptr":
         return [memory.pointer_from(zext(lane.bits, width)).poisoned(lane.poison) for lane in lanes]

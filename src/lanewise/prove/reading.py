@@ -67,7 +67,7 @@ class Reader:
             found += self._attributes(trailing, WHOLE)
             for at, argument in enumerate(function.arguments, 1):
                 found += self._attributes(argument.attributes, at, argument.type)
-            self._headers[function] = found
+            self._headers[function] = _without_repeats(found)
         return self._headers[function]
 
     def of_symbol(self, symbol: object) -> list[Annotation]:
@@ -76,7 +76,7 @@ class Reader:
             return self.of_function(symbol) if isinstance(symbol, Function) else []
         trailing = self.module.resolve_attributes(self.module.decoder.read_suffix(symbol))
         found = self._prefix(symbol.definition.prefix, WHOLE) + self._attributes(trailing, WHOLE)
-        return [each for each in found if each.name != "align"]
+        return _without_repeats([each for each in found if each.name != "align"])
 
     def of_instruction(self, instruction: Instruction) -> list[Annotation]:
         """Its metadata; and for a call, all else that the call itself says."""
@@ -111,7 +111,7 @@ class Reader:
             found += self._attributes(self.module.resolve_attributes(site.attributes), WHOLE)
             for at, attributes in enumerate(site.argument_attributes, 1):
                 found += self._attributes(attributes, at, form.operand_types[at])
-            self._calls[form] = found
+            self._calls[form] = _without_repeats(found)
         return self._calls[form]
 
     def _prefix(self, words: Iterable[str], position: int, type: Type | None = None) -> list[Annotation]:
@@ -259,6 +259,19 @@ class Reader:
             for each in function.instructions if function.may_spell("asm") else ():
                 if each.opcode != "debug" and each.form.call and each.operands[0].ref.startswith("asm"):
                     yield each.operands[0].ref
+
+
+def _without_repeats(annotations: list[Annotation]) -> list[Annotation]:
+    """LLVM keeps one value of an attribute that is given several. They become one that is not understood."""
+    alike: dict[object, list[Annotation]] = {}
+    for each in annotations:
+        alike.setdefault(each if each.name[0] == "!" else (each.name, each.position), []).append(each)
+    return [
+        first
+        if set(rest) <= {first}
+        else Annotation(f"repeated {first.name}", " ".join(x.value for x in (first, *rest)), first.position)
+        for first, *rest in alike.values()
+    ]
 
 
 def _text(item: Function | Constant) -> str:

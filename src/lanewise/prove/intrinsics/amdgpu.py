@@ -88,7 +88,8 @@ class _Read:
             self.expect(eq(bits, held))
         lane = Lane(bits, or_(self.poison, is_poison))
         is_float = isinstance(scalar, FloatType)
-        return pass_through(call.machine, call.flags, lane, scalar) if is_float else lane
+        # What the flags say of the operands is not modelled, so they are not asked for by `call.flags`.
+        return pass_through(call.machine, call.instruction.form.flags, lane, scalar) if is_float else lane
 
     def channels(self, dmask: int, places: Lanes, kind: str) -> Lanes:
         """Lane k is the channel of the k-th set bit. `kind` is empty if channels may be related."""

@@ -7,11 +7,20 @@ from collections.abc import Sequence
 from ...ir import FloatType, Type
 from .. import floats
 from ..bits import and_, ite, ne, not_, ones, or_, sign, xor
-from ..float_operations import either_zero, evaluate, exactly, excluded, in_rounding_mode, signals, to_integer
+from ..float_operations import (
+    either_zero,
+    evaluate,
+    exactly,
+    excluded,
+    in_rounding_mode,
+    pass_through,
+    signals,
+    to_integer,
+)
 from ..ieee import FORMATS
 from ..lanes import Lane, any_poison
 from ..machine import Machine
-from ..terms import FALSE, TRUE, Term, const, unknown
+from ..terms import FALSE, INEXACT, TRUE, Term, const, unknown
 from .table import Call, lanewise
 
 
@@ -47,14 +56,20 @@ def _set_sign(call: Call, *operands: Lane) -> Lane:
 
 @lanewise("canonicalize")
 def _canonical(call: Call, x: Lane) -> Lane:
-    return evaluate(call.machine, call.name, call.flags, [x], call.type.scalar, lambda bits: bits)
+    type = call.type.scalar
+    result = evaluate(call.machine, call.name, call.flags, [x], type, lambda bits: bits)
+    if type.text not in FORMATS:
+        return result
+    # Unlike other operations, it never hands a signalling NaN on.
+    quiet = or_(result.bits, const(type.bits, FORMATS[type.text].nan))
+    return result._replace(bits=ite(floats.is_nan(result.bits, type), quiet, result.bits))
 
 
 @lanewise("arithmetic.fence")
 def _fence(call: Call, x: Lane) -> Lane:
-    return evaluate(
-        call.machine, "select", call.flags, [x], call.type.scalar, lambda bits: bits, is_arithmetic=False
-    )
+    """It matters only after an operation that a flag lets merge with its user, whose result is inexact."""
+    bits = unknown(f"@llvm.{call.name}", x.bits.width, x.bits) if x.bits.taint & INEXACT else x.bits
+    return pass_through(call.machine, call.flags, x._replace(bits=bits), call.type.scalar)
 
 
 def has_new_extremes() -> Term:

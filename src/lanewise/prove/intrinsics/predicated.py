@@ -97,6 +97,7 @@ def _reduce(call: Call) -> Lanes:
         result = pick(on, vector.reduce(call.machine, name, call.flags, [result, lane], call.type), result)
     if name[0] == "f":
         call.machine.doubt("the neutral element of a predicated float reduction is not modelled")
+        result = float_operations.pass_through(call.machine, call.flags, result, call.type)
     return [result]
 
 
