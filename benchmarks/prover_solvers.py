@@ -13,7 +13,7 @@ import bitwuzla
 import z3
 
 import prover
-from lanewise.prove import solver
+from lanewise.prove.terms import solver
 
 
 def ask_bitwuzla(query, seconds):

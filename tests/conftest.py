@@ -2,7 +2,7 @@
 
 import pytest
 
-from lanewise.prove.solver import MissingSolver, load_solver
+from lanewise.prove.terms.solver import MissingSolver, load_solver
 from support import tools
 
 

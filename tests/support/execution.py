@@ -8,16 +8,16 @@ from typing import NamedTuple
 
 import lanewise
 from lanewise.ir import FloatType, PointerType, StructType
-from lanewise.prove import contents, terms
-from lanewise.prove.bounds import limits
-from lanewise.prove.executor import Executor
-from lanewise.prove.lanes import Shapes
 from lanewise.prove.limits import Undecided
-from lanewise.prove.loops import Loops
-from lanewise.prove.memory import PUBLIC
-from lanewise.prove.model import Expansion, Model
-from lanewise.prove.queries import random_bits
-from lanewise.prove.world import World
+from lanewise.prove.semantics.executor import Executor
+from lanewise.prove.semantics.lanes import Shapes
+from lanewise.prove.semantics.loop_nest import Loops
+from lanewise.prove.semantics.memory import PUBLIC
+from lanewise.prove.semantics.world import World
+from lanewise.prove.terms import contents, table
+from lanewise.prove.terms.bounds import limits
+from lanewise.prove.terms.model import Expansion, Model
+from lanewise.prove.terms.queries import random_bits
 from support import jit
 
 _SLOT = 16
@@ -102,7 +102,7 @@ def run(function, inputs, cpu=jit.BASELINE):
 
 def mean(function, inputs):
     """For each input the model's Outcome, or None where the behaviour may be undefined."""
-    terms.start_afresh()
+    table.start_afresh()
     world = World(function, function)
     ran, expand = Executor(world, function, Loops(function), _BOUND).run(), Expansion()
     return [_outcome(world, ran, _model(world, each, expand), each) for each in inputs]
@@ -114,7 +114,7 @@ def _model(world, given, expand):
         model.leaves[lane.bits] = value + (_PAGE_ADDRESS if lane.origin else 0)
         if lane.origin:
             model.leaves[lane.origin.args[-1]] = _ORIGIN
-    for limit, offset in zip(limits(terms.const(16, _ORIGIN), 64, 0), (0, jit.PAGE), strict=True):
+    for limit, offset in zip(limits(table.const(16, _ORIGIN), 64, 0), (0, jit.PAGE), strict=True):
         model.leaves[Model.key(limit, [_ORIGIN])] = _PAGE_ADDRESS + offset
     model.leaves.update({("memory", 8, _PAGE_ADDRESS + at): byte for at, byte in enumerate(given.memory)})
     return model
@@ -125,7 +125,7 @@ def _outcome(world, ran, model, given):
         """The value, or -1 if it depends on a choice or on something unmodelled."""
         if not model.expand(term).taint:
             return model[term]
-        return model.partly(term, lambda leaf: terms.own_taint(leaf) or leaf in ran.choices).value
+        return model.partly(term, lambda leaf: table.own_taint(leaf) or leaf in ran.choices).value
 
     way = ran.exits.get("ret")
     if way is None or ran.events or sure(way.guard) != 1 or any(sure(each.condition) for each in ran.hazards):
@@ -141,7 +141,7 @@ def _outcome(world, ran, model, given):
         if touch.label == (None, PUBLIC) and sure(touch.guard):
             start = model[touch.address]
             for address in range(start, start + model[touch.size]):
-                bits, poison, origin = contents.read(ran.memory, terms.const(64, address), contents.PLANES)
+                bits, poison, origin = contents.read(ran.memory, table.const(64, address), contents.PLANES)
                 bits, poison = sure(bits), sure(poison)
                 if 0 <= address - _PAGE_ADDRESS < len(memory):
                     memory[address - _PAGE_ADDRESS] = (

@@ -1,5 +1,6 @@
 """Verdicts on functions that tests write in a short form, with `;;` between instructions."""
 
+# ruff: noqa: E501
 import re
 
 import lanewise
@@ -24,3 +25,11 @@ def verdict(signature, before, after, around="", version=22, **options):
     for each in modules:
         lanewise.run(each, "verify")
     return lanewise.verify(*modules, functions=["f"], **{"timeout": 120, **options})[0]
+
+
+def loop(step, start="0", test="icmp ult i32 %j, %x", more=""):
+    """A body that counts `%i` up to `%x`, and returns the `%t` that `step` makes of `%s`."""
+    return (
+        f"e: ;; br label %l ;; l: ;; %i = phi i32 [0, %e], [%j, %l] ;; %s = phi i32 [{start}, %e], [%t, %l] "
+        f";; {step} ;; %j = add i32 %i, 1 ;; %c = {test} ;; br i1 %c, label %l, label %d ;; d: ;; {more} ;; ret i32 %t"
+    )

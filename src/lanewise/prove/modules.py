@@ -9,9 +9,9 @@ from threading import Lock
 from ..ir import Error, Function, Module
 from . import workers
 from .functions import verify_function
-from .pair import ModulePair
-from .solver import load_solver
-from .surroundings import Surroundings
+from .refinement.surroundings import Surroundings
+from .semantics.pair import ModulePair
+from .terms.solver import load_solver
 from .verdicts import PROVED, UNDECIDED, Verdict
 
 # All proofs of a process share one table of terms.

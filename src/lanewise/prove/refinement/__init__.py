@@ -1,0 +1,1 @@
+"""Whether one behaviour refines another, and whether the modules around them agree."""

@@ -1,0 +1,169 @@
+"""The meaning of constants, globals among them."""
+
+from __future__ import annotations
+
+from ...ir import (
+    Bytes,
+    Constant,
+    Expression,
+    Float,
+    GlobalVariable,
+    Int,
+    Null,
+    PointerType,
+    Poison,
+    StructType,
+    Symbol,
+    Undef,
+    Zero,
+)
+from ..limits import OutOfTime, Undecided
+from ..terms import contents
+from ..terms.contents import Byte
+from ..terms.provenance import ORIGIN_BITS, no_origin, origin_of_number
+from ..terms.table import FALSE, INEXACT, TRUE, UNDEF, Term, const
+from . import operations
+from .annotations import LOCAL_LINKAGES, Annotation, linkage_of, named
+from .behaviour import Doubt
+from .encoding import encode
+from .lanes import Lane, Lanes
+from .memory import Memory, space_of
+from .world import Object
+
+_REPLACEABLE = ("weak", "linkonce", "common", "appending")
+_MAX_TABLE = 1 << 16
+
+
+class Constants:
+    def __init__(self, memory: Memory) -> None:
+        self.memory = memory
+        self.machine = memory.machine
+        self._known: dict[Constant, Lanes] = {}
+        self._images: dict[str, bytes | list[Byte] | None] = {}
+        memory.read_constant = self._read
+
+    def lanes(self, constant: Constant) -> Lanes:
+        found = self._known.get(constant)
+        if found is None:
+            annotations, found = self.machine.annotations, self._evaluate(constant)
+            is_plain = self.machine.annotations is annotations and not any(lane.taint for lane in found)
+            if is_plain and not isinstance(constant, Expression):
+                self._known[constant] = found
+        return found
+
+    def _evaluate(self, constant: Constant) -> Lanes:
+        machine, type = self.machine, constant.type
+        scalars = machine.shapes.scalars(type)
+        if isinstance(constant, Int):
+            return [Lane(const(type.bits, constant.value))]
+        if isinstance(constant, Float) and (bits := constant.bits) is not None:
+            return [Lane(const(type.bits, bits))]
+        if isinstance(constant, Undef):
+            return [machine.any_lane(scalar, UNDEF) for scalar in scalars]
+        if isinstance(constant, (Null, Zero, Poison)):
+            lanes, poison = [], TRUE if isinstance(constant, Poison) else FALSE
+            for scalar in scalars:
+                zero, origin = const(machine.shapes.width(scalar), 0), None
+                if isinstance(scalar, PointerType):
+                    is_valid = poison is FALSE and (machine.null_is_valid or scalar.address_space)
+                    origin = origin_of_number(zero) if is_valid else const(ORIGIN_BITS, 0)
+                lanes.append(Lane(zero, poison, origin))
+            return lanes
+        if isinstance(constant, Symbol):
+            return [self._symbol(constant)]
+        if isinstance(constant, Expression):
+            operands = [self.lanes(operand) for operand in constant.operands]
+            form = constant.form
+            if any(flag.startswith("inrange") for flag in form.flags):
+                limit = Annotation("inrange", machine.reader.fingerprint(constant))
+                machine.annotations = [*machine.annotations, limit]
+                form = form.changed(
+                    flags=tuple(flag for flag in form.flags if not flag.startswith("inrange"))
+                )
+            return operations.compute(self.memory, form, constant.operands, operands)
+        members = constant.members()
+        if members is None:
+            raise Undecided(f"the constant {constant.ref[:40]} is not modelled")
+        return [lane for member in members for lane in self.lanes(member)]
+
+    def _symbol(self, symbol: Symbol) -> Lane:
+        machine, shapes = self.machine, self.machine.shapes
+        found, space, width = (
+            machine.module.symbols.get(symbol.ref),
+            space_of(symbol.type),
+            shapes.width(symbol.type),
+        )
+        annotations = machine.reader.of_symbol(found)
+        is_unnamed, linkage = bool(named(annotations, "unnamed_addr")), linkage_of(annotations)
+        if linkage != "extern_weak" and not isinstance(found, GlobalVariable):
+            home = machine.place_object(symbol.ref, symbol.ref, 0, const(width, 1), 1, space)
+            home.is_code, home.is_unnamed = True, home.is_unnamed or is_unnamed
+            return home.pointer
+        definition = found.definition if isinstance(found, GlobalVariable) else None
+        if linkage != "extern_weak" and definition and definition.kind in ("global", "constant"):
+            is_sized = shapes.layout.is_sized(definition.type)
+            size = const(width, shapes.size(definition.type) if is_sized else 0)
+            align = definition.align or (shapes.layout.align(definition.type) if is_sized else 1)
+            home = machine.place_object(symbol.ref, symbol.ref, 0, size, align, space)
+            is_replaceable = linkage in _REPLACEABLE or bool(named(annotations, "externally_initialized"))
+            home.is_open = definition.initializer is None or is_replaceable
+            home.is_constant = definition.kind == "constant"
+            home.is_unnamed |= is_unnamed
+            home.is_local = linkage in LOCAL_LINKAGES
+            later = machine.world.modules.after.symbols.get(symbol.ref)
+            if home.is_local and not (
+                isinstance(later, GlobalVariable) and later.definition.kind == definition.kind
+            ):
+                reason = f"what the rest of the module does with {symbol.ref} is not modelled"
+                machine.run.doubts.append(Doubt(TRUE, reason))
+            return home.pointer
+        (lane,) = machine.world.outside_value(f"?the address of {symbol.ref}", symbol.type, taint=INEXACT)
+        return lane._replace(poison=FALSE)
+
+    def _read(self, home: Object, offset: Term) -> Byte | None:
+        """A byte of a constant global; None if its contents are not known."""
+        if home.name not in self._images:
+            self._images[home.name] = None if home.is_open else self._image(home)
+        image = self._images[home.name]
+        if isinstance(image, bytes):
+            return Byte(contents.look_up(image, offset), const(8, 0), no_origin())
+        if image is not None and 0 <= offset.value < len(image):
+            return image[offset.value]
+        self.machine.doubt(f"the contents of {home.name} are not modelled")
+        return None
+
+    def _image(self, home: Object) -> bytes | list[Byte] | None:
+        variable = self.machine.module.symbols[home.name]
+        assert isinstance(variable, GlobalVariable)
+        initializer = variable.definition.initializer
+        if isinstance(initializer, Bytes):
+            return initializer.data
+        if initializer is None or home.size.value > _MAX_TABLE:
+            return None
+        try:
+            data = self._image_of(initializer, home.size.value)
+        except OutOfTime:
+            raise
+        except Undecided:
+            return None
+        if all(
+            byte.bits.value >= 0 and byte.poison.value == 0 and byte.origin is no_origin() for byte in data
+        ):
+            return bytes(byte.bits.value for byte in data)
+        return data
+
+    def _image_of(self, constant: Constant, size: int) -> list[Byte]:
+        """An initializer, whose padding is zero as in an object file."""
+        shapes, type = self.machine.shapes, constant.type
+        data = [Byte(const(8, 0), const(8, 0), no_origin())] * size
+        if not size:
+            return data
+        members = None if type.lanes else constant.members()
+        if members is None:
+            own = encode(self.machine, self.lanes(constant), type, is_initial=True)
+            return own + data[len(own) :]
+        for at, member in enumerate(members):
+            step = shapes.size(member.type)
+            start = shapes.layout.field_offsets(type)[at] if isinstance(type, StructType) else at * step
+            data[start : start + step] = self._image_of(member, step)
+        return data

@@ -1,0 +1,64 @@
+"""The attributes and metadata that limit a value, such as `nonnull`, `!range` and `noundef`."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Sequence
+
+from ...ir import Type
+from ..limits import Undecided
+from ..terms import bounds, floats
+from ..terms.bits import and_, is_zero, not_, or_, sub, ult
+from ..terms.table import FALSE, TRUE, Term, const
+from .annotations import Annotation
+from .lanes import Lane, Lanes
+from .memory import Memory, space_of
+
+
+def constraints_at(annotations: Iterable[Annotation], position: int) -> list[Annotation]:
+    return [each for each in annotations if each.position == position and each.numbers is not None]
+
+
+def constrain(
+    memory: Memory, lanes: Lanes, type: Type, constraints: Sequence[Annotation], what: str
+) -> Lanes:
+    """All of them hold at once, as when a call and its callee each give a range."""
+    if not constraints:
+        return lanes
+    machine, result = memory.machine, []
+    rules = [(each.name.removeprefix("!"), each.numbers or ()) for each in constraints]
+    for lane, scalar in zip(lanes, machine.shapes.scalars(type), strict=True):
+        lane = lane.poisoned(*[_violates(lane, scalar, *rule) for rule in rules])
+        if any(name == "noundef" or name.startswith("dereferenceable") for name, _ in rules):
+            lane = machine.defined(lane, what)
+        for name, numbers in rules:
+            for size in numbers if name.startswith("dereferenceable") else ():
+                _require_bytes(memory, lane, space_of(scalar), size, name.endswith("null"), what)
+        result.append(lane)
+    return result
+
+
+def _violates(lane: Lane, scalar: Type, name: str, numbers: tuple[int, ...]) -> Term:
+    """Whether the lane is made poison."""
+    if name == "nonnull":
+        return is_zero(lane.bits)
+    if name == "align" and lane.origin:
+        return or_(*[not_(bounds.aligned(lane.bits, align)) for align in numbers])
+    if name == "range":
+        pairs = list(zip(numbers[::2], numbers[1::2], strict=False))
+        if any(low == high for low, high in pairs):
+            raise Undecided("a range whose ends are equal is not modelled")
+        return not_(or_(*[_in_range(lane.bits, low, high) for low, high in pairs]))
+    if name == "nofpclass":
+        return or_(*[floats.in_classes(lane.bits, classes, scalar) for classes in numbers])
+    return FALSE
+
+
+def _require_bytes(memory: Memory, pointer: Lane, space: int, size: int, or_null: bool, what: str) -> None:
+    when = not_(is_zero(pointer.bits)) if or_null else TRUE
+    for place in memory.places(pointer, space, when) if size else ():
+        missing = or_(not_(memory.holds(place, const(pointer.bits.width, size))), memory.is_freed(place))
+        memory.machine.undefined_if(and_(place.condition, missing), f"{what} is not dereferenceable({size})")
+
+
+def _in_range(x: Term, low: int, high: int) -> Term:
+    return ult(sub(x, const(x.width, low)), const(x.width, high - low))

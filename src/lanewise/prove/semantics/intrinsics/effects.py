@@ -1,0 +1,99 @@
+"""Block copies, lifetime markers, assumptions and hints."""
+
+from __future__ import annotations
+
+from ...terms import contents
+from ...terms.bits import and_, is_zero, ne, not_, or_, sub, ult, zext
+from ...terms.contents import Byte
+from ...terms.provenance import no_origin
+from ...terms.table import Term, apply, const
+from ..lanes import Lanes, poison_mask
+from ..machine import DECLARED_SCOPES
+from ..memory import Place, space_of
+from .table import Call, means
+
+# Longer runs are one change to memory, not one for each byte.
+_BYTEWISE = 128
+
+
+def _length(call: Call) -> Term:
+    if len(call.arguments) != 4:
+        raise NotImplementedError
+    return call.machine.defined(call.arguments[2][0], "the length").bits
+
+
+def _block(call: Call, at: int, length: Term) -> list[Place]:
+    pointer, space = call.arguments[at][0], space_of(call.types[at])
+    if length.width > pointer.bits.width:
+        too_long = ne(zext(zext(length, pointer.bits.width), length.width), length)
+        call.machine.undefined_if(too_long, "the length exceeds the address space")
+    return call.memory.access(pointer, space, length, 1, at == 0, not_(is_zero(length)))
+
+
+@means("memcpy memcpy.inline memmove")
+def _copy(call: Call) -> Lanes:
+    memory, length = call.memory, _length(call)
+    sources, targets, size = _block(call, 1, length), _block(call, 0, length), zext(length, 64)
+    for source in sources if call.name != "memmove" else ():
+        for target in targets:
+            if source.region == target.region:
+                gap = sub(source.position, target.position)
+                overlap = and_(not_(is_zero(gap)), or_(ult(gap, size), ult(sub(const(64, 0), gap), size)))
+                call.machine.undefined_if(
+                    and_(source.condition, target.condition, overlap), "the blocks overlap"
+                )
+    if 0 <= length.value <= _BYTEWISE:
+        memory.write(targets, memory.read(sources, length.value, origins=True))
+        return []
+    before = dict(memory.regions)
+    for source in sources:
+        if source.home and source.home.is_constant:
+            call.machine.doubt(f"a long copy from {source.home.name} is not modelled")
+        stored = before.get(source.region, contents.blank())
+        if source.home:
+            spoiled = contents.uniform(Byte(const(8, 0), const(8, -1), no_origin()))
+            stored = contents.replace(stored, not_(memory.alive(source.home)), spoiled)
+        memory.copy(targets, size, stored, source.position, source.condition)
+    return []
+
+
+@means("memset memset.inline")
+def _fill(call: Call) -> Lanes:
+    length, (value,) = _length(call), call.arguments[1]
+    targets, byte = _block(call, 0, length), Byte(value.bits, poison_mask(value), no_origin())
+    if 0 <= length.value <= _BYTEWISE:
+        call.memory.write(targets, [byte] * length.value)
+    else:
+        call.memory.copy(targets, zext(length, 64), contents.uniform(byte), const(64, 0))
+    return []
+
+
+@means("lifetime.start lifetime.end")
+def _lifetime(call: Call) -> Lanes:
+    call.memory.mark_lifetime(call.arguments[-1][0], space_of(call.types[-1]), call.name.endswith("start"))
+    return []
+
+
+@means("assume")
+def _assume(call: Call) -> Lanes:
+    holds = call.machine.defined(call.arguments[0][0], "the assumption").bits
+    call.machine.undefined_if(not_(holds), "the assumption is false")
+    return []
+
+
+@means("expect expect.with.probability ssa.copy threadlocal.address")
+def _first_argument(call: Call) -> Lanes:
+    return call.arguments[0]
+
+
+@means("experimental.noalias.scope.decl")
+def _declare_scope(call: Call) -> Lanes:
+    machine = call.machine
+    scope = machine.reader.digest_node(call.instruction.arguments[0].ref)
+    machine.set_state(DECLARED_SCOPES, apply(f"scope {scope}", 64, machine.state[DECLARED_SCOPES][0].bits))
+    return []
+
+
+@means("prefetch donothing fake.use var.annotation pseudoprobe")
+def _nothing(call: Call) -> Lanes:
+    return []

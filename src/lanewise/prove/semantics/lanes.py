@@ -1,0 +1,139 @@
+"""A value is a flat list of lanes, one for each integer, float or pointer in it."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from itertools import islice
+from typing import NamedTuple
+
+from ...ir import DataLayout, FloatType, IntType, PointerType, SequenceType, StructType, Type
+from ..limits import Undecided
+from ..terms.bits import concat, extract, is_zero, ite, not_, or_, sext
+from ..terms.provenance import ORIGIN_BITS
+from ..terms.table import FALSE, TRUE, Term, const
+
+MAX_LANES = 1 << 13
+MAX_BITS = 1 << 16
+
+
+class Lane(NamedTuple):
+    """For a pointer, `bits` is the address. The bits of a poison lane mean nothing."""
+
+    bits: Term
+    poison: Term = FALSE
+    origin: Term | None = None
+
+    def poisoned(self, *conditions: Term) -> Lane:
+        return Lane(self.bits, or_(self.poison, *conditions), self.origin)
+
+    @property
+    def taint(self) -> int:
+        return self.bits.taint | self.poison.taint | (self.origin.taint if self.origin else 0)
+
+
+Lanes = list[Lane]
+
+
+def pick(test: Term, x: Lane, y: Lane) -> Lane:
+    if test is TRUE or test is FALSE:
+        return x if test is TRUE else y
+    origin = ite(test, x.origin, y.origin) if x.origin and y.origin else None
+    return Lane(ite(test, x.bits, y.bits), ite(test, x.poison, y.poison), origin)
+
+
+def poison_like(lane: Lane) -> Lane:
+    return Lane(const(lane.bits.width, 0), TRUE, lane.origin and const(ORIGIN_BITS, 0))
+
+
+def any_poison(lanes: Sequence[Lane]) -> Term:
+    return or_(*[lane.poison for lane in lanes])
+
+
+def recut(lanes: Lanes, width: int, big_endian: bool) -> Lanes:
+    """The same bits as lanes of another width, as by a bitcast."""
+    old = lanes[0].bits.width
+    result = []
+    for start in range(0, old * len(lanes), width):
+        touched = range(start // old, (start + width - 1) // old + 1)
+        parts = []
+        for index in touched:
+            first, last = max(start - index * old, 0), min(start + width - index * old, old)
+            parts.append(extract(lanes[index].bits, old - last if big_endian else first, last - first))
+        poison = any_poison([lanes[index] for index in touched])
+        result.append(Lane(concat(parts if big_endian else parts[::-1]), poison))
+    return result
+
+
+def poison_mask(lane: Lane) -> Term:
+    return sext(lane.poison, lane.bits.width)
+
+
+def any_set(masks: Sequence[Term]) -> Term:
+    return or_(*[not_(is_zero(mask)) for mask in masks])
+
+
+class Shapes:
+    """How the values of each type divide into lanes."""
+
+    def __init__(self, layout: DataLayout | None) -> None:
+        self._layout = layout
+        self._scalars: dict[Type, list[Type]] = {}
+
+    @property
+    def layout(self) -> DataLayout:
+        if self._layout is None:
+            raise Undecided("the target's data layout is not known")
+        return self._layout
+
+    def size(self, type: Type) -> int:
+        if not self.layout.is_sized(type):
+            raise Undecided(f"the type {type} is not modelled")
+        return self.layout.size(type)
+
+    def width(self, scalar: Type) -> int:
+        return scalar.bits or self.layout.bits(scalar)
+
+    def scalars(self, type: Type) -> list[Type]:
+        """The type of each lane."""
+        found = self._scalars.get(type)
+        if found is None:
+            if isinstance(type, (IntType, FloatType, PointerType)) and type.bits <= MAX_BITS:
+                found = [type]
+            elif isinstance(type, StructType):
+                inner_lanes = (scalar for field in type.fields for scalar in self.scalars(field))
+                found = list(islice(inner_lanes, MAX_LANES + 1))
+            elif isinstance(type, SequenceType) and not type.text.startswith("<vscale"):
+                inner = self.scalars(type.element)
+                found = inner * min(type.count, MAX_LANES // max(len(inner), 1) + 1)
+            elif type.text == "void":
+                found = []
+            else:
+                raise Undecided(f"the type {type} is not modelled")
+            if len(found) > MAX_LANES:
+                raise Undecided(f"a value has more than {MAX_LANES} lanes")
+            self._scalars[type] = found
+        return found
+
+    def member(self, type: Type, indices: Sequence[int]) -> slice:
+        """The lanes that `extractvalue` takes."""
+        start = 0
+        for index in indices:
+            if isinstance(type, StructType):
+                start += sum(len(self.scalars(field)) for field in type.fields[:index])
+                type = type.fields[index]
+            else:
+                type = type.parts[0]
+                start += index * len(self.scalars(type))
+        return slice(start, start + len(self.scalars(type)))
+
+    def pieces(self, type: Type, offset: int = 0) -> list[tuple[int, Type]]:
+        """The scalars and vectors in a type, each with its byte offset."""
+        if not self.scalars(type):
+            return []
+        if isinstance(type, StructType):
+            places = zip(self.layout.field_offsets(type), type.fields, strict=True)
+            return [piece for at, field in places for piece in self.pieces(field, offset + at)]
+        if isinstance(type, SequenceType) and not type.lanes:
+            step, inner = self.size(type.element), self.pieces(type.element, offset)
+            return [(at + i * step, piece) for i in range(type.count) for at, piece in inner]
+        return [(offset, type)]

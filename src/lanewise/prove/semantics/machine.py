@@ -1,0 +1,179 @@
+"""The state of one side while it is run on terms, and what any instruction may do to it."""
+
+from __future__ import annotations
+
+import re
+from collections import Counter
+from collections.abc import Iterable
+
+from ...ir import Function, Instruction, PointerType, Type
+from ..terms.bits import and_, ne, plus, zext
+from ..terms.paths import Given, Path
+from ..terms.provenance import ORIGIN_BITS
+from ..terms.table import FALSE, FROZEN, TRUE, UNDEF, Substitution, Term, const, variable
+from .annotations import Annotation, named
+from .behaviour import Doubt, Event, Hazard, Run
+from .lanes import Lane, Lanes, pick
+from .world import Object, World
+
+State = dict[object, Lanes]
+"""What flows along an edge besides the PHIs. It is replaced, never changed."""
+EVENTS = "events"
+"""In the state: how many events there have been."""
+RUNNING = "running"
+"""In the state: whether every call so far has come back."""
+DECLARED_SCOPES = "declared scopes"
+"""In the state: a number that stands for the alias scopes that have been declared, in their order."""
+STAYS_POISON = "stays poison"
+"""A kind of choice that the source does best to leave at 0, unless the target has it too."""
+
+
+class Machine:
+    def __init__(self, world: World, function: Function) -> None:
+        self.world = world
+        self.shapes = world.shapes
+        self.function = function
+        self.module = function.module
+        self.reader = world.modules.readers[function is world.target]
+        self.header = self.reader.of_function(function)
+        self.run = Run()
+        self.path = Path()
+        self.state: State = {
+            EVENTS: [Lane(const(32, 0))],
+            RUNNING: [Lane(TRUE)],
+            DECLARED_SCOPES: [Lane(const(64, 0))],
+        }
+        self.instruction: Instruction | None = None
+        self.annotations: list[Annotation] = []
+        """Those of the instruction."""
+        self.modelled: set[Annotation] = set()
+        """Those of them whose whole meaning has been taken into account."""
+        self.inherited: set[Annotation] = set()
+        """Those of them that the header of its callee has."""
+        self.stage = 0
+        self.region = -1
+        """The innermost cut loop."""
+        self.null_is_valid = any(
+            each.value in ("", "true")
+            for each in named(self.header, "null_pointer_is_valid", '"null-pointer-is-valid"')
+        )
+        self.flushes_denormals = any(
+            "denormal" in each.name and not {"ieee", "float"}.issuperset(re.findall(r"[-\w]+", each.value))
+            for each in self.header
+        )
+        """In which way, and for which types, is left open. Both sides must have the same attributes."""
+        self.nan_sources: dict[Term, list[Term]] = {}
+        """The operands of each arithmetic result that may be a NaN."""
+        self._occurrences: Counter[object] = Counter()
+        self._given: tuple[Path | None, Given] = (None, Given())
+        self._zeroed = Substitution(UNDEF, lambda choice: const(choice.width, 0))
+
+    @property
+    def guard(self) -> Term:
+        """Whether control gets here."""
+        return self.guard_at(self.path, self.state)
+
+    @staticmethod
+    def guard_at(path: Path, state: State) -> Term:
+        return and_(path.guard, state[RUNNING][0].bits)
+
+    @property
+    def events(self) -> Term:
+        """How many there have been."""
+        return self.state[EVENTS][0].bits
+
+    def model(self, annotations: Iterable[Annotation]) -> list[Annotation]:
+        """The caller takes the whole meaning of these into account, so the two sides may differ in them."""
+        found = list(annotations)
+        self.modelled.update(found)
+        return found
+
+    def model_named(self, *names: str) -> list[Annotation]:
+        """As `model`, for those of the instruction that have one of these names."""
+        return self.model(named(self.annotations, *names)) if self.annotations else []
+
+    @property
+    def given(self) -> Given:
+        if self._given[0] is not self.path:
+            self._given = (self.path, Given(self.path.guard))
+        return self._given[1]
+
+    def place_object(self, key: object, name: str, kind: int, size: Term, align: int, space: int) -> Object:
+        return self.world.place_object(
+            key, name, kind, size, align, space, self.function is self.world.target
+        )
+
+    def set_state(self, key: object, term: Term) -> None:
+        self.state = {**self.state, key: [Lane(term)]}
+
+    def undefined_if(self, condition: Term, why: str) -> None:
+        if condition is not FALSE and (reached := and_(self.guard, condition)) is not FALSE:
+            self.run.hazards.append(Hazard(reached, self.instruction, why, self.stage))
+
+    def doubt(self, reason: str, condition: Term = TRUE) -> None:
+        """Note that from here on the model allows more than can happen."""
+        self.run.doubts.append(Doubt(and_(self.guard, condition), reason))
+
+    def occurrence(self, key: object) -> int:
+        self._occurrences[key] += 1
+        return self._occurrences[key]
+
+    def choose(self, kind: str, width: int, *about: Term, taint: int = FROZEN) -> Term:
+        """A free choice. The other side's choice about like terms has the same name, as a first guess."""
+        key = (kind, width, self.region, hash(tuple([term.shape for term in about])))
+        choice = variable((*key, self.occurrence(key)), width, taint)
+        self.run.choices[choice] = self.region
+        return choice
+
+    def any_lane(self, scalar: Type, taint: int, *about: Term) -> Lane:
+        """Any value but poison."""
+        return self._any_like(self.shapes.width(scalar), isinstance(scalar, PointerType), taint, about)
+
+    def _any_like(self, width: int, is_pointer: bool, taint: int, about: tuple[Term, ...]) -> Lane:
+        kind = "undef" if taint == UNDEF else "freeze"
+        origin = (
+            zext(self.choose(kind, ORIGIN_BITS - 1, *about, taint=taint), ORIGIN_BITS) if is_pointer else None
+        )
+        return Lane(self.choose(kind, width, *about, taint=taint), FALSE, origin)
+
+    def anew(self, lanes: Lanes, taint: int = UNDEF) -> Lanes:
+        """The lanes as another use sees them, with each undef chosen again."""
+        if not any(lane.taint & UNDEF for lane in lanes):
+            return lanes
+        again = self.chooser(taint)
+        return [_changed(lane, again) for lane in lanes]
+
+    def chooser(self, taint: int = UNDEF) -> Substitution:
+        kind = "undef" if taint == UNDEF else "freeze"
+        return Substitution(UNDEF, lambda choice: self.choose(kind, choice.width, taint=taint))
+
+    def freeze(self, lanes: Lanes) -> Lanes:
+        frozen = []
+        for lane in self.anew(lanes, FROZEN):
+            if lane.poison is not FALSE:
+                free = self._any_like(lane.bits.width, lane.origin is not None, FROZEN, (lane.bits,))
+                lane = pick(lane.poison, free, Lane(lane.bits, FALSE, lane.origin))
+            frozen.append(lane)
+        return frozen
+
+    def defined(self, lane: Lane, what: str, when: Term = TRUE) -> Lane:
+        """The one value of a lane that must be neither poison nor undef."""
+        self.undefined_if(and_(when, lane.poison), f"{what} is poison")
+        if not lane.taint & UNDEF:
+            return Lane(lane.bits, FALSE, lane.origin)
+        settled = _changed(Lane(lane.bits, FALSE, lane.origin), self._zeroed)
+        self.undefined_if(and_(when, ne(lane.bits, settled.bits)), f"{what} is undef")
+        return settled
+
+    def event(self, label: tuple[object, ...], arguments: Lanes, memory: Term | None) -> Term:
+        """Record something that the world sees, and return its index."""
+        assert self.instruction is not None
+        index = self.events
+        label = (*label, *[(lane.bits.width, lane.origin is None) for lane in arguments])
+        self.run.events.append(Event(self.guard, index, label, arguments, memory, self.instruction))
+        self.set_state(EVENTS, plus(index, 1))
+        return index
+
+
+def _changed(lane: Lane, change: Substitution) -> Lane:
+    return Lane(change(lane.bits), change(lane.poison), lane.origin and change(lane.origin))

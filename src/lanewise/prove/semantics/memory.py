@@ -1,0 +1,385 @@
+"""Objects and accesses to them.
+
+Each private alloca has contents of its own, addressed by offset, so its layout is no concern of the other
+side. All else lies in one memory addressed by number, in which any two pointers may meet.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence, Set
+from typing import NamedTuple
+
+from ...ir import Instruction, PointerType, Type
+from ..limits import Undecided
+from ..terms import bounds, contents
+from ..terms.bits import (
+    add,
+    and_,
+    concat,
+    eq,
+    is_zero,
+    ite,
+    linear,
+    not_,
+    ones,
+    or_,
+    plus,
+    sub,
+    upper_bound,
+    zext,
+)
+from ..terms.contents import PLANES, POISON, Byte
+from ..terms.provenance import ORIGIN_BITS, PRIVATE, SHARED_STACK, no_origin, origin_of_number
+from ..terms.table import FALSE, PLACEMENT, TRUE, UNDEF, Substitution, Term, apply, const, variable
+from .annotations import COPIES, Annotation
+from .behaviour import Touch
+from .encoding import decode, encode, is_padding
+from .escapes import Escapes
+from .lanes import Lane, Lanes, pick, poison_like
+from .machine import Machine
+from .world import Object, flat_address
+
+PUBLIC = "memory"
+STORED_UNDEF = "stored undef"
+_MAX_CASES = 64
+
+
+def region_of(home: Object | None) -> str:
+    return f"alloca {home.origin.value}" if home and home.is_private else PUBLIC
+
+
+class Place(NamedTuple):
+    """Where a pointer points when `condition` holds. `home` is None for an object known only by origin."""
+
+    condition: Term
+    origin: Term
+    address: Term
+    home: Object | None
+    space: int
+
+    @property
+    def region(self) -> str:
+        return region_of(self.home)
+
+    @property
+    def position(self) -> Term:
+        """In the contents of its region."""
+        if self.home and self.home.is_private:
+            return zext(sub(self.address, self.home.base), 64)
+        return flat_address(self.address, self.space)
+
+
+class Access(NamedTuple):
+    guard: Term
+    region: str
+    position: Term
+    size: Term
+    writes: bool = False
+    may_be_in_frame: bool = False
+    is_private: bool = False
+
+
+class Memory:
+    def __init__(self, machine: Machine, holds_undef: bool) -> None:
+        self.machine = machine
+        self.holds_undef = holds_undef
+        """Whether memory holds undef. If not, allocas start with any bytes, the same on both sides."""
+        self.regions: dict[str, Term] = {PUBLIC: contents.unknown_memory(PUBLIC)}
+        self.read_constant: Callable[[Object, Term], Byte | None] = lambda home, offset: None
+        self.accesses: list[Access] = []
+        """Those that the instruction has made."""
+        self.is_volatile = False
+        """Whether the access being made is volatile, so that its address need not be that of memory."""
+        self.unwanted: Set[tuple[int, int]] = frozenset()
+        """Loads sent to an alloca that may give poison instead, as the source's masked lanes do.
+
+        That only makes the target less defined, so it is sound for a proof but not for a counterexample.
+        """
+        self._escapes = Escapes(machine.function)
+        self.shares_frame = bool(
+            self._escapes.escaping
+            or machine.function.type.variadic
+            or any(each.name in COPIES for each in machine.header)
+        )
+        """Whether a pointer of unknown origin, or a callee, could get at the function's own stack frame."""
+
+    def allocate(self, alloca: Instruction, size: Term, align: int, space: int) -> Lane:
+        machine, private = self.machine, alloca not in self._escapes.escaping
+        is_named = private or alloca.ref in machine.world.alloca_names
+        key = (alloca.stem * is_named, size, align * private)
+        kind = PRIVATE if private else SHARED_STACK
+        home = machine.place_object((key, machine.occurrence(key)), alloca.ref, kind, size, align, space)
+        if not private:
+            home.sides += 1
+            if not is_named and machine.occurrence(("unnamed", size)) > 1:
+                machine.doubt("which escaping allocas correspond is not known")
+        marked = alloca in self._escapes.marked
+        home.has_lifetime |= marked
+        if marked:
+            machine.set_state(home.origin, FALSE)
+        self._clear(Place(TRUE, home.origin, home.base, home, space), "dead" if marked else "fresh")
+        return home.pointer
+
+    def mark_lifetime(self, pointer: Lane, space: int, starts: bool) -> None:
+        machine = self.machine
+        if pointer.poison is TRUE or pointer.bits.taint & UNDEF:
+            return
+        for place in self.places(pointer, space):
+            home = place.home
+            if home is None or not home.is_on_stack or place.address is not home.base:
+                raise Undecided("a lifetime marker on something other than a whole alloca is not modelled")
+            machine.set_state(home.origin, ite(place.condition, const(1, starts), self.alive(home)))
+            if starts or not home.is_private:
+                self._clear(place, "fresh" if starts else "dead")
+
+    def _clear(self, place: Place, state: str) -> None:
+        assert place.home is not None
+        region, guard = place.region, and_(self.machine.path.guard, place.condition)
+        if region == PUBLIC:
+            junk = contents.unknown_memory(f"?the contents of a {state} alloca whose address escapes")
+            size, start = zext(place.home.size, 64), place.position
+            self.regions[region] = contents.copy(self.regions[region], guard, start, size, junk, start)
+        else:
+            junk = contents.blank() if self.holds_undef else contents.unknown_memory(region)
+            before = self.regions.get(region, junk)
+            self.regions[region] = junk if before is junk else contents.replace(before, guard, junk)
+
+    def alive(self, home: Object) -> Term:
+        found = self.machine.state.get(home.origin)
+        return found[0].bits if found else TRUE
+
+    def places(self, pointer: Lane, space: int, when: Term = TRUE) -> list[Place]:
+        """Split a pointer over the known objects that it may point into."""
+        assert pointer.origin is not None
+        found, pending = [], [(when, pointer.origin, pointer.bits)]
+        while pending:
+            condition, origin, address = pending.pop()
+            if condition is FALSE:
+                continue
+            if origin.op == "ite" and _has_known_case(origin):
+                test = origin.args[0]
+                pending.append((and_(condition, not_(test)), origin.args[2], _case(address, test, 2)))
+                pending.append((and_(condition, test), origin.args[1], _case(address, test, 1)))
+            else:
+                home = self.machine.world.objects.get(origin.value)
+                found.append(
+                    Place(condition, origin, address, home if home and home.space == space else None, space)
+                )
+            if len(found) + len(pending) > _MAX_CASES:
+                raise Undecided("a pointer may point into too many objects")
+        return found
+
+    def pointer_from(self, address: Term) -> Lane:
+        """The pointer that `inttoptr` makes."""
+        if not address.taint & PLACEMENT:
+            return Lane(address, FALSE, origin_of_number(address))
+        for home in self.machine.world.objects.values():
+            if home.is_private and home.base.width == address.width:
+                offset = sub(address, home.base)
+                if address.op == home.base.op == "concat" and address.args[0] is home.base.args[0]:
+                    offset = zext(concat(address.args[1:]), address.width)
+                if upper_bound(offset, 6) <= home.size.value:
+                    return Lane(add(home.base, offset), FALSE, home.origin)
+        raise Undecided("a pointer made from the address of an alloca may be outside it")
+
+    def holds(self, place: Place, size: Term, offset: int = 0) -> Term:
+        """Whether `size` bytes at an offset from a place are in its object."""
+        home, address = place.home, plus(place.address, offset)
+        if home is None and place.origin.value in (0, no_origin().value):
+            return and_(is_zero(address), is_zero(size))
+        known = FALSE if home is None else bounds.within(sub(address, home.base), size, home.size)
+        if known is TRUE or (home and not home.is_open):
+            return known
+        null_is_valid = self.machine.null_is_valid or place.space != 0
+        return or_(known, bounds.inside(place.origin, address, size, place.space, null_is_valid))
+
+    def in_bounds(self, pointer: Lane, space: int, offset: int, size: int) -> Term:
+        extent = const(pointer.bits.width, size)
+        return or_(*[and_(p.condition, self.holds(p, extent, offset)) for p in self.places(pointer, space)])
+
+    def access(
+        self, pointer: Lane, space: int, size: Term | int, align: int, writes: bool, when: Term = TRUE
+    ) -> list[Place]:
+        """Check an access that is made if `when` holds."""
+        machine, width = self.machine, pointer.bits.width
+        if width > 64 or width != machine.shapes.layout.index_bits(space):
+            raise Undecided(f"pointers of address space {space} are not modelled")
+        pointer = machine.defined(pointer, "the address", when)
+        extent = const(width, size) if isinstance(size, int) else zext(size, width)
+        verb = "writes" if writes else "reads"
+        places = self.places(pointer, space, when)
+        for place in places:
+            condition, home = place.condition, place.home
+            if home or not self.is_volatile:
+                outside = not_(self.holds(place, extent))
+                machine.undefined_if(and_(condition, outside), f"it {verb} out of bounds")
+                machine.undefined_if(
+                    and_(condition, self.is_freed(place)), f"it {verb} an object that was freed"
+                )
+            self.require_alignment(place.address, align, condition)
+            if home and writes and home.is_constant:
+                machine.undefined_if(condition, "it writes to a constant")
+            if writes:
+                machine.undefined_if(and_(condition, self._is_dead(place)), "it writes to a dead alloca")
+            self._note_access(place, zext(extent, 64), writes)
+        return places
+
+    def _is_dead(self, place: Place) -> Term:
+        homes = [place.home] if place.home else self.machine.world.shared_allocas
+        return or_(*[and_(eq(place.origin, each.origin), not_(self.alive(each))) for each in homes])
+
+    def is_freed(self, place: Place) -> Term:
+        events = self.machine.events
+        return FALSE if place.home or events.value == 0 else not_(apply("alive", 1, events, place.origin))
+
+    def require_alignment(self, address: Term, align: int, when: Term) -> None:
+        misaligned = and_(when, not_(bounds.aligned(address, align)))
+        self.machine.undefined_if(misaligned, f"the address is not aligned to {align}")
+
+    def _note_access(self, place: Place, size: Term, writes: bool) -> None:
+        machine, home, position = self.machine, place.home, place.position
+        assert machine.instruction is not None
+        guard = and_(machine.guard, place.condition)
+        in_frame = home.is_on_stack if home else self.shares_frame
+        self.accesses.append(
+            Access(guard, place.region, position, size, writes, in_frame, place.region != PUBLIC)
+        )
+        if home and (home.is_on_stack or home.is_constant):
+            return
+        if writes:
+            machine.run.touches.append(Touch((None, PUBLIC), guard, position, size, machine.instruction))
+        if machine.world.unaliased:
+            # Under `noalias`, it matters which pointer a byte is reached through.
+            guard = and_(guard, eq(place.origin, variable("probe of the origin", ORIGIN_BITS)))
+            label = Annotation("noalias"), PUBLIC
+            machine.run.touches.append(Touch(label, guard, position, size, machine.instruction))
+
+    def read(self, places: list[Place], count: int, origins: bool = False) -> list[Byte]:
+        """Bytes as one use sees them. Their origins are read only if asked for."""
+        result: list[Byte] = []
+        for place in reversed(places):
+            found = self._read_place(place, count, origins)
+            result = [
+                Byte(*map(ite, [place.condition] * 3, x, y)) for x, y in zip(found, result, strict=False)
+            ] or found
+        if any(plane.taint & UNDEF for byte in result for plane in byte):
+            again = self.machine.chooser()
+            result = [Byte(*map(again, byte)) for byte in result]
+        return result or [Byte(const(8, 0), const(8, 0), no_origin())] * count
+
+    def _read_place(self, place: Place, count: int, origins: bool) -> list[Byte]:
+        machine, home, start = self.machine, place.home, place.position
+        given = machine.given
+        stored = self.regions.get(place.region, contents.blank())
+        dead = not_(self.alive(home)) if home else FALSE
+        found = []
+        for at in range(count):
+            byte = None
+            if home and home.is_constant:
+                byte = self.read_constant(home, plus(sub(place.address, home.base), at))
+            if byte is None:
+                position = plus(start, at)
+                fully = self.holds_undef and place.region != PUBLIC
+                unwritten = machine.choose("blank", 8, position, taint=UNDEF) if fully else None
+                planes = contents.read(stored, position, PLANES[: 2 + origins], given, fully, unwritten)
+                byte = Byte(planes[0], planes[1], planes[2] if origins else no_origin())
+            found.append(byte if dead is FALSE else byte._replace(poison=ite(dead, ones(8), byte.poison)))
+        return found
+
+    def _settled(self, data: Sequence[Byte], place: Place) -> list[Byte]:
+        """Bytes with their undef chosen once, at the store."""
+        kept, choose = [], self.machine.choose
+        where = place.position
+        settle = Substitution(UNDEF, lambda choice: choose(STORED_UNDEF, choice.width, where))
+        for at, byte in enumerate(data):
+            where = plus(place.position, at)
+            kept.append(Byte(*map(settle, byte)))
+        return kept
+
+    def write(self, places: list[Place], data: Sequence[Byte]) -> None:
+        if places and not self.holds_undef and any(plane.taint & UNDEF for byte in data for plane in byte):
+            data = self._settled(data, min(places, key=lambda place: place.region != PUBLIC))
+        for place in places:
+            guard, start = and_(self.machine.path.guard, place.condition), place.position
+            stored = self.regions.get(place.region, contents.blank())
+            for at, byte in enumerate(data):
+                stored = contents.write(stored, guard, plus(start, at), byte)
+            self.regions[place.region] = stored
+
+    def copy(self, places: list[Place], size: Term, source: Term, start: Term, when: Term = TRUE) -> None:
+        """Write a run of any length from other contents."""
+        for place in places:
+            guard = and_(self.machine.path.guard, place.condition, when)
+            stored = self.regions.get(place.region, contents.blank())
+            self.regions[place.region] = contents.copy(stored, guard, place.position, size, source, start)
+
+    def forget(self, region: str, name: str, *args: Term) -> None:
+        """Let unknown code write anything to a region."""
+        after = contents.unknown_memory(name, *args)
+        self.regions[region] = contents.replace(self.regions[region], self.machine.path.guard, after)
+
+    def load(self, pointer: Lane, space: int, type: Type, align: int, when: Term = TRUE) -> Lanes:
+        shapes = self.machine.shapes
+        scalars, size = shapes.scalars(type), shapes.layout.store_size(type)
+        places = self.access(pointer, space, size, align, False, when) if size else []
+        origins = any(isinstance(scalar, PointerType) for scalar in scalars)
+        cases = []
+        for data in [self.read([place], size, origins) for place in places] or [self.read([], size)]:
+            cases.append(
+                [lane for at, piece in shapes.pieces(type) for lane in decode(self.machine, data, at, piece)]
+            )
+        if len(places) == 2 and len(scalars) == 1:
+            for at, place in enumerate(places):
+                is_unwanted = (place.condition.shape, cases[at][0].bits.shape) in self.unwanted
+                if is_unwanted and place.region == PUBLIC != places[1 - at].region:
+                    return [pick(place.condition, cases[at][0], poison_like(cases[at][0]))]
+        lanes = cases.pop()
+        for place, case in reversed(list(zip(places, cases, strict=False))):
+            lanes = [pick(place.condition, x, y) for x, y in zip(case, lanes, strict=True)]
+        return lanes
+
+    def store(
+        self, pointer: Lane, space: int, type: Type, lanes: Lanes, align: int, when: Term = TRUE
+    ) -> None:
+        size = self.machine.shapes.layout.store_size(type)
+        if size:
+            places, data = (
+                self.access(pointer, space, size, align, True, when),
+                encode(self.machine, lanes, type),
+            )
+            for place in places if type.parts and not type.lanes else ():
+                for at, byte in enumerate(data):
+                    if is_padding(byte.bits):
+                        position = plus(place.position, at)
+                        (old,) = contents.read(
+                            self.regions.get(place.region, contents.blank()), position, [POISON]
+                        )
+                        self.machine.doubt("poison under padding is not modelled", not_(is_zero(old)))
+            self.write(places, data)
+
+
+def space_of(type: Type) -> int:
+    scalar = type.scalar
+    if not isinstance(scalar, PointerType):
+        raise Undecided(f"{type} is used as a pointer")
+    return scalar.address_space
+
+
+def _has_known_case(origin: Term) -> bool:
+    seen, pending = set(), [origin]
+    while pending:
+        term = pending.pop()
+        if term.value >= 0:
+            return True
+        if term.op == "ite" and term not in seen:
+            seen.add(term)
+            pending += term.args[1:]
+    return False
+
+
+def _case(address: Term, test: Term, arm: int) -> Term:
+    """An address where `test` is known: true for arm 1, false for arm 2."""
+    if address.op == "sum":
+        parts = [_case(part, test, arm) if part.op == "ite" else part for part in address.args]
+        return linear(address.width, zip(parts, address.detail[0], strict=True), address.detail[1])
+    return address.args[arm] if address.op == "ite" and address.args[0] is test else address

@@ -1,0 +1,231 @@
+"""What the two sides of a proof share: the arguments, and the objects whose address and size are known."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from itertools import combinations
+
+from ...ir import Function, PointerType, Type
+from ..limits import Undecided
+from ..terms.bits import add, and_, concat, eq, is_zero, ne, not_, or_, sub, ule, ult, zext
+from ..terms.bounds import aligned, limits
+from ..terms.provenance import ORIGIN_BITS, PRIVATE, SHARED_STACK
+from ..terms.table import FALSE, PLACEMENT, TRUE, Term, apply, const, variable, walk
+from .annotations import named
+from .behaviour import Doubt
+from .lanes import Lane, Lanes, Shapes
+from .pair import ModulePair
+from .signatures import regroup
+
+_MAX_OBJECTS = 48
+
+
+@dataclass
+class Object:
+    """A global, a function or an alloca."""
+
+    name: str
+    origin: Term
+    base: Term
+    size: Term
+    align: int
+    space: int
+    is_open: bool = False
+    """Whether it may be larger, as a global defined elsewhere may."""
+    is_constant: bool = False
+    is_code: bool = False
+    is_unnamed: bool = False
+    """Whether its address means nothing, so that a constant may be merged with another."""
+    is_local: bool = False
+    """Whether it is a global that only its module can name, so that an optimiser sees all its uses."""
+    has_lifetime: bool = False
+    """Whether markers limit its life, so that another alloca may have its place."""
+    sides: int = 0
+    """Of an alloca whose address escapes: how many of the two functions have it."""
+
+    @property
+    def is_private(self) -> bool:
+        return self.origin.value >= PRIVATE
+
+    @property
+    def is_on_stack(self) -> bool:
+        return self.origin.value >= SHARED_STACK
+
+    def may_merge_with(self, other: Object) -> bool:
+        is_alike = (self.is_constant and other.is_constant) or (self.is_code and other.is_code)
+        return is_alike and (self.is_unnamed or other.is_unnamed)
+
+    @property
+    def pointer(self) -> Lane:
+        return Lane(self.base, FALSE, self.origin)
+
+
+class World:
+    def __init__(self, before: Function, after: Function, modules: ModulePair | None = None) -> None:
+        self.shapes = Shapes(before.module.layout)
+        dialects = before.module.dialect, after.module.dialect
+        self.shuffles_make_poison = any(dialect.shuffles_make_poison for dialect in dialects)
+        self.has_freeze = any(dialect.has_freeze for dialect in dialects)
+        self.source = before
+        self.target = after
+        names = [{i.ref for i in each.instructions if i.opcode == "alloca"} for each in (before, after)]
+        self.alloca_names = {ref for ref in names[0] & names[1] if not ref[1:].isdigit()}
+        self.counted: list[Term] = []
+        """The mask lanes on which the addresses of other lanes depend."""
+        self.modules = modules or ModulePair(before.module, after.module)
+        self.objects: dict[int, Object] = {}
+        """By origin."""
+        self._named: dict[object, Object] = {}
+        self.arguments = [self._argument(index, each.type) for index, each in enumerate(before.arguments)]
+        self.unaliased = {
+            lanes[0].origin
+            for function, reader in zip((before, after), self.modules.readers, strict=True)
+            for at, lanes in enumerate(regroup(self.shapes, self.arguments, function), 1)
+            if lanes and named(reader.of_function(function), "noalias", position=at)
+        }
+        """The origins of `noalias` arguments."""
+        self.has_alias_metadata = False
+        self.unwanted: set[tuple[int, int]] = set()
+        """The shapes of the test and the value of each masked lane that is poison when it is off."""
+
+    def _argument(self, index: int, type: Type) -> Lanes:
+        lanes = []
+        for at, scalar in enumerate(self.shapes.scalars(type)):
+            name, origin = f"argument {index}.{at}", None
+            if isinstance(scalar, PointerType):
+                origin = zext(variable(f"{name} (origin)", ORIGIN_BITS - 2), ORIGIN_BITS)
+            lanes.append(
+                Lane(variable(name, self.shapes.width(scalar)), variable(f"{name} (poison)", 1), origin)
+            )
+        return lanes
+
+    def outside_value(self, name: str, type: Type, *args: Term, taint: int = 0) -> Lanes:
+        """A value that the function is handed, which depends on `args` alone."""
+        lanes = []
+        for at, scalar in enumerate(self.shapes.scalars(type)):
+            label, origin = f"{name} [{at}]", None
+            if isinstance(scalar, PointerType):
+                origin = zext(apply(f"{label} (origin)", ORIGIN_BITS - 1, *args, taint=taint), ORIGIN_BITS)
+            bits = apply(label, self.shapes.width(scalar), *args, taint=taint)
+            lanes.append(Lane(bits, apply(f"{label} (poison)", 1, *args, taint=taint), origin))
+        return lanes
+
+    def place_object(
+        self, key: object, name: str, kind: int, size: Term, align: int, space: int, is_target: bool
+    ) -> Object:
+        """The object that both sides know by `key`. `kind` is 0, SHARED_STACK or PRIVATE."""
+        found = self._named.get(key)
+        if found is None:
+            number = kind + len(self._named) + 1
+            zeros = align.bit_length() - 1
+            if len(self._named) + 2 >= SHARED_STACK or zeros >= size.width:
+                raise Undecided("the function has too many objects, or one that is too aligned")
+            high = variable(f"address of {number}", size.width - zeros, PLACEMENT if kind == PRIVATE else 0)
+            base = concat([high, const(zeros, 0)]) if zeros else high
+            found = Object(name, const(ORIGIN_BITS, number), base, size, align, space)
+            self._named[key] = self.objects[number] = found
+        elif found.size is not size or found.space != space:
+            raise Undecided(f"{name} has another size after the rewrite")
+        elif is_target and align < found.align:
+            raise Undecided(f"{name} is less aligned after the rewrite")
+        elif is_target:
+            found.align = align
+        return found
+
+    def layout_rules(self, roots: list[Term]) -> tuple[list[Term], list[Doubt]]:
+        """For the objects that `roots` speak of: what always holds, and what a counterexample must avoid."""
+        terms = walk(roots)
+        present = set(terms)
+        known = [each for each in self.objects.values() if (each.base.args or [each.base])[0] in present]
+        places = {(t.args[0], t.args[1].width, t.detail[0]): None for t in terms if t.op == "inside"}
+        doubts = [
+            Doubt(not_(term), "whether a call frees an object is not modelled")
+            for term in terms
+            if term.op == "apply" and term.detail == "alive"
+        ]
+        doubts += [
+            Doubt(ne(term, const(64, 0)), "how address spaces overlap is not modelled")
+            for term in terms
+            if term.op == "var" and str(term.detail).startswith("address space")
+        ]
+        if any(each.sides == 1 for each in self.objects.values()):
+            doubts.append(Doubt(TRUE, "an alloca whose address escapes has no counterpart of its size"))
+        if len(known) + len(places) > _MAX_OBJECTS:
+            return [], [Doubt(TRUE, "the function uses too many objects to look for a counterexample")]
+        facts = []
+        for each in known:
+            facts.append(ule(each.base, add(each.base, each.size)))
+            facts.append(aligned(each.base, each.align))
+            if each.space == 0:
+                facts.append(not_(is_zero(each.base)))
+        for one, other in combinations(known, 2):
+            if one.space == other.space:
+                apart = _apart(_extent(one), _extent(other))
+                if one.has_lifetime and other.has_lifetime:
+                    doubts.append(Doubt(not_(apart), "allocas with lifetime markers may share an address"))
+                elif one.may_merge_with(other):
+                    doubts.append(Doubt(not_(apart), "unnamed_addr globals may share an address"))
+                else:
+                    facts.append(apart)
+        for origin, width, space in places:
+            start, end = limits(origin, width, space)
+            for each in known:
+                if each.space == space and not each.is_open:
+                    same = eq(origin, each.origin)
+                    facts.append(or_(same, _apart((start, end), _extent(each))))
+                    facts.append(
+                        or_(not_(same), and_(eq(start, each.base), eq(end, add(each.base, each.size))))
+                    )
+        return facts, doubts + self._aliasing_doubts(list(places), known)
+
+    def _aliasing_doubts(self, places: list[tuple[Term, int, int]], known: list[Object]) -> list[Doubt]:
+        doubts = []
+        for origin, width, space in places:
+            start, end = limits(origin, width, space)
+            unreal = [ule(const(ORIGIN_BITS, SHARED_STACK), origin)]
+            for each in known:
+                same = eq(origin, each.origin)
+                if each.is_constant or each.is_local or origin in self.unaliased or self.has_alias_metadata:
+                    unreal.append(same if origin.value < 0 else FALSE)
+                if each.is_open and each.space == space:
+                    unreal.append(and_(same, or_(ne(start, each.base), ne(end, add(each.base, each.size)))))
+                    unreal.append(and_(not_(same), not_(_apart((start, end), _extent(each)))))
+            doubts.append(
+                Doubt(or_(*unreal), "which globals and allocas a pointer may reach is not modelled")
+            )
+        for one, other in combinations(places, 2):
+            overlap = not_(_apart(_flat_limits(*one), _flat_limits(*other)))
+            if self.has_alias_metadata or not self.unaliased.isdisjoint((one[0], other[0])):
+                doubts.append(Doubt(overlap, "noalias and alias metadata are not modelled"))
+            else:
+                doubts.append(Doubt(and_(ne(one[0], other[0]), overlap), "freed objects are not modelled"))
+        return doubts
+
+    @property
+    def shared_allocas(self) -> list[Object]:
+        """Those whose address escapes."""
+        return [each for each in self.objects.values() if each.is_on_stack and not each.is_private]
+
+    def on_stack(self, address: Term) -> Term:
+        """Whether an address in the memory that the world sees belongs to an alloca."""
+        shared = self.shared_allocas
+        return or_(*[ult(sub(address, flat_address(e.base, e.space)), zext(e.size, 64)) for e in shared])
+
+
+def flat_address(address: Term, space: int) -> Term:
+    """All address spaces lie in one memory, each at an unknown place, since they may overlap."""
+    wide = zext(address, 64)
+    return add(wide, variable(f"address space {space}", 64)) if space else wide
+
+
+def _flat_limits(origin: Term, width: int, space: int) -> tuple[Term, Term]:
+    start, end = limits(origin, width, space)
+    return flat_address(start, space), flat_address(end, space)
+
+
+def _extent(each: Object) -> tuple[Term, Term]:
+    return each.base, add(each.base, each.size)
+
+
+def _apart(one: tuple[Term, Term], other: tuple[Term, Term]) -> Term:
+    return or_(ule(one[1], other[0]), ule(other[1], one[0]))

@@ -1,0 +1,1 @@
+"""Bit-vector terms, their values, and the solver. Nothing here knows an instruction."""

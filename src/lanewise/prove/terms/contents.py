@@ -1,0 +1,183 @@
+"""The contents of memory as terms: a chain of guarded writes that ends in an unknown memory.
+
+A read skips the writes that are a constant distance away, and otherwise stays a term of its own. Two
+sides that write the same bytes in the same order therefore read the same terms, whatever may alias.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from ..limits import check_limits
+from .bits import add, and_, concat, eq, extract, ite, sext, split_offset, sub, ult
+from .paths import Given
+from .provenance import ORIGIN_BITS, no_origin
+from .table import BUILDERS, EXPANDERS, FALSE, FOLDERS, TRUE, Term, apply, const, make, unknown
+
+PLANES = BITS, POISON, ORIGIN = 0, 1, 2
+"""The planes of memory."""
+DEFINED = "defined "
+"""Starts the name of an unknown memory that holds no poison."""
+CHANGES = ("write", "copy", "replace")
+
+
+class Byte(NamedTuple):
+    """`poison` has a bit for each bit, since the lanes of a packed vector share bytes."""
+
+    bits: Term
+    poison: Term
+    origin: Term
+
+
+def unknown_memory(name: str, *args: Term) -> Term:
+    """Contents that depend on `args` alone. If the name starts with `?`, they are not modelled."""
+    return make("memory", 0, args, name)
+
+
+def uniform(byte: Byte) -> Term:
+    return make("uniform", 0, tuple(byte))
+
+
+def blank() -> Term:
+    """Memory that was never written. `Memory` turns its bits into undef."""
+    return make("blank", 0)
+
+
+def write(before: Term, guard: Term, address: Term, byte: Byte) -> Term:
+    return before if guard is FALSE else make("write", 0, (before, guard, address, *byte))
+
+
+def copy(before: Term, guard: Term, address: Term, size: Term, source: Term, start: Term) -> Term:
+    """`size` bytes at `address` come from the contents `source`, from `start` on."""
+    return before if guard is FALSE else make("copy", 0, (before, guard, address, size, source, start))
+
+
+def replace(before: Term, guard: Term, after: Term) -> Term:
+    if guard.value >= 0:
+        return after if guard is TRUE else before
+    return make("replace", 0, (before, guard, after))
+
+
+def read(
+    contents: Term,
+    address: Term,
+    planes: Sequence[int],
+    given: Given | None = None,
+    fully: bool = False,
+    unwritten: Term | None = None,
+) -> list[Term]:
+    """Some planes of one byte.
+
+    With `fully`, no `read` term is made. `unwritten` stands for the bits of blank memory.
+    """
+    check_limits()
+    base, offset = split_offset(address)
+    layers: list[tuple[Term, list[Term]]] = []
+    while (op := contents.op) in CHANGES:
+        args = contents.args
+        if op == "write":
+            other_base, other_offset = split_offset(args[2])
+            if other_offset != offset and other_base == base:
+                contents = args[0]
+                continue
+        hit = given.reduce(args[1]) if given else args[1]
+        if hit is FALSE:
+            contents = args[0]
+            continue
+        if op == "write":
+            if other_base != base:
+                if not fully:
+                    break
+                hit = and_(hit, eq(args[2], address))
+            found = [args[3 + plane] for plane in planes]
+        elif op == "copy":
+            distance = sub(address, args[2])
+            within = ult(distance, args[3])
+            if within.value < 0 and not fully:
+                break
+            hit = and_(hit, within)
+            found = (
+                [] if hit is FALSE else read(args[4], add(args[5], distance), planes, given, fully, unwritten)
+            )
+        elif hit is TRUE or fully:
+            found = read(args[2], address, planes, given, fully, unwritten)
+        else:
+            break
+        if hit is TRUE:
+            return _layered(layers, found)
+        if hit is not FALSE:
+            layers.append((hit, found))
+        contents = args[0]
+    return _layered(layers, [_bottom(contents, address, plane, unwritten) for plane in planes])
+
+
+def _bottom(contents: Term, address: Term, plane: int, unwritten: Term | None) -> Term:
+    if contents.op == "memory":
+        return _unknown_byte(contents, address, plane)
+    if contents.op == "uniform":
+        return contents.args[plane]
+    if contents.op == "blank":
+        return (unwritten or unknown("uninitialised memory", 8, address), const(8, 0), no_origin())[plane]
+    return make("read", ORIGIN_BITS if plane == ORIGIN else 8, (contents, address), plane)
+
+
+def _layered(layers: list[tuple[Term, list[Term]]], bottom: list[Term]) -> list[Term]:
+    for hit, found in reversed(layers):
+        bottom = [ite(hit, x, y) for x, y in zip(found, bottom, strict=True)]
+    return bottom
+
+
+def _unknown_byte(memory: Term, address: Term, plane: int) -> Term:
+    name = memory.detail + ("", " (poison)", " (origin)")[plane]
+    width = (8, 1, ORIGIN_BITS - 1)[plane]
+    if plane == POISON and name.startswith(DEFINED):
+        return const(8, 0)
+    args = (*memory.args, address)
+    found = unknown(name[1:], width, *args) if name[0] == "?" else apply(name, width, *args)
+    # A byte that the function did not write is poison as a whole or not at all.
+    return concat([FALSE, found]) if plane == ORIGIN else sext(found, 8)
+
+
+def changes(contents: Term, given: Given) -> tuple[list[Term], Term]:
+    """The changes that may have happened, in order, since all was surely replaced; and what was before."""
+    found: list[Term] = []
+    while contents.op in CHANGES:
+        hit = given.reduce(contents.args[1])
+        if hit is TRUE and contents.op == "replace":
+            return found[::-1], contents.args[2]
+        if hit is not FALSE:
+            found.append(contents)
+        contents = contents.args[0]
+    return found[::-1], contents
+
+
+def digest(contents: Term) -> Term:
+    """A number that is equal for equal contents."""
+    return make("digest", 64, (contents,))
+
+
+def look_up(table: bytes, index: Term) -> Term:
+    """A byte of a constant; 0 past its end."""
+    if index.value >= 0:
+        return const(8, table[index.value] if index.value < len(table) else 0)
+    return make("table", 8, (index,), table)
+
+
+def _expand_table(term: Term, args: list[Term]) -> Term:
+    table, index = term.detail, args[0]
+    level = [const(8, byte) for byte in table]
+    for bit in range((len(table) - 1).bit_length()):
+        test = extract(index, bit, 1)
+        level = [ite(test, level[min(at + 1, len(level) - 1)], level[at]) for at in range(0, len(level), 2)]
+    return ite(ult(index, const(index.width, len(table))), level[0], const(8, 0))
+
+
+BUILDERS["read"] = lambda term, args: read(args[0], args[1], [term.detail])[0]
+BUILDERS["table"] = lambda term, args: look_up(term.detail, args[0])
+FOLDERS["table"] = lambda term, values: term.detail[values[0]] if values[0] < len(term.detail) else 0
+EXPANDERS["read"] = lambda term, args: read(args[0], args[1], [term.detail], fully=True)[0]
+EXPANDERS["table"] = _expand_table
+EXPANDERS["digest"] = lambda term, args: unknown(
+    "what a function reads from memory", 64, const(32, args[0].number)
+)

@@ -1,0 +1,141 @@
+"""Ask whether a formula can hold, the cheap ways first. Every model is checked by evaluating the formula."""
+
+from __future__ import annotations
+
+from collections import deque
+from random import Random
+
+from ..limits import OutOfTime, Undecided, time_left
+from . import solver
+from .ieee import FORMATS
+from .model import Expansion, Model
+from .table import CHOICE, FALSE, TRUE, Term, apply, rebuild, variable, walk
+
+_HARD = frozenset(("float", "mul", "udiv", "urem", "sdiv", "srem"))
+_SAMPLED_TERMS = 40_000
+_FORMATS_BY_WIDTH = {form.width: form for name, form in FORMATS.items() if name != "bfloat"}
+
+
+def is_poison_flag(leaf: Term) -> bool:
+    return isinstance(leaf.detail, str) and leaf.detail.endswith("(poison)")
+
+
+def random_bits(random: Random, width: int) -> int:
+    """Biased towards where integers and floats behave unusually."""
+    kind, form = random.randrange(8), _FORMATS_BY_WIDTH.get(width)
+    if kind == 0:
+        return random.choice((0, 0, 1, -1, 1 << width - 1, (1 << width - 1) - 1))
+    if kind == 1:
+        return random.randrange(-4, width + 2)
+    if kind == 2 and form:
+        return random.choice((form.infinity, form.nan, form.encode(1), 0)) | form.sign * random.getrandbits(1)
+    if kind in (3, 4) and form:
+        return form.encode(random.randrange(-40, 40)) ^ random.getrandbits(form.fraction) * (kind == 4)
+    return random.getrandbits(width)
+
+
+class Queries:
+    def __init__(self) -> None:
+        self.expand = Expansion()
+        self._random = Random(0)
+        self._refuted: set[object] = set()
+        self._unrefuted: set[object] = set()
+
+    def roughly_refutes(self, formula: Term, size: int) -> bool:
+        """Whether a formula is false whatever its deeper parts, floats and memory reads are."""
+        rough = self.expand(_outline(formula, size))
+        key = _canonical(rough)
+        if rough is FALSE or key in self._refuted:
+            return True
+        if rough is TRUE or key in self._unrefuted:
+            return False
+        try:
+            holds = solver.solve(rough, Model(self.expand), min(1.0, time_left() / 8), exact_floats=False)
+        except OutOfTime:
+            holds = True
+        (self._unrefuted if holds else self._refuted).add(key)
+        return not holds
+
+    def satisfy(self, formula: Term, seconds: float) -> Model | None:
+        """A model, or None if there is none. It raises Undecided."""
+        plain, model = self.expand(formula), Model(self.expand)
+        if plain.value >= 0:
+            return model if plain is TRUE else None
+        terms, stop = walk([plain]), time_left() - seconds
+        key, operators = _canonical(plain), {term.op for term in terms}
+        if key in self._refuted:
+            return None
+        if not _HARD.isdisjoint(operators) and (found := self._sample(plain, len(terms), {})):
+            return found
+        for exact_floats in (False, True) if "float" in operators else (False,):
+            model = Model(self.expand)
+            if not solver.solve(plain, model, time_left() - stop, exact_floats):
+                self._refuted.add(key)
+                return None
+            if model[plain]:
+                return model
+            operands = set(walk([term for term in terms if term.op == "float"]))
+            steering = set(walk([arg for term in terms if term.op == "apply" for arg in term.args]))
+            varied = {
+                model.key(t, [model[a] for a in t.args])
+                for t in operands - steering
+                if t.op in ("var", "apply")
+            }
+            kept = {key: value for key, value in model.leaves.items() if key not in varied}
+            if found := self._sample(plain, len(terms), kept):
+                return found
+        raise Undecided("the remainder of floats is not modelled")
+
+    def _sample(self, formula: Term, size: int, kept: dict[object, int]) -> Model | None:
+        for _ in range(min(48, _SAMPLED_TERMS // size + 2)):
+            model = self.random_model(choices=True)
+            model.leaves.update(kept)
+            if model[formula]:
+                return model
+        return None
+
+    def random_model(self, choices: bool, expand: Expansion | None = None) -> Model:
+        """No input is poison in it. Without `choices`, every choice is 0."""
+
+        def default(leaf: Term) -> int:
+            if is_poison_flag(leaf) or (leaf.op == "var" and leaf.taint & CHOICE and not choices):
+                return 0
+            return random_bits(self._random, leaf.width)
+
+        return Model(expand or self.expand, default)
+
+
+def _outline(formula: Term, size: int) -> Term:
+    """The `size` terms nearest the root, with a variable for each below them."""
+    near, pending = {formula}, deque([formula])
+    while pending and len(near) < size:
+        for arg in pending.popleft().args:
+            if arg.width and arg not in near:
+                near.add(arg)
+                pending.append(arg)
+    cut = {term for term in pending if term.args}
+    done = {term: variable(("cut", term.number), term.width) for term in sorted(cut, key=lambda t: t.number)}
+    for term in walk([formula], lambda term: term.width and term not in cut):
+        if term.op in ("read", "digest"):
+            name, address = f"{term.op} {term.args[0].number} {term.detail}", term.args[1:]
+            done[term] = apply(name, term.width, *[done[arg] for arg in address])
+        else:
+            done[term] = rebuild(term, [done[arg] for arg in term.args])
+    return done[formula]
+
+
+def _canonical(formula: Term) -> object:
+    """Equal for formulas that differ only in the names of variables, as those of two lanes often do."""
+    position: dict[Term, int] = {}
+    rows: list[object] = []
+    for term in walk([formula]):
+        position[term] = len(rows)
+        rows.append(
+            (
+                term.op,
+                term.width,
+                None if term.op == "var" else term.detail,
+                *[position[a] for a in term.args],
+            )
+        )
+    return tuple(rows)

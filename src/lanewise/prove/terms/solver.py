@@ -1,0 +1,256 @@
+"""The one place that talks to Bitwuzla."""
+
+from __future__ import annotations
+
+import signal
+import threading
+import time
+from collections.abc import Callable
+from importlib import import_module
+from typing import Any
+
+from ...ir import Error
+from ..limits import MEMORY_MB, OutOfTime, Undecided, check_limits, memory_usage, out_of_memory, time_left
+from .ieee import FORMATS, Format
+from .model import Model
+from .table import Term, walk
+
+Native = Any
+_PLAIN = {
+    "not": "BV_NOT",
+    "and": "BV_AND",
+    "or": "BV_OR",
+    "xor": "BV_XOR",
+    "mul": "BV_MUL",
+    "udiv": "BV_UDIV",
+    "urem": "BV_UREM",
+    "sdiv": "BV_SDIV",
+    "srem": "BV_SREM",
+    "shl": "BV_SHL",
+    "lshr": "BV_SHR",
+    "ashr": "BV_ASHR",
+    "concat": "BV_CONCAT",
+}
+_LOGIC = {"not": "NOT", "and": "AND", "or": "OR", "xor": "XOR"}
+_TESTS = {"eq": "EQUAL", "ult": "BV_ULT", "slt": "BV_SLT"}
+_ARITHMETIC = {
+    "fadd": "FP_ADD",
+    "fmul": "FP_MUL",
+    "fdiv": "FP_DIV",
+    "fma": "FP_FMA",
+    "sqrt": "FP_SQRT",
+}
+_ROUNDINGS = {
+    "floor": "RTN",
+    "ceil": "RTP",
+    "trunc": "RTZ",
+    "round": "RNA",
+    "roundeven": "RNE",
+}
+_CAN_MEASURE = memory_usage() is not None
+
+observer: Callable[[Any], None] | None = None
+"""Called with the solver before each query, for a benchmark that gives the same queries to another."""
+
+
+class MissingSolver(Error):
+    pass
+
+
+def load_solver() -> Native:
+    """Its module. It is no dependency where it has no wheel, since all else works without it."""
+    try:
+        return import_module("bitwuzla")
+    except ImportError as error:
+        raise MissingSolver(
+            f"a proof needs the solver Bitwuzla ({error}). Install it with: pip install 'bitwuzla>=0.11'\n"
+            "It has wheels for CPython 3.11 to 3.14 on Linux with glibc, macOS 15 or later, and Windows on "
+            "x86-64. Elsewhere pip builds it, which takes a C++ compiler, GMP and MPFR."
+        ) from None
+
+
+def solve(formula: Term, model: Model, seconds: float, exact_floats: bool) -> bool:
+    """Whether an expanded formula can hold; if so, `model` is filled in. It raises Undecided.
+
+    Without `exact_floats`, float operations are unknown functions, so only "no" can be relied on. The
+    remainder always is one.
+    """
+    deadline, library = time.monotonic() + min(seconds, time_left()), load_solver()
+    translation = _Translation(exact_floats)
+    options = library.Options()
+    options.set(library.Option.PRODUCE_MODELS, True)
+    if not _CAN_MEASURE:
+        # This limit counts the whole process.
+        options.set(library.Option.MEMORY_LIMIT, MEMORY_MB)
+    solver = library.Bitwuzla(translation.manager, options)
+    terms = walk([formula])
+    for term in terms:
+        check_limits()
+        translation.add(term)
+    solver.assert_formula(translation.test(formula), *translation.definitions)
+    if observer is not None:
+        observer(solver)
+    result = _check(solver, deadline)
+    if result == library.Result.UNKNOWN:
+        raise OutOfTime if time.monotonic() > deadline else out_of_memory()
+    if result == library.Result.SAT:
+
+        def value(term: Term) -> int:
+            return (
+                term.value if term.value >= 0 else int(solver.get_value(translation.bits(term)).value(2), 2)
+            )
+
+        for term in terms:
+            if term.op in ("var", "apply"):
+                model.leaves[model.key(term, map(value, term.args))] = value(term)
+    return bool(result == library.Result.SAT)
+
+
+def _check(solver: Native, deadline: float) -> Native:
+    """An exception cannot pass through the solver, so a signal or a limit is noted until it has stopped."""
+    received: list[int] = []
+    reached: list[Undecided] = []
+
+    def must_stop() -> bool:
+        try:
+            if not reached:
+                check_limits()
+        except Undecided as limit:
+            reached.append(limit)
+        return bool(received or reached) or time.monotonic() > deadline
+
+    solver.configure_terminator(must_stop)
+    handlers = {
+        number: signal.signal(number, lambda number, frame: received.append(number))
+        for number in (signal.SIGINT, signal.SIGTERM)
+        if threading.current_thread() is threading.main_thread() and callable(signal.getsignal(number))
+    }
+    try:
+        result = solver.check_sat()
+    finally:
+        for number, handler in handlers.items():
+            signal.signal(number, handler)
+        for each in received:
+            signal.raise_signal(each)
+    if reached or received:
+        raise reached[0] if reached else Undecided("a signal stopped the solver")
+    return result
+
+
+class _Translation:
+    """A term of one bit is a Boolean or a bit-vector, whichever is asked for."""
+
+    def __init__(self, exact_floats: bool) -> None:
+        self.exact_floats = exact_floats
+        self._library = load_solver()
+        self.manager = self._library.TermManager()
+        self.definitions: list[Native] = []
+        self._bits: dict[Term, Native] = {}
+        self._tests: dict[Term, Native] = {}
+        self._functions: dict[object, Native] = {}
+        self._one, self._zero = self._number(1, 1), self._number(1, 0)
+
+    def make(self, kind: str, *args: object) -> Native:
+        return self.manager.mk_term(getattr(self._library.Kind, kind), *args)
+
+    def _mode(self, name: str) -> Native:
+        return self.manager.mk_rm_value(getattr(self._library.RoundingMode, name))
+
+    def _number(self, width: int, value: int) -> Native:
+        return self.manager.mk_bv_value(self.manager.mk_bv_sort(width), f"{value:x}", 16)
+
+    def bits(self, term: Term) -> Native:
+        if term not in self._bits:
+            self._bits[term] = self.make("ITE", [self._tests[term], self._one, self._zero])
+        return self._bits[term]
+
+    def test(self, term: Term) -> Native:
+        if term not in self._tests:
+            self._tests[term] = self.make("EQUAL", [self._bits[term], self._one])
+        return self._tests[term]
+
+    def add(self, term: Term) -> None:
+        op, args = term.op, term.args
+        if op in _TESTS:
+            self._tests[term] = self.make(_TESTS[op], [self.bits(arg) for arg in args])
+        elif term.width == 1 and op in _LOGIC:
+            self._tests[term] = self.make(_LOGIC[op], [self.test(arg) for arg in args])
+        elif op == "ite":
+            self._bits[term] = self.make("ITE", [self.test(args[0]), self.bits(args[1]), self.bits(args[2])])
+        else:
+            self._bits[term] = self._vector(term, [self.bits(arg) for arg in args])
+
+    def _vector(self, term: Term, args: list[Native]) -> Native:
+        op, width = term.op, term.width
+        if op in _PLAIN:
+            return self.make(_PLAIN[op], args)
+        if op == "const":
+            return self._number(width, term.value)
+        if op == "extract":
+            return self.make("BV_EXTRACT", args, [term.detail + width - 1, term.detail])
+        if op == "sext":
+            return self.make("BV_SIGN_EXTEND", args, [width - term.args[0].width])
+        if op == "sum":
+            return self._sum(term, args)
+        if op == "float" and self.exact_floats and term.detail[0] != "frem":
+            return self._float(term, args)
+        assert op in ("var", "apply", "float"), op
+        return self._unknown((op, term.detail, width, *[arg.width for arg in term.args]), term, args)
+
+    def _unknown(self, key: object, term: Term, args: list[Native]) -> Native:
+        manager = self.manager
+        if key not in self._functions:
+            sort = manager.mk_bv_sort(term.width)
+            sort = manager.mk_fun_sort([arg.sort() for arg in args], sort) if args else sort
+            self._functions[key] = manager.mk_const(sort, f"x{len(self._functions)}")
+        function = self._functions[key]
+        if term.op == "float" and term.detail[0] in ("fadd", "fmul", "fma"):
+            # Operands in the order of their values make the function commutative.
+            swapped = self.make("BV_ULT", args[:2])
+            args = [self.make("ITE", [swapped, args[at], args[1 - at]]) for at in (0, 1)] + args[2:]
+        return self.make("APPLY", [function, *args]) if args else function
+
+    def _sum(self, term: Term, args: list[Native]) -> Native:
+        (factors, offset), width = term.detail, term.width
+        total = None
+        for arg, factor in zip(args, factors, strict=True):
+            negative = factor > 1 << width - 1
+            size = (1 << width) - factor if negative else factor
+            if size.bit_count() > 1:
+                arg = self.make("BV_MUL", [arg, self._number(width, size)])
+            elif size > 1:
+                arg = self.make("BV_SHL", [arg, self._number(width, size.bit_length() - 1)])
+            if total is None:
+                total = self.make("BV_NEG", [arg]) if negative else arg
+            else:
+                total = self.make("BV_SUB" if negative else "BV_ADD", [total, arg])
+        return self.make("BV_ADD", [total, self._number(width, offset)]) if offset else total
+
+    def _float(self, term: Term, args: list[Native]) -> Native:
+        (name, form), make, mode = term.detail, self.make, self._mode
+        nearest, result_form = mode("RNE"), FORMATS.get(name, form)
+        if name in ("sitofp", "uitofp"):
+            kind = "FP_TO_FP_FROM_SBV" if name == "sitofp" else "FP_TO_FP_FROM_UBV"
+            wide = make("BV_SIGN_EXTEND" if name == "sitofp" else "BV_ZERO_EXTEND", args, [1])
+            return self._encoded(make(kind, [nearest, wide], _sizes(form)), form)
+        numbers = [make("FP_TO_FP_FROM_BV", [arg], _sizes(form)) for arg in args]
+        if name == "toint":
+            return make("FP_TO_SBV", [mode("RTZ"), *numbers], [term.width])
+        if name in _ARITHMETIC:
+            result = make(_ARITHMETIC[name], [nearest, *numbers])
+        elif name in _ROUNDINGS:
+            result = make("FP_RTI", [mode(_ROUNDINGS[name]), *numbers])
+        else:
+            result = make("FP_TO_FP_FROM_FP", [nearest, *numbers], _sizes(result_form))
+        return self._encoded(result, result_form)
+
+    def _encoded(self, number: Native, form: Format) -> Native:
+        bits = self.manager.mk_const(self.manager.mk_bv_sort(form.width), f"f{len(self.definitions)}")
+        self.definitions.append(
+            self.make("EQUAL", [self.make("FP_TO_FP_FROM_BV", [bits], _sizes(form)), number])
+        )
+        return self.make("ITE", [self.make("FP_IS_NAN", [number]), self._number(form.width, form.nan), bits])
+
+
+def _sizes(form: Format) -> list[int]:
+    return [form.exponent, form.fraction + 1]
