@@ -9,14 +9,14 @@ from typing import NamedTuple
 import lanewise
 from lanewise.ir import FloatType, PointerType, StructType
 from lanewise.prove.limits import Undecided
-from lanewise.prove.semantics.executor import Executor
-from lanewise.prove.semantics.lanes import Shapes
-from lanewise.prove.semantics.loop_nest import Loops
+from lanewise.prove.semantics.executor import SymbolicExecutor
+from lanewise.prove.semantics.lanes import LaneTypes
+from lanewise.prove.semantics.loop_nest import LoopNest
 from lanewise.prove.semantics.memory import PUBLIC
 from lanewise.prove.semantics.world import World
 from lanewise.prove.terms import contents, table
 from lanewise.prove.terms.bounds import limits
-from lanewise.prove.terms.model import Expansion, Model
+from lanewise.prove.terms.model import Model, TermExpansion
 from lanewise.prove.terms.queries import random_bits
 from support import jit
 
@@ -44,7 +44,7 @@ class Outcome(NamedTuple):
 
 
 def lane_types(function):
-    shapes = Shapes(function.module.layout)
+    shapes = LaneTypes(function.module.layout)
     return [scalar for argument in function.arguments for scalar in shapes.scalars(argument.type)]
 
 
@@ -52,7 +52,7 @@ def can_run(function):
     """Whether it stands alone, and its result does not depend on where memory lies."""
     text = "\n".join(map(str, function.instructions))
     try:
-        scalars = lane_types(function) + Shapes(function.module.layout).scalars(function.type.result)
+        scalars = lane_types(function) + LaneTypes(function.module.layout).scalars(function.type.result)
     except Undecided:
         return False
     layout = function.module.layout
@@ -84,7 +84,7 @@ def run(function, inputs, cpu=jit.BASELINE):
         if other.name != function.name:
             text = text[: other.start] + text[other.end :]
     text = re.sub(r"(?m)^target triple.*", "", text) + _Wrapper(function).text
-    count = len(Shapes(module.layout).scalars(function.type.result))
+    count = len(LaneTypes(module.layout).scalars(function.type.result))
     calls = [
         (
             "run.it",
@@ -104,16 +104,16 @@ def mean(function, inputs):
     """For each input the model's Outcome, or None where the behaviour may be undefined."""
     table.start_afresh()
     world = World(function, function)
-    ran, expand = Executor(world, function, Loops(function), _BOUND).run(), Expansion()
+    ran, expand = SymbolicExecutor(world, function, LoopNest(function), _BOUND).run(), TermExpansion()
     return [_outcome(world, ran, _model(world, each, expand), each) for each in inputs]
 
 
 def _model(world, given, expand):
     model = Model(expand)
     for lane, value in zip((lane for each in world.arguments for lane in each), given.lanes, strict=True):
-        model.leaves[lane.bits] = value + (_PAGE_ADDRESS if lane.origin else 0)
-        if lane.origin:
-            model.leaves[lane.origin.args[-1]] = _ORIGIN
+        model.leaves[lane.bits] = value + (_PAGE_ADDRESS if lane.provenance else 0)
+        if lane.provenance:
+            model.leaves[lane.provenance.args[-1]] = _ORIGIN
     for limit, offset in zip(limits(table.const(16, _ORIGIN), 64, 0), (0, jit.PAGE), strict=True):
         model.leaves[Model.key(limit, [_ORIGIN])] = _PAGE_ADDRESS + offset
     model.leaves.update({("memory", 8, _PAGE_ADDRESS + at): byte for at, byte in enumerate(given.memory)})
@@ -128,24 +128,33 @@ def _outcome(world, ran, model, given):
         return model.partly(term, lambda leaf: table.own_taint(leaf) or leaf in ran.choices).value
 
     way = ran.exits.get("ret")
-    if way is None or ran.events or sure(way.guard) != 1 or any(sure(each.condition) for each in ran.hazards):
+    if (
+        way is None
+        or ran.events
+        or sure(way.guard) != 1
+        or any(sure(each.condition) for each in ran.undefined)
+    ):
         return None
     lanes = []
     for lane in way.result:
         value = -1 if sure(lane.poison) else sure(lane.bits)
         lanes.append(
-            None if value < 0 else (value - (_PAGE_ADDRESS if lane.origin else 0)) % (1 << lane.bits.width)
+            None
+            if value < 0
+            else (value - (_PAGE_ADDRESS if lane.provenance else 0)) % (1 << lane.bits.width)
         )
     memory = list(given.memory)
-    for touch in ran.touches:
-        if touch.label == (None, PUBLIC) and sure(touch.guard):
-            start = model[touch.address]
-            for address in range(start, start + model[touch.size]):
-                bits, poison, origin = contents.read(ran.memory, table.const(64, address), contents.PLANES)
+    for footprint in ran.footprints:
+        if footprint.label == (None, PUBLIC) and sure(footprint.guard):
+            start = model[footprint.address]
+            for address in range(start, start + model[footprint.size]):
+                bits, poison, provenance = contents.read(
+                    ran.memory, table.const(64, address), contents.PLANES
+                )
                 bits, poison = sure(bits), sure(poison)
                 if 0 <= address - _PAGE_ADDRESS < len(memory):
                     memory[address - _PAGE_ADDRESS] = (
-                        None if poison or bits < 0 or model[origin] == _ORIGIN else bits
+                        None if poison or bits < 0 or model[provenance] == _ORIGIN else bits
                     )
     return Outcome(lanes, memory)
 

@@ -9,7 +9,7 @@ from ..ir import Function, IRError
 from .limits import Undecided, part_of_time
 from .loops.simulation import Simulation
 from .loops.unrolling import decide_by_unrolling
-from .semantics.loop_nest import Loops
+from .semantics.loop_nest import LoopNest
 from .semantics.pair import ModulePair
 from .terms.queries import Queries
 from .terms.table import fresh_terms
@@ -32,14 +32,14 @@ def verify_function(
 
 
 def _decide(before: Function, after: Function, modules: ModulePair, unroll: int, caveat: str) -> Verdict:
-    loops, queries = (Loops(before), Loops(after)), Queries()
+    loops, queries = (LoopNest(before), LoopNest(after)), Queries()
     if loops[0].all and not caveat and _simulates(before, after, modules, loops, queries):
         return Verdict(before.name, PROVED)
     return decide_by_unrolling(before, after, modules, loops, queries, unroll, caveat)
 
 
 def _simulates(
-    before: Function, after: Function, modules: ModulePair, loops: tuple[Loops, Loops], queries: Queries
+    before: Function, after: Function, modules: ModulePair, loops: tuple[LoopNest, LoopNest], queries: Queries
 ) -> bool:
     try:
         with part_of_time(_SIMULATION_SHARE):

@@ -24,13 +24,13 @@ _LONGEST_WAIT = 3600.0
 # A child is replaced after a proof this long, which gives back the memory that its solver took.
 _RETIRING_SECONDS = 1.0
 
-Task = tuple[str, Callable[[], Verdict]]
+ProofTask = tuple[str, Callable[[], Verdict]]
 
 
 class _Worker:
     """A child that runs the tasks whose numbers it is sent. To fork for each would take quadratic time."""
 
-    def __init__(self, tasks: Sequence[Task]) -> None:
+    def __init__(self, tasks: Sequence[ProofTask]) -> None:
         context = multiprocessing.get_context("fork")
         self.connection, theirs = context.Pipe()
         self._errors, errors = os.pipe()
@@ -70,7 +70,7 @@ class _Worker:
         return answer
 
 
-def run_apart(tasks: Sequence[Task], jobs: int, timeout: float) -> Iterator[Verdict]:
+def run_apart(tasks: Sequence[ProofTask], jobs: int, timeout: float) -> Iterator[Verdict]:
     """The verdicts as they come."""
     waiting, limit = list(reversed(range(len(tasks)))), timeout * 1.1 + _GRACE_SECONDS
     busy: dict[Connection, _Worker] = {}
@@ -105,7 +105,7 @@ def run_apart(tasks: Sequence[Task], jobs: int, timeout: float) -> Iterator[Verd
             worker.stop()
 
 
-def _work(tasks: Sequence[Task], connection: Connection, errors: int) -> None:
+def _work(tasks: Sequence[ProofTask], connection: Connection, errors: int) -> None:
     die_with_parent()
     cap_memory()
     os.dup2(errors, 2)

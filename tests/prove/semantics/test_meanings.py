@@ -6,12 +6,12 @@ from random import Random
 import pytest
 
 import lanewise
-from lanewise.prove.semantics.executor import Executor
-from lanewise.prove.semantics.loop_nest import Loops
+from lanewise.prove.semantics.executor import SymbolicExecutor
+from lanewise.prove.semantics.loop_nest import LoopNest
 from lanewise.prove.semantics.world import World
 from lanewise.prove.terms import solver, table
 from lanewise.prove.terms.bits import and_, eq, ne
-from lanewise.prove.terms.model import Expansion, Model
+from lanewise.prove.terms.model import Model, TermExpansion
 from support import execution
 from support.proving import module
 
@@ -194,8 +194,8 @@ def test_the_solver_computes_what_the_model_does(family):
         if "frem" in body:
             continue
         table.start_afresh()
-        world, expand = World(function, function), Expansion()
-        result = Executor(world, function, Loops(function), 0).run().exits["ret"].result
+        world, expand = World(function, function), TermExpansion()
+        result = SymbolicExecutor(world, function, LoopNest(function), 0).run().exits["ret"].result
         for given in inputs[:3]:
             model = Model(expand)
             model.leaves.update(

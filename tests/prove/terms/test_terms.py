@@ -5,7 +5,7 @@ from random import Random
 
 from lanewise.prove.terms import bits, bounds, table
 from lanewise.prove.terms.knowledge import Knowledge
-from lanewise.prove.terms.model import Expansion, Model
+from lanewise.prove.terms.model import Model, TermExpansion
 from lanewise.prove.terms.queries import Queries, random_bits
 from lanewise.prove.terms.table import const, make, variable
 
@@ -46,7 +46,8 @@ def test_simplifying_keeps_the_value():
         random = Random(seed)
         pool = {width: [(variable(name, width),) * 2 for name in "xyz"] for width in WIDTHS}
         models = [
-            Model(Expansion(), lambda leaf, random=random: random_bits(random, leaf.width)) for _ in range(8)
+            Model(TermExpansion(), lambda leaf, random=random: random_bits(random, leaf.width))
+            for _ in range(8)
         ]
         for _ in range(120):
             width = random.choice(WIDTHS)
@@ -70,7 +71,7 @@ def test_propagation_refutes_only_what_cannot_hold():
         for claim in filter(knowledge.refutes, pool):
             refuted += 1
             for values in product((0, 1), repeat=4):
-                model = Model(Expansion())
+                model = Model(TermExpansion())
                 model.leaves.update(zip(pool, values, strict=False))
                 assert not model[claim] or any(model[excuse] for excuse in excuses), seed
     assert refuted > 300
@@ -78,14 +79,14 @@ def test_propagation_refutes_only_what_cannot_hold():
 
 def test_what_follows_for_bounds_and_alignment_is_true():
     table.start_afresh()
-    random, address, origin, refuted = Random(0), variable("p", 8), variable("o", 16), 0
+    random, address, provenance, refuted = Random(0), variable("p", 8), variable("o", 16), 0
     for _ in range(300):
         if random.getrandbits(1):
             places = [
                 (bits.plus(address, random.randrange(-70, 70)), const(8, random.randrange(9)))
                 for _ in range(3)
             ]
-            *sure, claim = (bounds.inside(origin, *place, 0, False) for place in places)
+            *sure, claim = (bounds.inside(provenance, *place, 0, False) for place in places)
         else:
             *sure, claim = (
                 bounds.aligned(bits.plus(address, random.randrange(-8, 8)), 2 << random.randrange(3))

@@ -13,38 +13,38 @@ from ...ir import Function
 from ..limits import Undecided
 from ..refinement.decision import Refinement
 from ..refinement.goals import Goals, Subject
-from ..semantics.behaviour import Crossing, Run
-from ..semantics.executor import Executor
-from ..semantics.lanes import Lane, Lanes
-from ..semantics.loop_nest import Loop, Loops
-from ..semantics.memory import PUBLIC, STORED_UNDEF, Memory, region_of
+from ..semantics.behaviour import Behaviour, Crossing
+from ..semantics.executor import SymbolicExecutor
+from ..semantics.lanes import Lanes, SmtLane
+from ..semantics.loop_nest import LoopNest, NestedLoop
+from ..semantics.memory import PUBLIC, STORED_UNDEF, SmtMemory, region_of
 from ..semantics.pair import ModulePair
 from ..semantics.world import World
 from ..terms import contents
 from ..terms.bits import and_, zext
 from ..terms.contents import DEFINED, POISON
-from ..terms.model import Expansion
+from ..terms.model import TermExpansion
 from ..terms.paths import Given
-from ..terms.provenance import ORIGIN_BITS
+from ..terms.provenance import PROVENANCE_BITS
 from ..terms.queries import Queries
-from ..terms.table import TRUE, UNDEF, Term, apply, const, variable, walk
+from ..terms.table import TRUE, UNDEF, SmtTerm, apply, const, variable, walk
 
 SOURCE, TARGET = 0, 1
 _ROUNDS = 16
 _SMALL = 8
 _SAMPLES = 12
 _MAX_INNER_BOUND = 64
-Member = tuple[int, int]
+CarriedLane = tuple[int, int]
 """A side, and the position of a lane among those that its loop carries."""
 
 
 @dataclass
-class _Class:
+class _EquivalenceClass:
     """The first member stands for all."""
 
-    members: list[Member]
+    members: list[CarriedLane]
     varies: list[bool] = field(default_factory=lambda: [False, False, False])
-    """For the bits, the poison and the origin. What does not vary keeps its value from the entry."""
+    """For the bits, the poison and the provenance. What does not vary keeps its value from the entry."""
     has_undef: bool = False
 
 
@@ -52,8 +52,8 @@ class _Class:
 class _Guess:
     """What is supposed to hold at the header of one pair of loops."""
 
-    classes: list[_Class] = field(default_factory=list)
-    number: dict[Member, int] = field(default_factory=dict)
+    classes: list[_EquivalenceClass] = field(default_factory=list)
+    number: dict[CarriedLane, int] = field(default_factory=dict)
     regions: dict[str, None] = field(default_factory=dict)
     """The memory that the loop changes."""
     spoiled: set[str] = field(default_factory=set)
@@ -61,12 +61,12 @@ class _Guess:
 
 
 class _Side:
-    def __init__(self, simulation: Simulation, side: int, loops: list[Loop]) -> None:
+    def __init__(self, simulation: Simulation, side: int, loops: list[NestedLoop]) -> None:
         self.simulation = simulation
         self.side = side
         self.numbers = {loop: number for number, loop in enumerate(loops)}
 
-    def number_of(self, loop: Loop) -> int | None:
+    def number_of(self, loop: NestedLoop) -> int | None:
         return self.numbers.get(loop)
 
     def note_changed(self, number: int, regions: list[str]) -> None:
@@ -74,7 +74,7 @@ class _Side:
         self.simulation.is_stable &= guess.regions.keys() >= set(regions)
         guess.regions.update(dict.fromkeys(regions))
 
-    def any_iteration(self, memory: Memory, number: int, entry: Lanes, phi_lanes: int) -> Lanes:
+    def any_iteration(self, memory: SmtMemory, number: int, entry: Lanes, phi_lanes: int) -> Lanes:
         guess, lanes = self.simulation.guesses[number], []
         for region in guess.regions:
             if region in memory.regions:
@@ -89,10 +89,10 @@ class _Side:
             free = [memory.machine.choose("undef", lane.bits.width, taint=UNDEF)] if each.has_undef else []
             bits = apply(name, lane.bits.width, *free) if each.varies[0] else lane.bits
             poison = apply(f"{name} (poison)", 1, *free) if each.varies[1] else lane.poison
-            origin = lane.origin
-            if origin and each.varies[2]:
-                origin = zext(apply(f"{name} (origin)", ORIGIN_BITS - 1, *free), ORIGIN_BITS)
-            lanes.append(Lane(bits, poison, origin))
+            provenance = lane.provenance
+            if provenance and each.varies[2]:
+                provenance = zext(apply(f"{name} (provenance)", PROVENANCE_BITS - 1, *free), PROVENANCE_BITS)
+            lanes.append(SmtLane(bits, poison, provenance))
         return lanes
 
 
@@ -102,7 +102,7 @@ class Simulation:
         before: Function,
         after: Function,
         modules: ModulePair,
-        loops: tuple[Loops, Loops],
+        loops: tuple[LoopNest, LoopNest],
         queries: Queries,
     ) -> None:
         self.functions = before, after
@@ -124,7 +124,7 @@ class Simulation:
                 guess.regions[PUBLIC] = None
                 guess.spoiled.add(PUBLIC)
         self.is_stable = False
-        rough = Expansion(ignores_writes=True)
+        rough = TermExpansion(ignores_writes=True)
         self._samples = [queries.random_model(choices=False, expand=rough) for _ in range(_SAMPLES)]
 
     def proves(self) -> bool:
@@ -132,7 +132,7 @@ class Simulation:
         for _ in range(_ROUNDS):
             self.is_stable, world = True, World(*self.functions, self.modules)
             executors = [
-                Executor(world, self.functions[side], self.loops[side], bound, self.sides[side])
+                SymbolicExecutor(world, self.functions[side], self.loops[side], bound, self.sides[side])
                 for side in (SOURCE, TARGET)
             ]
             source = executors[SOURCE].run()
@@ -155,16 +155,16 @@ class Simulation:
             for at, lanes in enumerate(zip(*[way.carried for way in ways[side]], strict=True))
         }
         if history.keys() != guess.number.keys():
-            kinds: dict[object, _Class] = {}
+            kinds: dict[object, _EquivalenceClass] = {}
             for member, lanes in history.items():
-                kinds.setdefault((lanes[0].bits.width, lanes[0].origin is None), _Class([])).members.append(
-                    member
-                )
+                kinds.setdefault(
+                    (lanes[0].bits.width, lanes[0].provenance is None), _EquivalenceClass([])
+                ).members.append(member)
             guess.classes, self.is_stable = list(kinds.values()), False
         classes = []
         for old in guess.classes:
             for members in self._split(old.members, history):
-                new = _Class(members, old.varies.copy(), old.has_undef)
+                new = _EquivalenceClass(members, old.varies.copy(), old.has_undef)
                 for member in members:
                     entry, *again = history[member]
                     new.has_undef |= any(lane.taint & UNDEF for lane in history[member])
@@ -189,14 +189,16 @@ class Simulation:
                         guess.spoiled.add(region)
                         self.is_stable = False
 
-    def _split(self, members: list[Member], history: dict[Member, Lanes]) -> list[list[Member]]:
-        """Group lanes of one shape. A lane of the target that has none joins one that samples alike."""
-        groups: dict[object, list[Member]] = {}
-        by_bits: dict[object, list[Member]] = {}
+    def _split(
+        self, members: list[CarriedLane], history: dict[CarriedLane, Lanes]
+    ) -> list[list[CarriedLane]]:
+        """Group lanes of one structure. A lane of the target that has none joins one that samples alike."""
+        groups: dict[object, list[CarriedLane]] = {}
+        by_bits: dict[object, list[CarriedLane]] = {}
         for member in members:
             lanes = history[member]
-            whole = tuple(term and term.shape for lane in lanes for term in lane)
-            bits = tuple(lane.bits.shape for lane in lanes)
+            whole = tuple(term and term.structure for lane in lanes for term in lane)
+            bits = tuple(lane.bits.structure for lane in lanes)
             group = groups.get(whole)
             if group is None and member[0] == TARGET:
                 sources = (each for each in groups.values() if each[0][0] == SOURCE)
@@ -218,7 +220,7 @@ class Simulation:
         ]
         return all(model[x.bits] == model[y.bits] for model in self._samples for x, y in pairs)
 
-    def _add_goals(self, goals: Goals, source: Run, target: Run) -> None:
+    def _add_goals(self, goals: Goals, source: Behaviour, target: Behaviour) -> None:
         goals.add(target.overflow, Subject("loop", "a loop over lanes ends"))
         for number, ways in _ways_in(source, target).items():
             if len(ways[SOURCE]) != len(ways[TARGET]):
@@ -254,21 +256,28 @@ class Simulation:
 
 
 def _relate(
-    goals: Goals, guard: Term, subject: Subject, side: int, lane: Lane, entry: Lane, first: Lane, each: _Class
+    goals: Goals,
+    guard: SmtTerm,
+    subject: Subject,
+    side: int,
+    lane: SmtLane,
+    entry: SmtLane,
+    first: SmtLane,
+    each: _EquivalenceClass,
 ) -> None:
     """The source may be less defined than the guess says, and the target more."""
-    origin = first.origin if each.varies[2] else entry.origin
-    if origin and each.varies[2]:
-        origin = zext(zext(origin, ORIGIN_BITS - 1), ORIGIN_BITS)
-    guessed = Lane(
-        (first if each.varies[0] else entry).bits, (first if each.varies[1] else entry).poison, origin
+    provenance = first.provenance if each.varies[2] else entry.provenance
+    if provenance and each.varies[2]:
+        provenance = zext(zext(provenance, PROVENANCE_BITS - 1), PROVENANCE_BITS)
+    guessed = SmtLane(
+        (first if each.varies[0] else entry).bits, (first if each.varies[1] else entry).poison, provenance
     )
     goals.lane(guard, *((lane, guessed) if side == SOURCE else (guessed, lane)), subject)
 
 
 def _check_undef_is_independent(lanes: Lanes) -> None:
     """The guess lets each lane choose its undef alone, which must not give the source more freedom."""
-    seen: set[Term] = set()
+    seen: set[SmtTerm] = set()
     for lane in lanes:
         own = {term for term in walk([lane.bits, lane.poison], lambda t: t.taint & UNDEF) if term.op == "var"}
         if not seen.isdisjoint(own):
@@ -276,11 +285,11 @@ def _check_undef_is_independent(lanes: Lanes) -> None:
         seen |= own
 
 
-def _ways_in(source: Run, target: Run) -> dict[int, tuple[list[Crossing], list[Crossing]]]:
+def _ways_in(source: Behaviour, target: Behaviour) -> dict[int, tuple[list[Crossing], list[Crossing]]]:
     """For each loop and side: the entry, and then the back edge if there is one."""
     found: dict[int, tuple[list[Crossing], list[Crossing]]] = {}
-    for side, run in enumerate((source, target)):
-        for crossing in run.crossings:
+    for side, behaviour in enumerate((source, target)):
+        for crossing in behaviour.crossings:
             found.setdefault(crossing.loop, ([], []))[side].append(crossing)
     return found
 

@@ -8,8 +8,8 @@ from ...ir import Block, Function
 from ..limits import OutOfTime, Undecided, lift_deadline, part_of_time, time_left
 from ..refinement.counterexample import explain
 from ..refinement.decision import Refinement
-from ..semantics.executor import Executor
-from ..semantics.loop_nest import Loops
+from ..semantics.executor import SymbolicExecutor
+from ..semantics.loop_nest import LoopNest
 from ..semantics.pair import ModulePair
 from ..semantics.world import World
 from ..terms.queries import Queries
@@ -23,7 +23,7 @@ def decide_by_unrolling(
     before: Function,
     after: Function,
     modules: ModulePair,
-    loops: tuple[Loops, Loops],
+    loops: tuple[LoopNest, LoopNest],
     queries: Queries,
     unroll: int,
     caveat: str,
@@ -35,8 +35,8 @@ def decide_by_unrolling(
             left = time_left()
             try:
                 world = World(before, after, modules)
-                source = Executor(world, before, loops[0], bound).run()
-                target = Executor(world, after, loops[1], bound).run()
+                source = SymbolicExecutor(world, before, loops[0], bound).run()
+                target = SymbolicExecutor(world, after, loops[1], bound).run()
                 refinement = Refinement(world, source, target, queries)
                 if failure := refinement.decide():
                     lift_deadline()
@@ -60,7 +60,7 @@ def decide_by_unrolling(
     return _bounded(before.name, loops, held)
 
 
-def _bounded(name: str, loops: tuple[Loops, Loops], held: dict[int, Refinement]) -> Verdict:
+def _bounded(name: str, loops: tuple[LoopNest, LoopNest], held: dict[int, Refinement]) -> Verdict:
     """A result for some executions says nothing of a block that none of them enters."""
     # No defined execution of the original enters these, whatever the bound.
     dead = {block.ref for block in loops[0].around if _is_only_unreachable(block)}

@@ -4,13 +4,13 @@ from __future__ import annotations
 
 from ...ir import FloatType, Function, Instruction, IntType, PointerType, StructType, Type
 from ...ir.floats import FRACTION_BITS, to_python
-from ..semantics.behaviour import Step
-from ..semantics.lanes import Lane, Lanes
+from ..semantics.behaviour import ExecutedInstruction
+from ..semantics.lanes import Lanes, SmtLane
 from ..semantics.memory import PUBLIC
 from ..semantics.world import World
 from ..terms.bounds import limits
 from ..terms.folding import signed
-from ..terms.table import CHOICE, UNDEF, Term, apply, const, walk
+from ..terms.table import CHOICE, UNDEF, SmtTerm, apply, const, walk
 from ..verdicts import Counterexample, Datum, Region
 from .decision import Failure
 
@@ -29,9 +29,11 @@ class _Explanation:
         self.function = function
         self.failure = failure
         self.model = failure.model
-        self.pointers: list[tuple[str, Lane, int]] = []
+        self.pointers: list[tuple[str, SmtLane, int]] = []
         for argument, lanes in zip(function.arguments, world.arguments, strict=True):
-            for at, (lane, scalar) in enumerate(zip(lanes, world.shapes.scalars(argument.type), strict=True)):
+            for at, (lane, scalar) in enumerate(
+                zip(lanes, world.lane_types.scalars(argument.type), strict=True)
+            ):
                 if isinstance(scalar, PointerType) and not self.model[lane.poison]:
                     self.pointers.append(
                         (argument.ref + f"[{at}]" * (len(lanes) > 1), lane, scalar.address_space)
@@ -42,8 +44,8 @@ class _Explanation:
         named = zip(self.function.arguments, self.world.arguments, strict=True)
         arguments = [self._datum(argument.ref, argument.type, lanes) for argument, lanes in named]
         results: list[Datum | None] = []
-        for name, run in (("before", failure.source), ("after", failure.target)):
-            way = run.exits.get("ret")
+        for name, behaviour in (("before", failure.source), ("after", failure.target)):
+            way = behaviour.exits.get("ret")
             shown = way and way.result and model[way.guard] and (name, subject.kind) != ("after", "undefined")
             results.append(self._datum(name, way.type, way.result) if way and shown else None)
         kind, reason, instruction = self._describe()
@@ -61,10 +63,10 @@ class _Explanation:
         subject, instruction = goal.subject, goal.subject.instruction
         place = self._place(model[subject.address]) if subject.address else ""
         if subject.kind == "undefined":
-            first = next((each for each in self.failure.target.hazards if model[each.condition]), None)
+            first = next((each for each in self.failure.target.undefined if model[each.condition]), None)
             why, instruction = (first.why, first.instruction) if first else (subject.text, instruction)
             return "undefined", f"new undefined behaviour: {why}", instruction
-        if subject.kind == "touch":
+        if subject.kind == "write":
             return "write", f"it writes to {place}, which the original leaves alone", instruction
         if subject.kind == "event" or goal.source is None or goal.target is None:
             return "call", f"the calls or volatile accesses differ: {subject.text}", instruction
@@ -85,12 +87,12 @@ class _Explanation:
             return kind, f"{what} differs", None
         return kind, f"{what} is {model[goal.target.bits]:#x}, not {model[goal.source.bits]:#x}", instruction
 
-    def _poison_source(self, poison: Term) -> Instruction | None:
+    def _poison_source(self, poison: SmtTerm) -> Instruction | None:
         """Follow poison back from the last instruction that hands it on to the first that has it."""
         model, cone = self.model, set(walk([poison]))
         steps = [step for step in self.failure.target.steps if model[step.guard]]
 
-        def spoiled(step: Step) -> bool:
+        def spoiled(step: ExecutedInstruction) -> bool:
             return any(
                 model[lane.poison] and (lane.poison in cone or cone & set(lane.poison.args))
                 for lane in step.result
@@ -104,7 +106,7 @@ class _Explanation:
 
     def _datum(self, name: str, type: Type, lanes: Lanes) -> Datum:
         values = [None if self.model[lane.poison] else self.model[lane.bits] for lane in lanes]
-        texts = ", ".join(map(_spell, values, self.world.shapes.scalars(type)))
+        texts = ", ".join(map(_spell, values, self.world.lane_types.scalars(type)))
         brackets = (
             "<>" if type.lanes else "{}" if isinstance(type, StructType) else "[]" if type.parts else ""
         )
@@ -126,8 +128,8 @@ class _Explanation:
         """The bytes on entry that either function reads."""
         model, failure = self.model, self.failure
         roots = [failure.goal.failure]
-        for run in (failure.source, failure.target):
-            roots += [lane.bits for way in run.exits.values() for lane in way.result]
+        for behaviour in (failure.source, failure.target):
+            roots += [lane.bits for way in behaviour.exits.values() for lane in way.result]
         planes = PUBLIC, f"{PUBLIC} (poison)"
         reads = [t for t in walk(map(model.expand, roots)) if t.op == "apply" and t.detail in planes]
         regions: list[Region] = []
@@ -142,9 +144,9 @@ class _Explanation:
         notes = []
         bounded = {term.args[0] for term in walk([self.failure.goal.failure]) if term.op == "inside"}
         for name, lane, space in self.pointers:
-            if lane.origin in bounded and lane.origin:
+            if lane.provenance in bounded and lane.provenance:
                 address = self.model[lane.bits]
-                start, end = (self.model[limit] for limit in limits(lane.origin, lane.bits.width, space))
+                start, end = (self.model[limit] for limit in limits(lane.provenance, lane.bits.width, space))
                 is_real = 0 < end - start < 1 << lane.bits.width - 1 and (start or space)
                 extent = (
                     f"from {name}{start - address:+} up to {name}{end - address:+}" if is_real else "empty"

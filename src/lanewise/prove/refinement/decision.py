@@ -1,4 +1,4 @@
-"""Decide whether one run refines another.
+"""Decide whether one behaviour refines another.
 
 For every input and every choice of the target, the source must have choices under which it is undefined
 or does the same. One guess at those choices is tried first, goal by goal. A failure is a counterexample
@@ -14,7 +14,7 @@ from typing import NamedTuple
 
 from ...ir import Block
 from ..limits import OutOfTime, Undecided, check_limits, time_left
-from ..semantics.behaviour import Doubt, Hazard, Run
+from ..semantics.behaviour import Behaviour, Doubt, UndefinedBehaviour
 from ..semantics.world import World
 from ..terms.bits import and_, is_zero, ne, not_, or_
 from ..terms.knowledge import Knowledge
@@ -29,8 +29,8 @@ from ..terms.table import (
     TRUE,
     UNDEF,
     Replacement,
+    SmtTerm,
     Substitution,
-    Term,
     const,
     own_taint,
     variable,
@@ -46,12 +46,12 @@ _MANY_CHOICES = "the choices of undef, freeze or NaN could not be matched"
 
 
 class Failure(NamedTuple):
-    """A counterexample. `source` is the run with one way of making its choices."""
+    """A counterexample. `source` is the behaviour with one way of making its choices."""
 
     goal: Goal
     model: Model
-    source: Run
-    target: Run
+    source: Behaviour
+    target: Behaviour
 
 
 class Refinement:
@@ -60,10 +60,10 @@ class Refinement:
     def __init__(
         self,
         world: World,
-        source: Run,
-        target: Run,
+        source: Behaviour,
+        target: Behaviour,
         queries: Queries,
-        more_goals: Callable[[Goals, Run, Run], None] | None = None,
+        more_goals: Callable[[Goals, Behaviour, Behaviour], None] | None = None,
     ) -> None:
         self.world = world
         self.free_source = source
@@ -71,8 +71,8 @@ class Refinement:
         self.target = target
         self.queries = queries
         self.more_goals = more_goals
-        self.guess: dict[Term, Term] = {}
-        self._met: set[tuple[Term, int]] = set()
+        self.guess: dict[SmtTerm, SmtTerm] = {}
+        self._met: set[tuple[SmtTerm, int]] = set()
         self.is_by_guess = True
         """False if it took several guesses together, so that nothing more follows about `source`."""
 
@@ -137,13 +137,15 @@ class Refinement:
             )
             source = self.source.mapped(fix)
             other = or_(*map(ne, tests, values))
-            source = replace(source, hazards=[*source.hazards, Hazard(other, None, "", 0)], choices={})
+            source = replace(
+                source, undefined=[*source.undefined, UndefinedBehaviour(other, None, "", 0)], choices={}
+            )
             case = Refinement(self.world, source, self.target.mapped(fix), self.queries, self.more_goals)
             if not all(map(case._settles, case._open_goals(exact=True))):
                 return False
         return True
 
-    def _goals(self, source: Run, exact: bool) -> Goals:
+    def _goals(self, source: Behaviour, exact: bool) -> Goals:
         goals = Goals(self.world, source, self.target, exact)
         if self.more_goals:
             self.more_goals(goals, source, self.target)
@@ -161,9 +163,9 @@ class Refinement:
                 found = self._unsettled(self._goals(self.source, exact))
         return found
 
-    def _excuses(self, source: Run, stage: int) -> list[Term]:
+    def _excuses(self, source: Behaviour, stage: int) -> list[SmtTerm]:
         """The conditions under which nothing is asked of the target."""
-        found = [hazard.condition for hazard in source.hazards if hazard.stage <= stage]
+        found = [undefined.condition for undefined in source.undefined if undefined.stage <= stage]
         return found if self.more_goals else [*found, source.overflow, self.target.overflow]
 
     def _unsettled(self, goals: Goals) -> list[Goal]:
@@ -198,7 +200,7 @@ class Refinement:
             self._met.add((goal.failure, stage))
         return True
 
-    def _roughly_proves(self, failure: Term, stage: int) -> bool:
+    def _roughly_proves(self, failure: SmtTerm, stage: int) -> bool:
         if stage not in self._knowledge:
             self._knowledge[stage] = Knowledge()
             for excuse in self._excuses(self.source, stage):
@@ -216,10 +218,10 @@ class Refinement:
             self.queries.roughly_refutes(and_(failure, *leaves), size + 3 * len(leaves)) for size in _OUTLINES
         )
 
-    def _unexcused(self, condition: Term, source: Run, stage: int = LAST_STAGE) -> Term:
+    def _unexcused(self, condition: SmtTerm, source: Behaviour, stage: int = LAST_STAGE) -> SmtTerm:
         return and_(condition, *map(not_, self._excuses(source, stage)))
 
-    def _model(self, condition: Term, stage: int, share: float) -> Model | None:
+    def _model(self, condition: SmtTerm, stage: int, share: float) -> Model | None:
         formula = self._unexcused(condition, self.source, stage)
         facts, _ = self.world.layout_rules([formula])
         return self.queries.satisfy(and_(formula, *facts), share * time_left())
@@ -229,7 +231,7 @@ class Refinement:
         overflow = or_(self.source.overflow, self.target.overflow)
         if overflow is FALSE or not self.is_by_guess:
             return overflow is FALSE
-        formula = and_(overflow, *[not_(hazard.condition) for hazard in self.source.hazards])
+        formula = and_(overflow, *[not_(undefined.condition) for undefined in self.source.undefined])
         return not self.queries.satisfy(and_(formula, *self.world.layout_rules([formula])[0]), time_left())
 
     def blocks_entered(self, wanted: Collection[Block]) -> set[Block]:
@@ -241,9 +243,9 @@ class Refinement:
 
     def _search(self, goal: Goal) -> Failure | None:
         """Turn the failure of a goal into a counterexample, or find better choices for the source."""
-        open_choices: dict[Term, Term] = {}
+        open_choices: dict[SmtTerm, SmtTerm] = {}
 
-        def rename(choice: Term) -> Term:
+        def rename(choice: SmtTerm) -> SmtTerm:
             renamed = variable(("source", choice.detail), choice.width, choice.taint)
             open_choices[renamed] = choice
             return renamed
@@ -294,7 +296,7 @@ class Refinement:
         goal = next((each for each in goals if not each.subject.doubt and model[each.failure]), first)
         return Failure(goal, model, self.source, self.target)
 
-    def _believable(self, formula: Term, context: Term, source: Run) -> Model:
+    def _believable(self, formula: SmtTerm, context: SmtTerm, source: Behaviour) -> Model:
         """A model in which nothing happens that the real world would rule out."""
         doubts = source.doubts + self.target.doubts
         facts, more = self.world.layout_rules([formula, context, *[doubt.condition for doubt in doubts]])
@@ -309,14 +311,14 @@ class Refinement:
             raise Undecided(self._reason(formula, doubts))
         return model
 
-    def _reason(self, formula: Term, doubts: list[Doubt]) -> str:
+    def _reason(self, formula: SmtTerm, doubts: list[Doubt]) -> str:
         sure = next((doubt.reason for doubt in doubts if doubt.condition is TRUE), None)
         model = None if sure else self.queries.satisfy(formula, time_left())
         return sure or next(
             (doubt.reason for doubt in doubts if model and model[doubt.condition]), _MANY_CHOICES
         )
 
-    def _rule_out_the_unmodelled(self, fails: Term, model: Model, choices: dict[Term, Term]) -> None:
+    def _rule_out_the_unmodelled(self, fails: SmtTerm, model: Model, choices: dict[SmtTerm, SmtTerm]) -> None:
         if not self.queries.expand(fails).taint & INEXACT:
             return
         rest = model.partly(fails, lambda leaf: leaf in choices or own_taint(leaf))
@@ -324,20 +326,20 @@ class Refinement:
             raise Undecided(_unmodelled(rest))
 
 
-def _unmodelled(formula: Term) -> str:
+def _unmodelled(formula: SmtTerm) -> str:
     """A reason that names something unmodelled in a formula."""
     names = [str(term.detail)[1:] for term in walk([formula]) if own_taint(term)]
     return f"{names[-1].partition(' (')[0].partition(' [')[0]} is not modelled" if names else _MANY_CHOICES
 
 
-def _following(guess: dict[Term, Term]) -> Substitution:
+def _following(guess: dict[SmtTerm, SmtTerm]) -> Substitution:
     return Substitution(CHOICE, lambda choice: guess.get(choice, choice))
 
 
-def _second_look(fails: Term, guess: dict[Term, Term]) -> Term:
+def _second_look(fails: SmtTerm, guess: dict[SmtTerm, SmtTerm]) -> SmtTerm:
     """The failure as a second use of the results sees it: undef is chosen again, frozen values are not."""
 
-    def again(choice: Term) -> Term:
+    def again(choice: SmtTerm) -> SmtTerm:
         return variable(("again", choice.detail), choice.width, UNDEF)
 
     renaming = Substitution(UNDEF, again)
@@ -346,11 +348,11 @@ def _second_look(fails: Term, guess: dict[Term, Term]) -> Term:
 
 
 def _generalised(
-    fails: Term, guess: dict[Term, Term], defence: Model, model: Model, goals: Goals
-) -> dict[Term, Term]:
+    fails: SmtTerm, guess: dict[SmtTerm, SmtTerm], defence: Model, model: Model, goals: Goals
+) -> dict[SmtTerm, SmtTerm]:
     """Choices that make the same defence, as terms of the target where some have the same value."""
-    is_free: dict[Term, bool] = {}
-    candidates: dict[tuple[int, int], Term] = {}
+    is_free: dict[SmtTerm, bool] = {}
+    candidates: dict[tuple[int, int], SmtTerm] = {}
     for term in walk([*[y for _, y in goals.pairs], fails]):
         is_free[term] = (
             term not in guess and term.detail != "probe" and all(is_free[arg] for arg in term.args)

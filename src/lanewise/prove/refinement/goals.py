@@ -8,9 +8,9 @@ from typing import NamedTuple
 from ...ir import Instruction
 from ..limits import Undecided
 from ..semantics.annotations import Annotation
-from ..semantics.behaviour import Event, Run, Touch
+from ..semantics.behaviour import Behaviour, Event, Footprint
 from ..semantics.encoding import is_padding
-from ..semantics.lanes import Lane, Lanes
+from ..semantics.lanes import Lanes, SmtLane
 from ..semantics.memory import PUBLIC
 from ..semantics.world import World
 from ..terms import contents
@@ -30,24 +30,24 @@ from ..terms.bits import (
     ult,
     xor,
 )
-from ..terms.contents import PLANES, Byte
+from ..terms.contents import PLANES, SmtByte
 from ..terms.paths import Given
-from ..terms.provenance import no_origin
-from ..terms.table import FALSE, TRUE, Term, const, variable
+from ..terms.provenance import no_provenance
+from ..terms.table import FALSE, TRUE, SmtTerm, const, variable
 
 LAST_STAGE = 1 << 30
 _MAX_LISTED = 1024
-_PROVENANCE = "a pointer has the same address but may belong to another object"
+_OTHER_OBJECT = "a pointer has the same address but may belong to another object"
 
 
 class Subject(NamedTuple):
     """What a goal is about."""
 
     kind: str
-    """undefined, exit, result, event, argument, memory, touch or loop."""
+    """undefined, exit, result, event, argument, memory, write or loop."""
     text: str
     instruction: Instruction | None = None
-    address: Term | None = None
+    address: SmtTerm | None = None
     stage: int = LAST_STAGE
     """The source's undefined behaviour excuses a failure only up to this stage."""
     doubt: str = ""
@@ -55,10 +55,10 @@ class Subject(NamedTuple):
 
 
 class Goal(NamedTuple):
-    failure: Term
+    failure: SmtTerm
     subject: Subject
-    source: Lane | None = None
-    target: Lane | None = None
+    source: SmtLane | None = None
+    target: SmtLane | None = None
     is_loose: bool = False
     """Whether it may fail although the target refines the source."""
 
@@ -66,25 +66,27 @@ class Goal(NamedTuple):
 class Goals:
     """With `exact`, no goal is loose. Loose ones follow the order of writes, and are far easier."""
 
-    def __init__(self, world: World, source: Run, target: Run, exact: bool) -> None:
+    def __init__(self, world: World, source: Behaviour, target: Behaviour, exact: bool) -> None:
         self.world = world
         self.exact = exact
-        self.pairs: list[tuple[Term, Term]] = []
+        self.pairs: list[tuple[SmtTerm, SmtTerm]] = []
         """Terms of the source and of the target that ought to be equal."""
         self.has_probe = False
         """Whether a goal is about one unknown address, where it should be about all at once."""
-        self._found: dict[Term, Goal] = {}
-        excused = {hazard.condition for hazard in source.hazards}
-        alike = {hazard.condition.shape: hazard.condition for hazard in target.hazards}
+        self._found: dict[SmtTerm, Goal] = {}
+        excused = {undefined.condition for undefined in source.undefined}
+        alike = {undefined.condition.structure: undefined.condition for undefined in target.undefined}
         self.pairs += [
-            (x, alike[x.shape]) for x in (each.condition for each in source.hazards) if x.shape in alike
+            (x, alike[x.structure])
+            for x in (each.condition for each in source.undefined)
+            if x.structure in alike
         ]
-        for hazard in target.hazards:
-            if hazard.condition not in excused:
-                self.add(hazard.condition, Subject("undefined", hazard.why, hazard.instruction))
-        self._touches(source.touches, target.touches, "adds")
-        kept, required = (list(filter(_is_required, run.touches)) for run in (target, source))
-        self._touches(kept, required, "drops")
+        for undefined in target.undefined:
+            if undefined.condition not in excused:
+                self.add(undefined.condition, Subject("undefined", undefined.why, undefined.instruction))
+        self._footprints(source.footprints, target.footprints, "adds")
+        kept, required = (list(filter(_is_required, behaviour.footprints)) for behaviour in (target, source))
+        self._footprints(kept, required, "drops")
         self._exits(source, target)
         self._events(source.events, target.events)
 
@@ -94,10 +96,10 @@ class Goals:
 
     def add(
         self,
-        failure: Term,
+        failure: SmtTerm,
         subject: Subject,
-        source: Lane | None = None,
-        target: Lane | None = None,
+        source: SmtLane | None = None,
+        target: SmtLane | None = None,
         loose: bool = False,
     ) -> None:
         if failure is FALSE:
@@ -106,11 +108,13 @@ class Goals:
         if old is None or _strictness(goal) < _strictness(old):
             self._found[failure] = goal
 
-    def same(self, source: Term, target: Term, subject: Subject) -> None:
+    def same(self, source: SmtTerm, target: SmtTerm, subject: Subject) -> None:
         self.pairs.append((source, target))
-        self.add(ne(source, target), subject, Lane(source), Lane(target))
+        self.add(ne(source, target), subject, SmtLane(source), SmtLane(target))
 
-    def lane(self, guard: Term, source: Lane, target: Lane, subject: Subject, loose: bool = False) -> None:
+    def lane(
+        self, guard: SmtTerm, source: SmtLane, target: SmtLane, subject: Subject, loose: bool = False
+    ) -> None:
         self.pairs += [(x, y) for x, y in zip(source, target, strict=True) if x and y]
         if source == target:
             return
@@ -119,18 +123,18 @@ class Goals:
             and_(defined, not_(target.poison), ne(source.bits, target.bits)), subject, source, target, loose
         )
         self.add(and_(defined, target.poison), subject, source, target, loose)
-        if source.origin and target.origin and source.origin is not target.origin:
-            moved = and_(defined, ne(source.origin, target.origin))
+        if source.provenance and target.provenance and source.provenance is not target.provenance:
+            moved = and_(defined, ne(source.provenance, target.provenance))
             if subject.kind != "loop":
-                moved = and_(moved, not_(and_(is_zero(source.bits), is_zero(source.origin))))
-            self.add(moved, subject._replace(doubt=_PROVENANCE), loose=loose)
+                moved = and_(moved, not_(and_(is_zero(source.bits), is_zero(source.provenance))))
+            self.add(moved, subject._replace(doubt=_OTHER_OBJECT), loose=loose)
 
-    def _lanes(self, guard: Term, source: Lanes, target: Lanes, subject: Subject) -> None:
+    def _lanes(self, guard: SmtTerm, source: Lanes, target: Lanes, subject: Subject) -> None:
         for at, (x, y) in enumerate(zip(source, target, strict=True)):
             text = f"lane {at} of {subject.text}" if len(source) > 1 else subject.text
             self.lane(guard, x, y, subject._replace(text=text))
 
-    def _exits(self, source: Run, target: Run) -> None:
+    def _exits(self, source: Behaviour, target: Behaviour) -> None:
         for kind, verb in (("ret", "returns"), ("resume", "throws")):
             before, after = source.exits.get(kind), target.exits.get(kind)
             if (
@@ -155,7 +159,7 @@ class Goals:
         for event in source:
             kin.setdefault(event.label, []).append(event)
         in_step = [event.label for event in source] == [event.label for event in target]
-        answered: dict[int, list[Term]] = {id(event): [] for event in source}
+        answered: dict[int, list[SmtTerm]] = {id(event): [] for event in source}
         for position, event in enumerate(target):
             twin = twins.get((event.guard, event.number, event.label))
             loose = twin is None and in_step and not self.exact
@@ -175,7 +179,7 @@ class Goals:
                 and_(event.guard, not_(or_(*answered[id(event)]))), subject, loose=in_step and not self.exact
             )
 
-    def _event(self, guard: Term, source: Event, target: Event) -> None:
+    def _event(self, guard: SmtTerm, source: Event, target: Event) -> None:
         instruction = target.instruction
         self._lanes(
             guard, source.arguments, target.arguments, Subject("argument", "what is passed", instruction)
@@ -184,7 +188,7 @@ class Goals:
             self.memory(guard, source.memory, target.memory, Subject("memory", "at this call", instruction))
 
     def memory(
-        self, guard: Term, source: Term, target: Term, subject: Subject, leaving: bool = False
+        self, guard: SmtTerm, source: SmtTerm, target: SmtTerm, subject: Subject, leaving: bool = False
     ) -> None:
         """When `leaving`, the contents of allocas do not matter."""
         self.pairs.append((source, target))
@@ -206,13 +210,13 @@ class Goals:
             addresses, self.has_probe = [variable("probe", 64)], True
         rows = []
         only_numbers = under_before is under_after and all(
-            change.op == "write" and change.args[5] is no_origin()
+            change.op == "write" and change.args[5] is no_provenance()
             for change in before[alike:] + after[alike:]
         )
         for address in addresses:
-            old, new = (Byte(*contents.read(each, address, PLANES, given)) for each in (source, target))
+            old, new = (SmtByte(*contents.read(each, address, PLANES, given)) for each in (source, target))
             if only_numbers:
-                new = new._replace(origin=old.origin)
+                new = new._replace(provenance=old.provenance)
             rows.append(
                 (and_(guard, not_(self.world.on_stack(address))) if leaving else guard, address, old, new)
             )
@@ -220,10 +224,10 @@ class Goals:
 
     def _in_step(
         self,
-        guard: Term,
+        guard: SmtTerm,
         given: Given,
-        before: list[Term],
-        after: list[Term],
+        before: list[SmtTerm],
+        after: list[SmtTerm],
         subject: Subject,
         leaving: bool,
     ) -> bool:
@@ -240,14 +244,18 @@ class Goals:
                 return False
             if x.op == "write" and x.args[3:] != y.args[3:]:
                 seen = not_(self.world.on_stack(x.args[2])) if leaving else TRUE
-                rows.append((and_(guard, happens, seen), x.args[2], Byte(*x.args[3:]), Byte(*y.args[3:])))
+                rows.append(
+                    (and_(guard, happens, seen), x.args[2], SmtByte(*x.args[3:]), SmtByte(*y.args[3:]))
+                )
         self._bytes(rows, subject, loose=True)
         return True
 
-    def _bytes(self, rows: Sequence[tuple[Term, Term, Byte, Byte]], subject: Subject, loose: bool) -> None:
+    def _bytes(
+        self, rows: Sequence[tuple[SmtTerm, SmtTerm, SmtByte, SmtByte]], subject: Subject, loose: bool
+    ) -> None:
         """Neighbours that are poison together, as those of one lane are, make one goal."""
-        order = 1 if self.world.shapes.layout.big_endian else -1
-        runs: list[tuple[tuple[Term, ...], Term, list[Term], list[Term]]] = []
+        order = 1 if self.world.lane_types.layout.big_endian else -1
+        runs: list[tuple[tuple[SmtTerm, ...], SmtTerm, list[SmtTerm], list[SmtTerm]]] = []
         for guard, address, old, new in rows:
             self.pairs += zip(old, new, strict=True)
             # Storing members one by one leaves the padding as it was, even if that is poison.
@@ -255,16 +263,16 @@ class Goals:
                 continue
             here = subject._replace(address=address)
             # A number may be read as a pointer into any object, so it can stand for a pointer.
-            lost = and_(ne(old.origin, new.origin), ne(new.origin, no_origin()))
+            lost = and_(ne(old.provenance, new.provenance), ne(new.provenance, no_provenance()))
             self.add(
                 and_(guard, not_(eq(old.poison, const(8, -1))), lost),
-                here._replace(doubt=_PROVENANCE),
+                here._replace(doubt=_OTHER_OBJECT),
                 loose=loose,
             )
             spoiled, spoils = _whole(old.poison), _whole(new.poison)
             if spoiled is None or spoils is None:
                 wrong = and_(not_(old.poison), or_(new.poison, xor(old.bits, new.bits)))
-                sides = [Lane(byte.bits, not_(is_zero(byte.poison))) for byte in (old, new)]
+                sides = [SmtLane(byte.bits, not_(is_zero(byte.poison))) for byte in (old, new)]
                 self.add(and_(guard, not_(is_zero(wrong))), here, sides[0], sides[1], loose)
                 continue
             key = (guard, spoiled, spoils)
@@ -278,39 +286,41 @@ class Goals:
             runs[-1][2].append(old.bits)
             runs[-1][3].append(new.bits)
         for (guard, spoiled, spoils), address, olds, news in runs:
-            lanes = Lane(concat(olds[::order]), spoiled), Lane(concat(news[::order]), spoils)
+            lanes = SmtLane(concat(olds[::order]), spoiled), SmtLane(concat(news[::order]), spoils)
             self.lane(guard, *lanes, subject._replace(address=address), loose)
 
-    def _touches(self, source: list[Touch], target: list[Touch], verb: str) -> None:
+    def _footprints(self, source: list[Footprint], target: list[Footprint], verb: str) -> None:
         """Each of `target` must lie within those of `source`."""
-        alike: dict[object, list[Touch]] = {}
-        near: dict[object, list[Touch]] = {}
+        alike: dict[object, list[Footprint]] = {}
+        near: dict[object, list[Footprint]] = {}
         covered: set[tuple[object, ...]] = set()
-        for touch in source:
-            base, offset = split_offset(touch.address)
-            alike.setdefault(touch.label, []).append(touch)
-            near.setdefault((touch.label, base), []).append(touch)
-            covered.add(touch[:4])
-            covered.update((touch.label, touch.guard, base, offset + at) for at in range(_listed(touch.size)))
-        for touch in target:
-            if touch[:4] in covered:
+        for footprint in source:
+            base, offset = split_offset(footprint.address)
+            alike.setdefault(footprint.label, []).append(footprint)
+            near.setdefault((footprint.label, base), []).append(footprint)
+            covered.add(footprint[:4])
+            covered.update(
+                (footprint.label, footprint.guard, base, offset + at) for at in range(_listed(footprint.size))
+            )
+        for footprint in target:
+            if footprint[:4] in covered:
                 continue
-            label, (base, offset) = touch.label, split_offset(touch.address)
+            label, (base, offset) = footprint.label, split_offset(footprint.address)
             others, (annotation, kind) = (
                 alike.get(label, []) if self.exact else near.get((label, base), []),
                 label,
             )
             doubt = f"the rewrite {verb} a use of {annotation}, which is not modelled" if annotation else ""
-            if not _listed(touch.size):
+            if not _listed(footprint.size):
                 probe, self.has_probe = variable("probe", 64), True
-                places = [(and_(touch.guard, _holds(touch, probe)), probe)]
+                places = [(and_(footprint.guard, _holds(footprint, probe)), probe)]
             else:
                 steps = [
                     at
-                    for at in range(touch.size.value)
-                    if (label, touch.guard, base, offset + at) not in covered
+                    for at in range(footprint.size.value)
+                    if (label, footprint.guard, base, offset + at) not in covered
                 ]
-                places = [(touch.guard, plus(touch.address, at)) for at in steps]
+                places = [(footprint.guard, plus(footprint.address, at)) for at in steps]
             for guard, address in places:
                 allowed = or_(
                     *[
@@ -320,15 +330,15 @@ class Goals:
                     ]
                 )
                 subject = Subject(
-                    "touch", "the original does not write", touch.instruction, address, doubt=doubt
+                    "write", "the original does not write", footprint.instruction, address, doubt=doubt
                 )
                 spares_allocas = kind == PUBLIC and annotation in (None, Annotation("noalias"))
                 is_own = self.world.on_stack(address) if spares_allocas else FALSE
                 self.add(and_(guard, not_(allowed), not_(is_own)), subject, loose=not self.exact)
 
 
-def _is_required(touch: Touch) -> bool:
-    annotation = touch.label[0]
+def _is_required(footprint: Footprint) -> bool:
+    annotation = footprint.label[0]
     return annotation is not None and not annotation.is_droppable
 
 
@@ -336,18 +346,18 @@ def _strictness(goal: Goal) -> tuple[int, bool, bool]:
     return goal.subject.stage, bool(goal.subject.doubt), goal.is_loose
 
 
-def _listed(size: Term) -> int:
+def _listed(size: SmtTerm) -> int:
     """The number of bytes, if they are few enough to take one by one; else 0."""
     return size.value if 0 < size.value <= _MAX_LISTED else 0
 
 
-def _holds(touch: Touch, address: Term) -> Term:
-    return ult(sub(address, touch.address), touch.size)
+def _holds(footprint: Footprint, address: SmtTerm) -> SmtTerm:
+    return ult(sub(address, footprint.address), footprint.size)
 
 
-def _addresses(changes: Iterable[Term]) -> list[Term] | None:
+def _addresses(changes: Iterable[SmtTerm]) -> list[SmtTerm] | None:
     """All that some changes may write, if they are few."""
-    found: dict[Term, None] = {}
+    found: dict[SmtTerm, None] = {}
     for change in changes:
         count = 1 if change.op == "write" else _listed(change.args[3]) if change.op == "copy" else 0
         if not count or len(found) > _MAX_LISTED:
@@ -356,7 +366,7 @@ def _addresses(changes: Iterable[Term]) -> list[Term] | None:
     return list(found)
 
 
-def _whole(mask: Term, depth: int = 8) -> Term | None:
+def _whole(mask: SmtTerm, depth: int = 8) -> SmtTerm | None:
     """Whether a byte is poison, if its bits are plainly all alike in that."""
     if mask.value in (0, 255) or (mask.op == "sext" and mask.args[0].width == 1):
         return sign(mask)

@@ -23,14 +23,14 @@ from ...ir import (
 from ...ir.function import Signature
 from ...ir.module import VariableDefinition
 from ..limits import check_limits
-from ..semantics.constants import Constants
+from ..semantics.constants import ConstantEvaluator
 from ..semantics.encoding import encode
 from ..semantics.machine import Machine
-from ..semantics.memory import Memory
+from ..semantics.memory import SmtMemory
 from ..semantics.pair import ModulePair
 from ..semantics.world import World
-from ..terms.contents import Byte
-from ..terms.provenance import no_origin
+from ..terms.contents import SmtByte
+from ..terms.provenance import no_provenance
 from ..terms.table import CHOICE, UNDEF, fresh_terms
 
 _PAGE = 256
@@ -60,9 +60,9 @@ class _Image:
 
     def __init__(self, machine: Machine, initializer: Constant) -> None:
         self.machine = machine
-        self.constants = Constants(Memory(machine, holds_undef=True))
+        self.constants = ConstantEvaluator(SmtMemory(machine, holds_undef=True))
         self.pages: dict[int, bytearray] = {}
-        self.terms: dict[int, Byte] = {}
+        self.terms: dict[int, SmtByte] = {}
         """By offset, the bytes that are no plain number."""
         self.open: list[_Span] = []
         """The bytes that are undef or poison."""
@@ -71,24 +71,24 @@ class _Image:
             self._add(offset, leaf)
 
     def _leaves(self, constant: Constant, offset: int) -> Iterator[tuple[int, Constant]]:
-        shapes, type = self.machine.shapes, constant.type
+        lane_types, type = self.machine.lane_types, constant.type
         check_limits()
-        is_packed = type.lanes and shapes.width(type.scalar) % 8
+        is_packed = type.lanes and lane_types.width(type.scalar) % 8
         members = (
             None if is_packed or isinstance(constant, (Zero, Undef, Poison, Bytes)) else constant.members()
         )
         if members is None:
             yield offset, constant
         elif isinstance(type, StructType):
-            for start, member in zip(shapes.layout.field_offsets(type), members, strict=True):
+            for start, member in zip(lane_types.layout.field_offsets(type), members, strict=True):
                 yield from self._leaves(member, offset + start)
         else:
-            step = shapes.width(type.scalar) // 8 if type.lanes else shapes.size(type.parts[0])
+            step = lane_types.width(type.scalar) // 8 if type.lanes else lane_types.size(type.parts[0])
             for at, member in enumerate(members):
                 yield from self._leaves(member, offset + at * step)
 
     def _add(self, offset: int, leaf: Constant) -> None:
-        layout = self.machine.shapes.layout
+        layout = self.machine.lane_types.layout
         size = layout.store_size(leaf.type)
         number = leaf.value if isinstance(leaf, Int) else leaf.bits if isinstance(leaf, Float) else None
         if isinstance(leaf, (Undef, Poison)):
@@ -100,7 +100,7 @@ class _Image:
         elif not isinstance(leaf, (Zero, Null)):
             data = encode(self.machine, self.constants.lanes(leaf), leaf.type, is_initial=True)
             for at, byte in enumerate(data, offset):
-                if byte.bits.value < 0 or byte.poison.value != 0 or byte.origin is not no_origin():
+                if byte.bits.value < 0 or byte.poison.value != 0 or byte.provenance is not no_provenance():
                     self.terms[at] = byte
                 else:
                     self._add_numbers(at, bytes([byte.bits.value]))
@@ -113,7 +113,7 @@ class _Image:
             self.pages.setdefault(page, bytearray(_PAGE))[start : start + len(part)] = part
             offset, rest = offset + len(part), rest[len(part) :]
 
-    def _byte(self, at: int) -> int | Byte:
+    def _byte(self, at: int) -> int | SmtByte:
         page = self.pages.get(at // _PAGE)
         return self.terms.get(at) or (page[at % _PAGE] if page else 0)
 
@@ -142,14 +142,14 @@ class _Image:
             return True
         if _covers(source.open, (at, at + 1)):
             return isinstance(new, int) or new.poison.value == 0
-        if isinstance(old, Byte) and isinstance(new, int):
+        if isinstance(old, SmtByte) and isinstance(new, int):
             return _allows(old, new)
-        return old == new and not (isinstance(new, Byte) and new.bits.taint & CHOICE)
+        return old == new and not (isinstance(new, SmtByte) and new.bits.taint & CHOICE)
 
 
-def _allows(byte: Byte, number: int) -> bool:
+def _allows(byte: SmtByte, number: int) -> bool:
     """Whether a byte of packed lanes, some of them undef or poison, may be this number."""
-    if byte.poison.value < 0 or byte.origin is not no_origin():
+    if byte.poison.value < 0 or byte.provenance is not no_provenance():
         return False
     low = 0
     for part in byte.bits.args[::-1] if byte.bits.op == "concat" else [byte.bits]:

@@ -9,21 +9,23 @@ from collections import Counter, deque
 from collections.abc import Iterable
 
 from ..limits import check_limits
-from ..semantics.behaviour import Run
+from ..semantics.behaviour import Behaviour
 from ..semantics.machine import STAYS_POISON
 from ..terms.bits import extract, not_, sub, xor
-from ..terms.table import FALSE, FROZEN, UNDEF, Term, walk
+from ..terms.table import FALSE, FROZEN, UNDEF, SmtTerm, walk
 
 _BEST_AT_ZERO = (STAYS_POISON, "licence", "sign of zero", "fusing")
 _FREE = UNDEF | FROZEN
 
 
-def may_become(choice: Term, value: Term) -> bool:
+def may_become(choice: SmtTerm, value: SmtTerm) -> bool:
     """A choice that is made once cannot follow an undef, which each use makes anew."""
     return choice.width == value.width and not (choice.taint & FROZEN and value.taint & UNDEF)
 
 
-def match_choices(pairs: Iterable[tuple[Term, Term]], source: Run, target: Run) -> dict[Term, Term]:
+def match_choices(
+    pairs: Iterable[tuple[SmtTerm, SmtTerm]], source: Behaviour, target: Behaviour
+) -> dict[SmtTerm, SmtTerm]:
     """Walk each pair of terms in step, and give each choice of the source what stands opposite."""
     # A freeze that each side makes just once of the same value needs no guessing.
     counts = Counter(choice.detail[:-1] for choice in [*source.choices, *target.choices])
@@ -32,17 +34,17 @@ def match_choices(pairs: Iterable[tuple[Term, Term]], source: Run, target: Run) 
         for choice in source.choices
         if choice.detail[0] == "freeze" and counts[choice.detail[:-1]] == 2 and choice in target.choices
     }
-    seen: set[tuple[Term, Term]] = set()
+    seen: set[tuple[SmtTerm, SmtTerm]] = set()
     alike = list(pairs)[::-1]
-    unlike: deque[tuple[Term, Term]] = deque()
+    unlike: deque[tuple[SmtTerm, SmtTerm]] = deque()
     limit = 20 * len(walk([x for x, _ in alike], lambda term: term.taint & _FREE)) + len(alike)
-    # Terms of one shape go first, since nothing is guessed about them.
+    # Terms of one structure go first, since nothing is guessed about them.
     while (alike or unlike) and len(seen) < limit:
         is_sure = bool(alike)
         x, y = pair = alike.pop() if is_sure else unlike.popleft()
         if not x.taint & _FREE or x.width != y.width or pair in seen:
             continue
-        if is_sure and x.shape != y.shape:
+        if is_sure and x.structure != y.structure:
             unlike.append(pair)
             continue
         seen.add(pair)
@@ -67,7 +69,7 @@ def match_choices(pairs: Iterable[tuple[Term, Term]], source: Run, target: Run) 
     return {choice: value for choice, value in found.items() if choice is not value}
 
 
-def _may_follow(choice: Term, value: Term, source: Run, target: Run) -> bool:
+def _may_follow(choice: SmtTerm, value: SmtTerm, source: Behaviour, target: Behaviour) -> bool:
     if not may_become(choice, value) or (choice.detail[0] == STAYS_POISON and value.op != "var"):
         return False
     # With cut loops, a choice that is made outside one must not depend on what differs between iterations.
@@ -76,10 +78,10 @@ def _may_follow(choice: Term, value: Term, source: Run, target: Run) -> bool:
     return target.choices.get(value) == source.choices[choice]
 
 
-def _opposites(x: Term, y: Term) -> list[tuple[Term, Term]]:
+def _opposites(x: SmtTerm, y: SmtTerm) -> list[tuple[SmtTerm, SmtTerm]]:
     if x.op == y.op and len(x.args) == len(y.args) and (x.detail == y.detail or x.op == "sum"):
         unordered = x.op in ("and", "or", "xor", "eq", "mul", "sum", "extreme") or (
-            x.op == "float" and x.shape == y.shape
+            x.op == "float" and x.structure == y.structure
         )
         if not unordered and [a.width for a in x.args] == [a.width for a in y.args]:
             return list(zip(x.args, y.args, strict=True))
@@ -107,14 +109,14 @@ def _opposites(x: Term, y: Term) -> list[tuple[Term, Term]]:
     return []
 
 
-def _by_shape(left: Iterable[Term], right: Iterable[Term]) -> list[tuple[Term, Term]]:
-    waiting: dict[int, list[Term]] = {}
+def _by_shape(left: Iterable[SmtTerm], right: Iterable[SmtTerm]) -> list[tuple[SmtTerm, SmtTerm]]:
+    waiting: dict[int, list[SmtTerm]] = {}
     for y in right:
-        waiting.setdefault(y.shape, []).append(y)
+        waiting.setdefault(y.structure, []).append(y)
     found, odd = [], []
     for x in left:
-        if waiting.get(x.shape):
-            found.append((x, waiting[x.shape].pop(0)))
+        if waiting.get(x.structure):
+            found.append((x, waiting[x.structure].pop(0)))
         else:
             odd.append(x)
     return found + list(zip(odd, [y for each in waiting.values() for y in each], strict=False))

@@ -10,7 +10,7 @@ from ...ir.triples import layout_of_triple
 from ..limits import Undecided
 from ..semantics import signatures
 from ..semantics.annotations import LOCAL_LINKAGES, WHOLE, Annotation, abi, difference, linkage_of, named
-from ..semantics.lanes import Shapes
+from ..semantics.lanes import LaneTypes
 from ..semantics.pair import ModulePair
 from .initializers import keeps_contents
 
@@ -130,7 +130,7 @@ class Surroundings:
             header, types = reader.of_function(function), (function.type.result, *function.type.parameters)
             is_split = function.name in self._split
             found.append(
-                signatures.by_lane(Shapes(reader.module.layout), types, header) if is_split else header
+                signatures.by_lane(LaneTypes(reader.module.layout), types, header) if is_split else header
             )
         return found
 
@@ -171,11 +171,11 @@ class Surroundings:
         if sides[0] == sides[1] and old.align == new.align:
             return ""
         try:
-            shapes = Shapes(self.modules.before.layout)
+            lane_types = LaneTypes(self.modules.before.layout)
             if old.kind in ("global", "constant"):
-                if shapes.size(old.type) != shapes.size(new.type):
+                if lane_types.size(old.type) != lane_types.size(new.type):
                     return "has another size"
-                aligns = [each.align or shapes.layout.align(each.type) for each in (old, new)]
+                aligns = [each.align or lane_types.layout.align(each.type) for each in (old, new)]
                 # More alignment is a claim about another module's variable, and makes gaps in a section.
                 is_fixed = old.initializer is None or named(
                     self.modules.readers[0].of_symbol(before), "section"

@@ -9,17 +9,17 @@ from ..terms.table import apply
 from .annotations import named
 from .lanes import Lanes
 from .machine import RUNNING
-from .memory import PUBLIC, Memory, space_of
+from .memory import PUBLIC, SmtMemory, space_of
 
 
-def special_access(memory: Memory, instruction: Instruction, operands: list[Lanes]) -> Lanes:
+def special_access(memory: SmtMemory, instruction: Instruction, operands: list[Lanes]) -> Lanes:
     machine, form = memory.machine, instruction.form
     opcode, is_atomic = form.opcode, form.opcode not in ("load", "store") or form.flags != ("volatile",)
     align, manner, space, size = form.align, "", 0, 0
     if opcode != "fence":
         at = int(opcode == "store")
         type = form.type if opcode == "load" else form.operand_types[1 - at]
-        space, layout = space_of(form.operand_types[at]), machine.shapes.layout
+        space, layout = space_of(form.operand_types[at]), machine.lane_types.layout
         size = layout.store_size(type)
         is_aggregate = bool(type.parts and not type.lanes)
         manner = type.text if opcode == "atomicrmw" and type.scalar.bits else "by members" * is_aggregate
@@ -39,7 +39,7 @@ def special_access(memory: Memory, instruction: Instruction, operands: list[Lane
             # Where an alloca lies is the compiler's choice, and nothing else writes to it.
             machine.event((opcode, size, "alloca"), operands[0] if at else [], None)
             return [] if at else memory.load(pointer, space, type, align)
-    widths = tuple(map(machine.shapes.width, machine.shapes.scalars(form.type)))
+    widths = tuple(map(machine.lane_types.width, machine.lane_types.scalars(form.type)))
     label = (opcode, form.flags, form.predicate, widths, manner, space, is_atomic and align < size)
     arguments = [lane for each in operands for lane in each]
     index = machine.event(label, arguments, memory.regions[PUBLIC] if is_atomic else None)

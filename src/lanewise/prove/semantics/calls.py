@@ -14,16 +14,16 @@ from ...ir.types import METADATA
 from ..limits import Undecided
 from ..terms import contents
 from ..terms.bits import and_, is_zero, not_, or_
-from ..terms.table import FALSE, INEXACT, PLACEMENT, TRUE, Term, apply, unknown
+from ..terms.table import FALSE, INEXACT, PLACEMENT, TRUE, SmtTerm, apply, unknown
 from . import operations, signatures
 from .annotations import ALIAS_METADATA, COPIES, MEMORY_EFFECTS, RESULT, WHOLE, Annotation, abi, named
 from .constraints import constrain, constraints_at
 from .escapes import is_volatile_transfer
 from .float_operations import excluded
-from .intrinsics import Call, Meaning, meaning_of
+from .intrinsics import IntrinsicCall, Meaning, meaning_of
 from .lanes import Lanes
 from .machine import RUNNING, Machine
-from .memory import PUBLIC, Memory, space_of
+from .memory import PUBLIC, SmtMemory, space_of
 
 _EXACT_MATH = re.compile(r"(fabs|floor|ceil|trunc|round|roundeven|rint|nearbyint|fmin|fmax|copysign)(f?)")
 _NEVER_TRAP = ("llvm.x86.", "llvm.aarch64.neon.", "llvm.arm.neon.")
@@ -51,7 +51,7 @@ def is_value(call: Instruction, index: int) -> bool:
     return operand.type is not METADATA and site.argument_attributes[index - 1 : index] != (("metadata",),)
 
 
-def call(memory: Memory, instruction: Instruction, operands: list[Lanes]) -> tuple[Lanes, Term]:
+def call(memory: SmtMemory, instruction: Instruction, operands: list[Lanes]) -> tuple[Lanes, SmtTerm]:
     """The result of a `call` or an `invoke`, and whether it unwinds."""
     machine, form, name = memory.machine, instruction.form, instruction.callee
     assert form.call is not None
@@ -66,7 +66,9 @@ def call(memory: Memory, instruction: Instruction, operands: list[Lanes]) -> tup
         if operands[at]:
             constraints = machine.model(constraints_at(machine.annotations, at))
             operands[at] = constrain(memory, operands[at], type, constraints, f"argument {at}")
-    result = _known_call(meaning, Call(memory, instruction, operands[1:], builtin)) if meaning else None
+    result = (
+        _known_call(meaning, IntrinsicCall(memory, instruction, operands[1:], builtin)) if meaning else None
+    )
     unwinds, outer = FALSE, None
     if result is None:
         if declared and meaning and not builtin:
@@ -128,7 +130,7 @@ def _inherit(machine: Machine, call: Instruction, declared: Function) -> None:
     machine.annotations, machine.inherited = machine.annotations + inherited, set(inherited)
 
 
-def _known_call(meaning: Meaning, call: Call) -> Lanes | None:
+def _known_call(meaning: Meaning, call: IntrinsicCall) -> Lanes | None:
     """None if the meaning does not cover this call."""
     machine, modelled = call.machine, set(call.machine.modelled)
     try:
@@ -162,7 +164,7 @@ def _doubt_fast_math(machine: Machine, call: Instruction, values: list[Lanes]) -
 
 class _UnknownCall:
     def __init__(
-        self, memory: Memory, call: Instruction, operands: list[Lanes], declared: Function | None
+        self, memory: SmtMemory, call: Instruction, operands: list[Lanes], declared: Function | None
     ) -> None:
         assert call.form.call is not None
         self.memory = memory
@@ -178,13 +180,13 @@ class _UnknownCall:
         kind = "an indirect call" if operands[0] else "inline assembly"
         self.what = f"@{call.callee}" if call.callee else kind
 
-    def run(self) -> tuple[Lanes, Term]:
+    def run(self) -> tuple[Lanes, SmtTerm]:
         machine, operands, form = self.machine, self.operands, self.call.form
         if "returns_twice" in self.names:
             raise Undecided("a call that returns twice is not modelled")
         # An alloca stays private when it is given to an intrinsic that is expected to have a meaning.
         if self.is_intrinsic and any(
-            x.origin and x.bits.taint & PLACEMENT for each in operands for x in each
+            x.provenance and x.bits.taint & PLACEMENT for each in operands for x in each
         ):
             raise Undecided(f"what {self.what} does to an alloca is not modelled")
         if not self.memory.shares_frame:
@@ -226,14 +228,14 @@ class _UnknownCall:
                 label.append(machine.reader.digest_node(operand.ref))
         types = (call.type, *call.form.operand_types[1 : 1 + len(site.argument_attributes)])
         if call.callee and machine.world.modules.is_regrouped(call.callee):
-            machine.annotations = signatures.by_lane(machine.shapes, types, machine.annotations)
+            machine.annotations = signatures.by_lane(machine.lane_types, types, machine.annotations)
             # Those of the arguments have been applied, under their old positions.
             machine.model(each for each in machine.annotations if each.numbers is not None)
         else:
             label += map(machine.reader.digest_type, types)
             label.append(len(site.type.parameters) if site.type.variadic else None)
         label += [(each.name, each.value, each.position) for each in machine.model(abi(machine.annotations))]
-        return (*label, *map(machine.shapes.width, machine.shapes.scalars(call.type)))
+        return (*label, *map(machine.lane_types.width, machine.lane_types.scalars(call.type)))
 
     def _only_reads(self) -> bool | None:
         """For a call that only gives a result, whether it reads memory; None for any other."""
@@ -276,14 +278,14 @@ class _UnknownCall:
         if named(machine.annotations, "noalias", position=RESULT):
             machine.doubt("a noalias result is not modelled")
 
-    def _hides_memory(self) -> Term:
+    def _hides_memory(self) -> SmtTerm:
         """Whether an optimiser may know some memory to be out of the callee's reach."""
         machine = self.machine
         limited = {each.position for each in machine.annotations if each not in machine.modelled}
         for at, lanes in enumerate(self.operands[1:], 1):
             for lane in () if at in limited else lanes:
-                if lane.origin and lane.origin.value >= 0:
-                    machine.set_state(("passed", lane.origin), TRUE)
+                if lane.provenance and lane.provenance.value >= 0:
+                    machine.set_state(("passed", lane.provenance), TRUE)
         if (
             machine.world.unaliased
             or named(machine.header, *MEMORY_EFFECTS)
@@ -291,5 +293,7 @@ class _UnknownCall:
             or any(each.name == "initializes" for each in machine.annotations)
         ):
             return TRUE
-        kept = [each for each in machine.world.shared_allocas if ("passed", each.origin) not in machine.state]
+        kept = [
+            each for each in machine.world.shared_allocas if ("passed", each.provenance) not in machine.state
+        ]
         return or_(*map(self.memory.alive, kept))

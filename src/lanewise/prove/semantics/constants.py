@@ -19,27 +19,27 @@ from ...ir import (
 )
 from ..limits import OutOfTime, Undecided
 from ..terms import contents
-from ..terms.contents import Byte
-from ..terms.provenance import ORIGIN_BITS, no_origin, origin_of_number
-from ..terms.table import FALSE, INEXACT, TRUE, UNDEF, Term, const
+from ..terms.contents import SmtByte
+from ..terms.provenance import PROVENANCE_BITS, no_provenance, provenance_of_number
+from ..terms.table import FALSE, INEXACT, TRUE, UNDEF, SmtTerm, const
 from . import operations
 from .annotations import LOCAL_LINKAGES, Annotation, linkage_of, named
 from .behaviour import Doubt
 from .encoding import encode
-from .lanes import Lane, Lanes
-from .memory import Memory, space_of
-from .world import Object
+from .lanes import Lanes, SmtLane
+from .memory import SmtMemory, space_of
+from .world import AllocatedObject
 
 _REPLACEABLE = ("weak", "linkonce", "common", "appending")
 _MAX_TABLE = 1 << 16
 
 
-class Constants:
-    def __init__(self, memory: Memory) -> None:
+class ConstantEvaluator:
+    def __init__(self, memory: SmtMemory) -> None:
         self.memory = memory
         self.machine = memory.machine
         self._known: dict[Constant, Lanes] = {}
-        self._images: dict[str, bytes | list[Byte] | None] = {}
+        self._images: dict[str, bytes | list[SmtByte] | None] = {}
         memory.read_constant = self._read
 
     def lanes(self, constant: Constant) -> Lanes:
@@ -53,21 +53,21 @@ class Constants:
 
     def _evaluate(self, constant: Constant) -> Lanes:
         machine, type = self.machine, constant.type
-        scalars = machine.shapes.scalars(type)
+        scalars = machine.lane_types.scalars(type)
         if isinstance(constant, Int):
-            return [Lane(const(type.bits, constant.value))]
+            return [SmtLane(const(type.bits, constant.value))]
         if isinstance(constant, Float) and (bits := constant.bits) is not None:
-            return [Lane(const(type.bits, bits))]
+            return [SmtLane(const(type.bits, bits))]
         if isinstance(constant, Undef):
             return [machine.any_lane(scalar, UNDEF) for scalar in scalars]
         if isinstance(constant, (Null, Zero, Poison)):
             lanes, poison = [], TRUE if isinstance(constant, Poison) else FALSE
             for scalar in scalars:
-                zero, origin = const(machine.shapes.width(scalar), 0), None
+                zero, provenance = const(machine.lane_types.width(scalar), 0), None
                 if isinstance(scalar, PointerType):
                     is_valid = poison is FALSE and (machine.null_is_valid or scalar.address_space)
-                    origin = origin_of_number(zero) if is_valid else const(ORIGIN_BITS, 0)
-                lanes.append(Lane(zero, poison, origin))
+                    provenance = provenance_of_number(zero) if is_valid else const(PROVENANCE_BITS, 0)
+                lanes.append(SmtLane(zero, poison, provenance))
             return lanes
         if isinstance(constant, Symbol):
             return [self._symbol(constant)]
@@ -86,12 +86,12 @@ class Constants:
             raise Undecided(f"the constant {constant.ref[:40]} is not modelled")
         return [lane for member in members for lane in self.lanes(member)]
 
-    def _symbol(self, symbol: Symbol) -> Lane:
-        machine, shapes = self.machine, self.machine.shapes
+    def _symbol(self, symbol: Symbol) -> SmtLane:
+        machine, lane_types = self.machine, self.machine.lane_types
         found, space, width = (
             machine.module.symbols.get(symbol.ref),
             space_of(symbol.type),
-            shapes.width(symbol.type),
+            lane_types.width(symbol.type),
         )
         annotations = machine.reader.of_symbol(found)
         is_unnamed, linkage = bool(named(annotations, "unnamed_addr")), linkage_of(annotations)
@@ -101,9 +101,9 @@ class Constants:
             return home.pointer
         definition = found.definition if isinstance(found, GlobalVariable) else None
         if linkage != "extern_weak" and definition and definition.kind in ("global", "constant"):
-            is_sized = shapes.layout.is_sized(definition.type)
-            size = const(width, shapes.size(definition.type) if is_sized else 0)
-            align = definition.align or (shapes.layout.align(definition.type) if is_sized else 1)
+            is_sized = lane_types.layout.is_sized(definition.type)
+            size = const(width, lane_types.size(definition.type) if is_sized else 0)
+            align = definition.align or (lane_types.layout.align(definition.type) if is_sized else 1)
             home = machine.place_object(symbol.ref, symbol.ref, 0, size, align, space)
             is_replaceable = linkage in _REPLACEABLE or bool(named(annotations, "externally_initialized"))
             home.is_open = definition.initializer is None or is_replaceable
@@ -115,24 +115,24 @@ class Constants:
                 isinstance(later, GlobalVariable) and later.definition.kind == definition.kind
             ):
                 reason = f"what the rest of the module does with {symbol.ref} is not modelled"
-                machine.run.doubts.append(Doubt(TRUE, reason))
+                machine.behaviour.doubts.append(Doubt(TRUE, reason))
             return home.pointer
         (lane,) = machine.world.outside_value(f"?the address of {symbol.ref}", symbol.type, taint=INEXACT)
         return lane._replace(poison=FALSE)
 
-    def _read(self, home: Object, offset: Term) -> Byte | None:
+    def _read(self, home: AllocatedObject, offset: SmtTerm) -> SmtByte | None:
         """A byte of a constant global; None if its contents are not known."""
         if home.name not in self._images:
             self._images[home.name] = None if home.is_open else self._image(home)
         image = self._images[home.name]
         if isinstance(image, bytes):
-            return Byte(contents.look_up(image, offset), const(8, 0), no_origin())
+            return SmtByte(contents.look_up(image, offset), const(8, 0), no_provenance())
         if image is not None and 0 <= offset.value < len(image):
             return image[offset.value]
         self.machine.doubt(f"the contents of {home.name} are not modelled")
         return None
 
-    def _image(self, home: Object) -> bytes | list[Byte] | None:
+    def _image(self, home: AllocatedObject) -> bytes | list[SmtByte] | None:
         variable = self.machine.module.symbols[home.name]
         assert isinstance(variable, GlobalVariable)
         initializer = variable.definition.initializer
@@ -147,15 +147,16 @@ class Constants:
         except Undecided:
             return None
         if all(
-            byte.bits.value >= 0 and byte.poison.value == 0 and byte.origin is no_origin() for byte in data
+            byte.bits.value >= 0 and byte.poison.value == 0 and byte.provenance is no_provenance()
+            for byte in data
         ):
             return bytes(byte.bits.value for byte in data)
         return data
 
-    def _image_of(self, constant: Constant, size: int) -> list[Byte]:
+    def _image_of(self, constant: Constant, size: int) -> list[SmtByte]:
         """An initializer, whose padding is zero as in an object file."""
-        shapes, type = self.machine.shapes, constant.type
-        data = [Byte(const(8, 0), const(8, 0), no_origin())] * size
+        lane_types, type = self.machine.lane_types, constant.type
+        data = [SmtByte(const(8, 0), const(8, 0), no_provenance())] * size
         if not size:
             return data
         members = None if type.lanes else constant.members()
@@ -163,7 +164,7 @@ class Constants:
             own = encode(self.machine, self.lanes(constant), type, is_initial=True)
             return own + data[len(own) :]
         for at, member in enumerate(members):
-            step = shapes.size(member.type)
-            start = shapes.layout.field_offsets(type)[at] if isinstance(type, StructType) else at * step
+            step = lane_types.size(member.type)
+            start = lane_types.layout.field_offsets(type)[at] if isinstance(type, StructType) else at * step
             data[start : start + step] = self._image_of(member, step)
         return data

@@ -8,10 +8,10 @@ from ...ir import Type
 from ..limits import Undecided
 from ..terms import bounds, floats
 from ..terms.bits import and_, is_zero, not_, or_, sub, ult
-from ..terms.table import FALSE, TRUE, Term, const
+from ..terms.table import FALSE, TRUE, SmtTerm, const
 from .annotations import Annotation
-from .lanes import Lane, Lanes
-from .memory import Memory, space_of
+from .lanes import Lanes, SmtLane
+from .memory import SmtMemory, space_of
 
 
 def constraints_at(annotations: Iterable[Annotation], position: int) -> list[Annotation]:
@@ -19,14 +19,14 @@ def constraints_at(annotations: Iterable[Annotation], position: int) -> list[Ann
 
 
 def constrain(
-    memory: Memory, lanes: Lanes, type: Type, constraints: Sequence[Annotation], what: str
+    memory: SmtMemory, lanes: Lanes, type: Type, constraints: Sequence[Annotation], what: str
 ) -> Lanes:
     """All of them hold at once, as when a call and its callee each give a range."""
     if not constraints:
         return lanes
     machine, result = memory.machine, []
     rules = [(each.name.removeprefix("!"), each.numbers or ()) for each in constraints]
-    for lane, scalar in zip(lanes, machine.shapes.scalars(type), strict=True):
+    for lane, scalar in zip(lanes, machine.lane_types.scalars(type), strict=True):
         lane = lane.poisoned(*[_violates(lane, scalar, *rule) for rule in rules])
         if any(name == "noundef" or name.startswith("dereferenceable") for name, _ in rules):
             lane = machine.defined(lane, what)
@@ -37,11 +37,11 @@ def constrain(
     return result
 
 
-def _violates(lane: Lane, scalar: Type, name: str, numbers: tuple[int, ...]) -> Term:
+def _violates(lane: SmtLane, scalar: Type, name: str, numbers: tuple[int, ...]) -> SmtTerm:
     """Whether the lane is made poison."""
     if name == "nonnull":
         return is_zero(lane.bits)
-    if name == "align" and lane.origin:
+    if name == "align" and lane.provenance:
         return or_(*[not_(bounds.aligned(lane.bits, align)) for align in numbers])
     if name == "range":
         pairs = list(zip(numbers[::2], numbers[1::2], strict=False))
@@ -53,12 +53,14 @@ def _violates(lane: Lane, scalar: Type, name: str, numbers: tuple[int, ...]) -> 
     return FALSE
 
 
-def _require_bytes(memory: Memory, pointer: Lane, space: int, size: int, or_null: bool, what: str) -> None:
+def _require_bytes(
+    memory: SmtMemory, pointer: SmtLane, space: int, size: int, or_null: bool, what: str
+) -> None:
     when = not_(is_zero(pointer.bits)) if or_null else TRUE
     for place in memory.places(pointer, space, when) if size else ():
         missing = or_(not_(memory.holds(place, const(pointer.bits.width, size))), memory.is_freed(place))
         memory.machine.undefined_if(and_(place.condition, missing), f"{what} is not dereferenceable({size})")
 
 
-def _in_range(x: Term, low: int, high: int) -> Term:
+def _in_range(x: SmtTerm, low: int, high: int) -> SmtTerm:
     return ult(sub(x, const(x.width, low)), const(x.width, high - low))

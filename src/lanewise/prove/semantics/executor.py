@@ -8,18 +8,18 @@ from ...ir import Block, Constant, Function, Instruction, Type, Value
 from ...ir.opcodes import COMPUTATIONS
 from ..limits import Undecided, check_limits
 from ..terms.bits import eq, mul, not_, or_, zext
-from ..terms.paths import Path, join
-from ..terms.table import FALSE, TRUE, Term, const
+from ..terms.paths import PathCondition, join
+from ..terms.table import FALSE, TRUE, SmtTerm, const
 from . import atomics, calls, operations, signatures
 from .annotations import RESULT
-from .behaviour import Crossing, Doubt, Exit, Run, Step
-from .constants import Constants
+from .behaviour import Behaviour, Crossing, Doubt, ExecutedInstruction, Exit
+from .constants import ConstantEvaluator
 from .constraints import constrain, constraints_at
 from .integers import overflows
 from .lanes import Lanes, pick
-from .loop_nest import Loop, Loops
+from .loop_nest import LoopNest, NestedLoop
 from .machine import DECLARED_SCOPES, EVENTS, Machine, State
-from .memory import PUBLIC, Memory, space_of
+from .memory import PUBLIC, SmtMemory, space_of
 from .unmodelled import Unmodelled
 from .world import World
 
@@ -30,7 +30,7 @@ _MODELLED = COMPUTATIONS | set(
 
 
 class Edge(NamedTuple):
-    path: Path
+    path: PathCondition
     state: State
     values: list[Lanes]
     """One for each PHI at its end, or the result if it leaves the function."""
@@ -39,17 +39,17 @@ class Edge(NamedTuple):
 class Cuts(Protocol):
     """A guess at what holds at the top of every iteration of some loops."""
 
-    def number_of(self, loop: Loop) -> int | None: ...
+    def number_of(self, loop: NestedLoop) -> int | None: ...
 
-    def any_iteration(self, memory: Memory, number: int, entry: Lanes, phi_lanes: int) -> Lanes:
+    def any_iteration(self, memory: SmtMemory, number: int, entry: Lanes, phi_lanes: int) -> Lanes:
         """What the carried lanes may hold. It also forgets the memory that the loop changes."""
 
     def note_changed(self, number: int, regions: list[str]) -> None: ...
 
 
-class Executor:
+class SymbolicExecutor:
     def __init__(
-        self, world: World, function: Function, loops: Loops, bound: int, cuts: Cuts | None = None
+        self, world: World, function: Function, loops: LoopNest, bound: int, cuts: Cuts | None = None
     ) -> None:
         self.function = function
         self.loops = loops
@@ -57,32 +57,34 @@ class Executor:
         """How often a loop that is not cut may go round."""
         self.cuts = cuts
         self.machine = Machine(world, function)
-        self.memory = Memory(self.machine, holds_undef=cuts is None)
-        self.constants = Constants(self.memory)
+        self.memory = SmtMemory(self.machine, holds_undef=cuts is None)
+        self.constants = ConstantEvaluator(self.memory)
         self.unmodelled = Unmodelled(self.memory)
         self.values: dict[Value, Lanes] = {}
         self._used: set[Value] = set()
         self._arriving: dict[Block | str, list[Edge]] = {}
-        self._unrolling: set[Loop] = set()
+        self._unrolling: set[NestedLoop] = set()
         self._thrown: Type | None = None
 
-    def run(self) -> Run:
-        machine, function, run = self.machine, self.function, self.machine.run
-        given = signatures.regroup(machine.shapes, machine.world.arguments, function)
+    def run(self) -> Behaviour:
+        machine, function, behaviour = self.machine, self.function, self.machine.behaviour
+        given = signatures.regroup(machine.lane_types, machine.world.arguments, function)
         for at, (argument, lanes) in enumerate(zip(function.arguments, given, strict=True), 1):
             constraints = constraints_at(machine.header, at)
             self.values[argument] = constrain(self.memory, lanes, argument.type, constraints, argument.ref)
-        run.doubts += [Doubt(TRUE, f"{each} is not modelled") for each in machine.header if each.may_excuse]
+        behaviour.doubts += [
+            Doubt(TRUE, f"{each} is not modelled") for each in machine.header if each.may_excuse
+        ]
         self._arriving[function.blocks[0]] = [Edge(machine.path, machine.state, [])]
         self._run_items(self.loops.items)
         for kind, type in (("ret", function.type.result), ("resume", self._thrown)):
             if type is not None and (values := self._arrive(kind)) is not None:
-                run.exits[kind] = Exit(machine.guard, machine.events, values[0], type)
+                behaviour.exits[kind] = Exit(machine.guard, machine.events, values[0], type)
         self.unmodelled.finish()
-        run.memory = self.memory.regions[PUBLIC]
-        return run
+        behaviour.memory = self.memory.regions[PUBLIC]
+        return behaviour
 
-    def _run_items(self, items: list[Block | Loop]) -> None:
+    def _run_items(self, items: list[Block | NestedLoop]) -> None:
         for item in items:
             if isinstance(item, Block):
                 if (values := self._arrive(item)) is not None:
@@ -92,7 +94,7 @@ class Executor:
             else:
                 self._unroll(item)
 
-    def _unroll(self, loop: Loop) -> None:
+    def _unroll(self, loop: NestedLoop) -> None:
         machine = self.machine
         self._unrolling.add(loop)
         for _ in range(self.bound + 1):
@@ -104,18 +106,18 @@ class Executor:
             self._run_block(loop.header, values)
             self._run_items(loop.items)
         if self._arrive(loop.header) is not None:
-            machine.run.overflow = or_(machine.run.overflow, machine.guard)
+            machine.behaviour.overflow = or_(machine.behaviour.overflow, machine.guard)
 
-    def _cut(self, loop: Loop, number: int, cuts: Cuts) -> None:
+    def _cut(self, loop: NestedLoop, number: int, cuts: Cuts) -> None:
         """Run one iteration from any state that the guess allows, and record both ways into the header."""
         machine, values = self.machine, self._arrive(loop.header)
         if values is None:
             return
         keys: list[object] = [
-            key for key in machine.state if key in (EVENTS, DECLARED_SCOPES) or isinstance(key, Term)
+            key for key in machine.state if key in (EVENTS, DECLARED_SCOPES) or isinstance(key, SmtTerm)
         ]
-        entry, outer = self._cross(number, values, keys), machine.region
-        machine.region = number
+        entry, outer = self._cross(number, values, keys), machine.cut_loop
+        machine.cut_loop = number
         lanes = iter(cuts.any_iteration(self.memory, number, entry, len(entry) - len(keys)))
         values = [[next(lanes) for _ in each] for each in values]
         machine.state = {**machine.state, **{key: [next(lanes)] for key in keys}}
@@ -127,13 +129,13 @@ class Executor:
         )
         if (values := self._arrive(loop.header)) is not None:
             self._cross(number, values, keys)
-        machine.region = outer
+        machine.cut_loop = outer
 
     def _cross(self, number: int, values: list[Lanes], keys: list[object]) -> Lanes:
         machine = self.machine
         carried = [lane for each in values + [machine.state[key] for key in keys] for lane in each]
         memories = tuple(self.memory.regions.items())
-        machine.run.crossings.append(Crossing(number, machine.guard, carried, memories, machine.stage))
+        machine.behaviour.crossings.append(Crossing(number, machine.guard, carried, memories, machine.stage))
         machine.stage += 1
         return carried
 
@@ -153,7 +155,7 @@ class Executor:
                     machine.state = {key: _either(test, edge.state[key], lanes) for key, lanes in kept}
         return values
 
-    def _leave(self, source: Block, target: Block, decision: Term) -> None:
+    def _leave(self, source: Block, target: Block, decision: SmtTerm) -> None:
         machine = self.machine
         path, state = machine.path.then(decision), machine.state
         if path.guard is FALSE:
@@ -184,10 +186,10 @@ class Executor:
     def _define(self, instruction: Instruction, lanes: Lanes) -> None:
         self.values[instruction] = lanes
         self._used.discard(instruction)
-        self.machine.run.steps.append(Step(instruction, self.machine.path.guard, lanes))
+        self.machine.behaviour.steps.append(ExecutedInstruction(instruction, self.machine.path.guard, lanes))
 
     def _run_block(self, block: Block, incoming: list[Lanes]) -> None:
-        phis, entered = iter(incoming), self.machine.run.blocks
+        phis, entered = iter(incoming), self.machine.behaviour.blocks
         entered[block] = or_(entered.get(block, FALSE), self.machine.guard)
         for instruction in block.instructions:
             if instruction.opcode != "debug":
@@ -253,9 +255,9 @@ class Executor:
             lanes = atomics.special_access(self.memory, instruction, operands)
         else:
             type = form.type if opcode == "load" else form.operand_types[0]
-            machine.shapes.scalars(type)
+            machine.lane_types.scalars(type)
             pointer, space = operands[-1][0], space_of(form.operand_types[-1])
-            align = form.align or machine.shapes.layout.align(type)
+            align = form.align or machine.lane_types.layout.align(type)
             if opcode == "store":
                 self.memory.store(pointer, space, type, operands[0], align)
                 return []
@@ -266,17 +268,17 @@ class Executor:
     def _allocate(self, alloca: Instruction, operands: list[Lanes]) -> Lanes:
         machine, form = self.machine, alloca.form
         operations.check_flags(form)
-        if machine.region >= 0:
+        if machine.cut_loop >= 0:
             raise Undecided("an alloca in a loop is not modelled")
         assert form.element is not None
-        size = const(machine.shapes.width(form.type), machine.shapes.size(form.element))
+        size = const(machine.lane_types.width(form.type), machine.lane_types.size(form.element))
         for (count,) in operands:
             count = machine.defined(count, "the element count")
             machine.undefined_if(
                 overflows("mul", zext(count.bits, size.width), size, True), "the size overflows"
             )
             size = mul(zext(count.bits, size.width), size)
-        align = form.align or machine.shapes.layout.preferred_align(form.element)
+        align = form.align or machine.lane_types.layout.preferred_align(form.element)
         return [self.memory.allocate(alloca, size, align, space_of(form.type))]
 
     def _terminate(self, block: Block, instruction: Instruction, operands: list[Lanes]) -> None:
@@ -298,12 +300,12 @@ class Executor:
             test = machine.defined(operands[0][0], "the condition").bits
             cases = [eq(test, each.bits) for (each,) in operands[1:]]
             decisions = [not_(or_(*cases)), *cases] if opcode == "switch" else [test, not_(test)]
-            ways: dict[Block, Term] = {}
+            ways: dict[Block, SmtTerm] = {}
             for target, decision in zip(block.successors, decisions, strict=True):
                 ways[target] = or_(ways.get(target, FALSE), decision)
             for target, decision in ways.items():
                 self._leave(block, target, decision)
 
 
-def _either(test: Term, x: Lanes, y: Lanes) -> Lanes:
+def _either(test: SmtTerm, x: Lanes, y: Lanes) -> Lanes:
     return x if x is y else [pick(test, one, other) for one, other in zip(x, y, strict=True)]

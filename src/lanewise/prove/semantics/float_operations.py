@@ -8,8 +8,8 @@ from ...ir import Type
 from ..terms import floats
 from ..terms.bits import and_, concat, is_zero, ite, not_, or_, sign, ult, xor, zext
 from ..terms.ieee import FORMATS
-from ..terms.table import FALSE, TRUE, Term, const, unknown
-from .lanes import Lane, any_poison
+from ..terms.table import FALSE, TRUE, SmtTerm, const, unknown
+from .lanes import SmtLane, any_poison
 from .machine import Machine
 
 _MAX_TRACED = 64
@@ -33,13 +33,13 @@ def has(flags: Sequence[str], flag: str) -> bool:
     return flag in flags or "fast" in flags
 
 
-def excluded(flags: Sequence[str], values: Sequence[Term], type: Type) -> Term:
+def excluded(flags: Sequence[str], values: Sequence[SmtTerm], type: Type) -> SmtTerm:
     """Whether `nnan` or `ninf` makes poison of an operation on, or with the result, one of `values`."""
     tests = [floats.is_nan(x, type) for x in values if has(flags, "nnan")]
     return or_(*tests, *[floats.is_infinite(x, type) for x in values if has(flags, "ninf")])
 
 
-def either_zero(machine: Machine, x: Term, type: Type) -> Term:
+def either_zero(machine: Machine, x: SmtTerm, type: Type) -> SmtTerm:
     zero = floats.is_any_zero(x, type)
     if zero is FALSE:
         return x
@@ -50,12 +50,12 @@ def evaluate(
     machine: Machine,
     name: str,
     flags: Sequence[str],
-    operands: Sequence[Lane],
+    operands: Sequence[SmtLane],
     type: Type,
-    compute: Callable[..., Term],
+    compute: Callable[..., SmtTerm],
     result_type: Type | None = None,
     is_arithmetic: bool = True,
-) -> Lane:
+) -> SmtLane:
     """Apply the rules that all operations share to `compute`, which takes the bits of `operands`.
 
     Arithmetic gives any NaN for a NaN, and may be inexact if a flag allows. Other operations move bits.
@@ -74,7 +74,9 @@ def evaluate(
         result = unknown(f"{type} arithmetic ({name} to {result_type})", result_type.bits, *values)
     if is_arithmetic:
         what = f"{name} {type} to {result_type}"
-        ordered = sorted(values, key=lambda x: (x.shape, x.number)) if name in ("fadd", "fmul") else values
+        ordered = (
+            sorted(values, key=lambda x: (x.structure, x.number)) if name in ("fadd", "fmul") else values
+        )
         if not name.startswith(_NEVER_ROUNDED):
             result = in_rounding_mode(machine, what, result, *ordered)
         result = _loosened(machine, what, flags, result, ordered)
@@ -85,34 +87,34 @@ def evaluate(
         result = floats.with_nan(result, machine.choose("NaN", form.width, result), form)
         if type is result_type:
             machine.nan_sources[result] = values
-    return Lane(result, poison)
+    return SmtLane(result, poison)
 
 
-def signals(machine: Machine, x: Term, type: Type) -> Term:
+def signals(machine: Machine, x: SmtTerm, type: Type) -> SmtTerm:
     """Whether it is a signalling NaN. Arithmetic gives one only if it was given one."""
-    origins: dict[Term, bool] = {}
+    firsts: dict[SmtTerm, bool] = {}
     pending = [x]
-    while pending and len(origins) < _MAX_TRACED:
+    while pending and len(firsts) < _MAX_TRACED:
         term = pending.pop()
-        if term not in origins:
-            origins[term] = term not in machine.nan_sources
+        if term not in firsts:
+            firsts[term] = term not in machine.nan_sources
             pending += machine.nan_sources.get(term, ())
-    given = [floats.in_classes(term, 1, type) for term, is_first in origins.items() if is_first]
+    given = [floats.in_classes(term, 1, type) for term, is_first in firsts.items() if is_first]
     return and_(floats.in_classes(x, 1, type), TRUE if pending else or_(*given))
 
 
-def _as_input(machine: Machine, x: Term, type: Type) -> Term:
+def _as_input(machine: Machine, x: SmtTerm, type: Type) -> SmtTerm:
     """Flushing a denormal operand is no choice: if the function's mode asks for it, it must happen."""
     flushed = unknown(f"flushing denormals (operand {type})", x.width, x, *_moment(machine))
     return ite(floats.in_classes(x, _SUBNORMAL, type), flushed, x)
 
 
-def _moment(machine: Machine) -> list[Term]:
+def _moment(machine: Machine) -> list[SmtTerm]:
     """All that the floating-point environment depends on: any call may change it."""
     return [machine.events] if machine.world.modules.may_set_rounding else []
 
 
-def in_rounding_mode(machine: Machine, what: str, nearest: Term, *operands: Term) -> Term:
+def in_rounding_mode(machine: Machine, what: str, nearest: SmtTerm, *operands: SmtTerm) -> SmtTerm:
     """The result of an operation that gives `nearest` in the default mode."""
     moment = _moment(machine)
     if not moment:
@@ -122,7 +124,9 @@ def in_rounding_mode(machine: Machine, what: str, nearest: Term, *operands: Term
     )
 
 
-def _loosened(machine: Machine, what: str, flags: Sequence[str], exact: Term, values: list[Term]) -> Term:
+def _loosened(
+    machine: Machine, what: str, flags: Sequence[str], exact: SmtTerm, values: list[SmtTerm]
+) -> SmtTerm:
     """The result, or else an unknown one that depends on which of its licences the operation takes."""
     accuracies = machine.model_named("!fpmath")
     allowed = [*[has(flags, licence) for licence in _LICENCES], machine.flushes_denormals, bool(accuracies)]
@@ -135,33 +139,37 @@ def _loosened(machine: Machine, what: str, flags: Sequence[str], exact: Term, va
     return ite(is_zero(details[0]), exact, unknown(f"{kind} ({what})", exact.width, *details, *values))
 
 
-def exactly(name: str, type: Type) -> Callable[..., Term]:
+def exactly(name: str, type: Type) -> Callable[..., SmtTerm]:
     return lambda *values: floats.operation(name, FORMATS[type.text], type.bits, *values)
 
 
-def binary(machine: Machine, opcode: str, flags: Sequence[str], x: Lane, y: Lane, type: Type) -> Lane:
+def binary(
+    machine: Machine, opcode: str, flags: Sequence[str], x: SmtLane, y: SmtLane, type: Type
+) -> SmtLane:
     if opcode == "fsub" and type.text in FORMATS:
-        opcode, y = "fadd", Lane(floats.negate(y.bits), y.poison)
+        opcode, y = "fadd", SmtLane(floats.negate(y.bits), y.poison)
     return evaluate(machine, opcode, flags, [x, y], type, exactly(opcode, type))
 
 
-def negate(machine: Machine, flags: Sequence[str], x: Lane, type: Type) -> Lane:
+def negate(machine: Machine, flags: Sequence[str], x: SmtLane, type: Type) -> SmtLane:
     return evaluate(machine, "fneg", flags, [x], type, floats.negate, is_arithmetic=False)
 
 
-def pass_through(machine: Machine, flags: Sequence[str], x: Lane, type: Type) -> Lane:
+def pass_through(machine: Machine, flags: Sequence[str], x: SmtLane, type: Type) -> SmtLane:
     """The result of a `select`, a `phi` or a call that has fast-math flags."""
     return evaluate(machine, "select", flags, [x], type, lambda bits: bits, is_arithmetic=False)
 
 
-def compare(machine: Machine, predicate: str, flags: Sequence[str], x: Lane, y: Lane, type: Type) -> Lane:
+def compare(
+    machine: Machine, predicate: str, flags: Sequence[str], x: SmtLane, y: SmtLane, type: Type
+) -> SmtLane:
     result = floats.compare(predicate, x.bits, y.bits, type)
     if machine.flushes_denormals:
         result = unknown(f"flushing denormals ({predicate} {type})", 1, x.bits, y.bits, *_moment(machine))
-    return Lane(result, or_(x.poison, y.poison, excluded(flags, [x.bits, y.bits], type)))
+    return SmtLane(result, or_(x.poison, y.poison, excluded(flags, [x.bits, y.bits], type)))
 
 
-def to_integer(x: Term, type: Type, width: int, is_signed: bool) -> tuple[Term, Term]:
+def to_integer(x: SmtTerm, type: Type, width: int, is_signed: bool) -> tuple[SmtTerm, SmtTerm]:
     """The value rounded towards zero, and whether it fits."""
     form = FORMATS.get(type.text)
     if form is None:
@@ -169,7 +177,7 @@ def to_integer(x: Term, type: Type, width: int, is_signed: bool) -> tuple[Term, 
         return unknown(what, width, x), unknown(what, 1, x)
     size = floats.magnitude(x)
 
-    def below(limit: int) -> Term:
+    def below(limit: int) -> SmtTerm:
         """Whether the magnitude is less than a whole number."""
         bound = form.encode(limit)
         bound += bound < form.infinity and form.decode(bound) < limit
@@ -180,10 +188,12 @@ def to_integer(x: Term, type: Type, width: int, is_signed: bool) -> tuple[Term, 
     return zext(floats.operation("toint", form, width + 1, x), width), fits
 
 
-def convert(machine: Machine, opcode: str, flags: Sequence[str], x: Lane, source: Type, target: Type) -> Lane:
+def convert(
+    machine: Machine, opcode: str, flags: Sequence[str], x: SmtLane, source: Type, target: Type
+) -> SmtLane:
     if opcode in ("fptosi", "fptoui"):
         value, fits = to_integer(x.bits, source, target.bits, opcode == "fptosi")
-        return Lane(value, or_(x.poison, not_(fits)))
+        return SmtLane(value, or_(x.poison, not_(fits)))
     if opcode in ("sitofp", "uitofp"):
         form = FORMATS.get(target.text)
         if form is None:
@@ -191,10 +201,10 @@ def convert(machine: Machine, opcode: str, flags: Sequence[str], x: Lane, source
         else:
             value = floats.operation(opcode, form, form.width, x.bits)
         value = in_rounding_mode(machine, f"{opcode} to {target}", value, x.bits)
-        result = Lane(value, or_(x.poison, sign(x.bits) if "nneg" in flags else FALSE))
+        result = SmtLane(value, or_(x.poison, sign(x.bits) if "nneg" in flags else FALSE))
         return pass_through(machine, flags, result, target)
 
-    def compute(bits: Term) -> Term:
+    def compute(bits: SmtTerm) -> SmtTerm:
         return floats.operation(target.text, FORMATS[source.text], target.bits, bits)
 
     return evaluate(machine, opcode, flags, [x], source, compute, target)

@@ -23,12 +23,12 @@ from ..terms.bits import (
     zext,
 )
 from ..terms.folding import signed
-from ..terms.table import BUILDERS, EXPANDERS, FALSE, Term, const, make
-from .lanes import Lane
+from ..terms.table import BUILDERS, EXPANDERS, FALSE, SmtTerm, const, make
+from .lanes import SmtLane
 from .machine import Machine
 
 _MAX_SET = 64
-_PLAIN: dict[str, Callable[[Term, Term], Term]] = {
+_PLAIN: dict[str, Callable[[SmtTerm, SmtTerm], SmtTerm]] = {
     "add": bits.add,
     "sub": bits.sub,
     "mul": bits.mul,
@@ -38,7 +38,7 @@ _PLAIN: dict[str, Callable[[Term, Term], Term]] = {
 }
 
 
-def overflows(opcode: str, x: Term, y: Term, is_signed: bool) -> Term:
+def overflows(opcode: str, x: SmtTerm, y: SmtTerm, is_signed: bool) -> SmtTerm:
     """Whether `add`, `sub` or `mul` wraps."""
     width = x.width
     if opcode == "mul":
@@ -47,7 +47,7 @@ def overflows(opcode: str, x: Term, y: Term, is_signed: bool) -> Term:
         if x.value >= 0 or y.value >= 0:
             return _outside_quotients(*((x, y) if y.value >= 0 else (y, x)), is_signed)
         return ne(product, extend(extract(product, 0, width), 2 * width))
-    if opcode == "add" and (x.shape, x.number) > (y.shape, y.number):
+    if opcode == "add" and (x.structure, x.number) > (y.structure, y.number):
         x, y = y, x
     result = _PLAIN[opcode](x, y)
     if not is_signed:
@@ -56,7 +56,7 @@ def overflows(opcode: str, x: Term, y: Term, is_signed: bool) -> Term:
     return and_(alike if opcode == "add" else not_(alike), ne(sign(result), sign(x)))
 
 
-def _outside_quotients(x: Term, factor: Term, is_signed: bool) -> Term:
+def _outside_quotients(x: SmtTerm, factor: SmtTerm, is_signed: bool) -> SmtTerm:
     """Whether `x` times a constant wraps: two comparisons in place of a wide product."""
     width = x.width
     if factor.value == 0:
@@ -72,7 +72,7 @@ def _outside_quotients(x: Term, factor: Term, is_signed: bool) -> Term:
     return or_(slt(x, const(width, least)), slt(const(width, most), x))
 
 
-def binary(machine: Machine, opcode: str, flags: Sequence[str], left: Lane, right: Lane) -> Lane:
+def binary(machine: Machine, opcode: str, flags: Sequence[str], left: SmtLane, right: SmtLane) -> SmtLane:
     x, y, width = left.bits, right.bits, left.bits.width
     poison = [left.poison, right.poison]
     if opcode in _PLAIN:
@@ -94,10 +94,10 @@ def binary(machine: Machine, opcode: str, flags: Sequence[str], left: Lane, righ
         result, poison = bits.divide(opcode, x, y), [left.poison]
         if "exact" in flags:
             poison.append(not_(is_zero(bits.divide(opcode[0] + "rem", x, y))))
-    return Lane(result, or_(*poison))
+    return SmtLane(result, or_(*poison))
 
 
-def holds(predicate: str, x: Term, y: Term) -> Term:
+def holds(predicate: str, x: SmtTerm, y: SmtTerm) -> SmtTerm:
     if predicate in ("eq", "ne"):
         return eq(x, y) if predicate == "eq" else ne(x, y)
     less = slt if predicate[0] == "s" else ult
@@ -105,24 +105,24 @@ def holds(predicate: str, x: Term, y: Term) -> Term:
     return strict if predicate[2] == "t" else not_(strict)
 
 
-def compare(predicate: str, flags: Sequence[str], x: Lane, y: Lane) -> Lane:
+def compare(predicate: str, flags: Sequence[str], x: SmtLane, y: SmtLane) -> SmtLane:
     differ = ne(sign(x.bits), sign(y.bits)) if "samesign" in flags else FALSE
-    return Lane(holds(predicate, x.bits, y.bits), or_(x.poison, y.poison, differ))
+    return SmtLane(holds(predicate, x.bits, y.bits), or_(x.poison, y.poison, differ))
 
 
-def resize(opcode: str, flags: Sequence[str], x: Lane, width: int) -> Lane:
+def resize(opcode: str, flags: Sequence[str], x: SmtLane, width: int) -> SmtLane:
     """`trunc`, `zext` or `sext`."""
     result = sext(x.bits, width) if opcode == "sext" else zext(x.bits, width)
     poison = [x.poison]
     for flag in flags:
         back = (sext if flag == "nsw" else zext)(result, x.bits.width)
         poison.append(sign(x.bits) if flag == "nneg" else ne(back, x.bits))
-    return Lane(result, or_(*poison))
+    return SmtLane(result, or_(*poison))
 
 
-def extreme_of(name: str, values: Sequence[Term]) -> Term:
+def extreme_of(name: str, values: Sequence[SmtTerm]) -> SmtTerm:
     """`smin`, `smax`, `umin` or `umax` of a set, so that the order of a reduction does not show."""
-    found: set[Term] = set()
+    found: set[SmtTerm] = set()
     for x in values:
         found.update(x.args if x.op == "extreme" and x.detail == name and len(x.args) <= _MAX_SET else (x,))
     args = sorted(found, key=lambda x: x.number)
@@ -131,14 +131,14 @@ def extreme_of(name: str, values: Sequence[Term]) -> Term:
     return make("extreme", args[0].width, tuple(args), name)
 
 
-def _expand_extreme(name: str, args: Sequence[Term]) -> Term:
+def _expand_extreme(name: str, args: Sequence[SmtTerm]) -> SmtTerm:
     result = args[0]
     for x in args[1:]:
         result = bits.ite(holds(name[0] + ("lt" if name.endswith("min") else "gt"), x, result), x, result)
     return result
 
 
-def as_extreme(test: Term, x: Term, y: Term) -> Term | None:
+def as_extreme(test: SmtTerm, x: SmtTerm, y: SmtTerm) -> SmtTerm | None:
     """The minimum or maximum that a select spells, if it does."""
     if test.op == "not":
         test, x, y = test.args[0], y, x

@@ -9,43 +9,43 @@ from typing import NamedTuple
 from ...ir import DataLayout, FloatType, IntType, PointerType, SequenceType, StructType, Type
 from ..limits import Undecided
 from ..terms.bits import concat, extract, is_zero, ite, not_, or_, sext
-from ..terms.provenance import ORIGIN_BITS
-from ..terms.table import FALSE, TRUE, Term, const
+from ..terms.provenance import PROVENANCE_BITS
+from ..terms.table import FALSE, TRUE, SmtTerm, const
 
 MAX_LANES = 1 << 13
 MAX_BITS = 1 << 16
 
 
-class Lane(NamedTuple):
+class SmtLane(NamedTuple):
     """For a pointer, `bits` is the address. The bits of a poison lane mean nothing."""
 
-    bits: Term
-    poison: Term = FALSE
-    origin: Term | None = None
+    bits: SmtTerm
+    poison: SmtTerm = FALSE
+    provenance: SmtTerm | None = None
 
-    def poisoned(self, *conditions: Term) -> Lane:
-        return Lane(self.bits, or_(self.poison, *conditions), self.origin)
+    def poisoned(self, *conditions: SmtTerm) -> SmtLane:
+        return SmtLane(self.bits, or_(self.poison, *conditions), self.provenance)
 
     @property
     def taint(self) -> int:
-        return self.bits.taint | self.poison.taint | (self.origin.taint if self.origin else 0)
+        return self.bits.taint | self.poison.taint | (self.provenance.taint if self.provenance else 0)
 
 
-Lanes = list[Lane]
+Lanes = list[SmtLane]
 
 
-def pick(test: Term, x: Lane, y: Lane) -> Lane:
+def pick(test: SmtTerm, x: SmtLane, y: SmtLane) -> SmtLane:
     if test is TRUE or test is FALSE:
         return x if test is TRUE else y
-    origin = ite(test, x.origin, y.origin) if x.origin and y.origin else None
-    return Lane(ite(test, x.bits, y.bits), ite(test, x.poison, y.poison), origin)
+    provenance = ite(test, x.provenance, y.provenance) if x.provenance and y.provenance else None
+    return SmtLane(ite(test, x.bits, y.bits), ite(test, x.poison, y.poison), provenance)
 
 
-def poison_like(lane: Lane) -> Lane:
-    return Lane(const(lane.bits.width, 0), TRUE, lane.origin and const(ORIGIN_BITS, 0))
+def poison_like(lane: SmtLane) -> SmtLane:
+    return SmtLane(const(lane.bits.width, 0), TRUE, lane.provenance and const(PROVENANCE_BITS, 0))
 
 
-def any_poison(lanes: Sequence[Lane]) -> Term:
+def any_poison(lanes: Sequence[SmtLane]) -> SmtTerm:
     return or_(*[lane.poison for lane in lanes])
 
 
@@ -60,19 +60,19 @@ def recut(lanes: Lanes, width: int, big_endian: bool) -> Lanes:
             first, last = max(start - index * old, 0), min(start + width - index * old, old)
             parts.append(extract(lanes[index].bits, old - last if big_endian else first, last - first))
         poison = any_poison([lanes[index] for index in touched])
-        result.append(Lane(concat(parts if big_endian else parts[::-1]), poison))
+        result.append(SmtLane(concat(parts if big_endian else parts[::-1]), poison))
     return result
 
 
-def poison_mask(lane: Lane) -> Term:
+def poison_mask(lane: SmtLane) -> SmtTerm:
     return sext(lane.poison, lane.bits.width)
 
 
-def any_set(masks: Sequence[Term]) -> Term:
+def any_set(masks: Sequence[SmtTerm]) -> SmtTerm:
     return or_(*[not_(is_zero(mask)) for mask in masks])
 
 
-class Shapes:
+class LaneTypes:
     """How the values of each type divide into lanes."""
 
     def __init__(self, layout: DataLayout | None) -> None:

@@ -7,27 +7,27 @@ from ...ir import Block, Function, Instruction
 from ..limits import Undecided, check_limits
 
 
-class Loop:
+class NestedLoop:
     def __init__(self, header: Block) -> None:
         self.header = header
         self.blocks = {header}
-        self.items: list[Block | Loop] = []
+        self.items: list[Block | NestedLoop] = []
         """Its own blocks and the loops directly in it, each after all that lead to it."""
         self.live_out: list[Instruction] = []
 
 
-class Loops:
+class LoopNest:
     def __init__(self, function: Function) -> None:
         order = reverse_post_order(function)
         self.all = _natural_loops(function, order)
         """Each before those in it and those after it."""
-        self.around: dict[Block, list[Loop]] = {block: [] for block in order}
+        self.around: dict[Block, list[NestedLoop]] = {block: [] for block in order}
         """Outermost first."""
         for loop in self.all:
             check_limits()
             for block in loop.blocks:
                 self.around[block].append(loop)
-        self.items: list[Block | Loop] = []
+        self.items: list[Block | NestedLoop] = []
         for block in order:
             around = self.around[block]
             if around and around[-1].header is block:
@@ -42,7 +42,7 @@ class Loops:
                         loop.live_out.append(instruction)
 
 
-def _natural_loops(function: Function, order: list[Block]) -> list[Loop]:
+def _natural_loops(function: Function, order: list[Block]) -> list[NestedLoop]:
     position = {block: at for at, block in enumerate(order)}
     sources, loops, dominators = predecessors(function), [], None
     for header in order:
@@ -53,7 +53,7 @@ def _natural_loops(function: Function, order: list[Block]) -> list[Loop]:
         if not all(dominators.dominates(header, latch) for latch in pending):
             raise Undecided("a loop with several entries is not modelled")
         check_limits()
-        loops.append(loop := Loop(header))
+        loops.append(loop := NestedLoop(header))
         while pending:
             block = pending.pop()
             if block not in loop.blocks and block in position:

@@ -8,13 +8,13 @@ from collections.abc import Iterable
 
 from ...ir import Function, Instruction, PointerType, Type
 from ..terms.bits import and_, ne, plus, zext
-from ..terms.paths import Given, Path
-from ..terms.provenance import ORIGIN_BITS
-from ..terms.table import FALSE, FROZEN, TRUE, UNDEF, Substitution, Term, const, variable
+from ..terms.paths import Given, PathCondition
+from ..terms.provenance import PROVENANCE_BITS
+from ..terms.table import FALSE, FROZEN, TRUE, UNDEF, SmtTerm, Substitution, const, variable
 from .annotations import Annotation, named
-from .behaviour import Doubt, Event, Hazard, Run
-from .lanes import Lane, Lanes, pick
-from .world import Object, World
+from .behaviour import Behaviour, Doubt, Event, UndefinedBehaviour
+from .lanes import Lanes, SmtLane, pick
+from .world import AllocatedObject, World
 
 State = dict[object, Lanes]
 """What flows along an edge besides the PHIs. It is replaced, never changed."""
@@ -31,17 +31,17 @@ STAYS_POISON = "stays poison"
 class Machine:
     def __init__(self, world: World, function: Function) -> None:
         self.world = world
-        self.shapes = world.shapes
+        self.lane_types = world.lane_types
         self.function = function
         self.module = function.module
         self.reader = world.modules.readers[function is world.target]
         self.header = self.reader.of_function(function)
-        self.run = Run()
-        self.path = Path()
+        self.behaviour = Behaviour()
+        self.path = PathCondition()
         self.state: State = {
-            EVENTS: [Lane(const(32, 0))],
-            RUNNING: [Lane(TRUE)],
-            DECLARED_SCOPES: [Lane(const(64, 0))],
+            EVENTS: [SmtLane(const(32, 0))],
+            RUNNING: [SmtLane(TRUE)],
+            DECLARED_SCOPES: [SmtLane(const(64, 0))],
         }
         self.instruction: Instruction | None = None
         self.annotations: list[Annotation] = []
@@ -51,7 +51,7 @@ class Machine:
         self.inherited: set[Annotation] = set()
         """Those of them that the header of its callee has."""
         self.stage = 0
-        self.region = -1
+        self.cut_loop = -1
         """The innermost cut loop."""
         self.null_is_valid = any(
             each.value in ("", "true")
@@ -62,23 +62,23 @@ class Machine:
             for each in self.header
         )
         """In which way, and for which types, is left open. Both sides must have the same attributes."""
-        self.nan_sources: dict[Term, list[Term]] = {}
+        self.nan_sources: dict[SmtTerm, list[SmtTerm]] = {}
         """The operands of each arithmetic result that may be a NaN."""
         self._occurrences: Counter[object] = Counter()
-        self._given: tuple[Path | None, Given] = (None, Given())
+        self._given: tuple[PathCondition | None, Given] = (None, Given())
         self._zeroed = Substitution(UNDEF, lambda choice: const(choice.width, 0))
 
     @property
-    def guard(self) -> Term:
+    def guard(self) -> SmtTerm:
         """Whether control gets here."""
         return self.guard_at(self.path, self.state)
 
     @staticmethod
-    def guard_at(path: Path, state: State) -> Term:
+    def guard_at(path: PathCondition, state: State) -> SmtTerm:
         return and_(path.guard, state[RUNNING][0].bits)
 
     @property
-    def events(self) -> Term:
+    def events(self) -> SmtTerm:
         """How many there have been."""
         return self.state[EVENTS][0].bits
 
@@ -98,43 +98,47 @@ class Machine:
             self._given = (self.path, Given(self.path.guard))
         return self._given[1]
 
-    def place_object(self, key: object, name: str, kind: int, size: Term, align: int, space: int) -> Object:
+    def place_object(
+        self, key: object, name: str, kind: int, size: SmtTerm, align: int, space: int
+    ) -> AllocatedObject:
         return self.world.place_object(
             key, name, kind, size, align, space, self.function is self.world.target
         )
 
-    def set_state(self, key: object, term: Term) -> None:
-        self.state = {**self.state, key: [Lane(term)]}
+    def set_state(self, key: object, term: SmtTerm) -> None:
+        self.state = {**self.state, key: [SmtLane(term)]}
 
-    def undefined_if(self, condition: Term, why: str) -> None:
+    def undefined_if(self, condition: SmtTerm, why: str) -> None:
         if condition is not FALSE and (reached := and_(self.guard, condition)) is not FALSE:
-            self.run.hazards.append(Hazard(reached, self.instruction, why, self.stage))
+            self.behaviour.undefined.append(UndefinedBehaviour(reached, self.instruction, why, self.stage))
 
-    def doubt(self, reason: str, condition: Term = TRUE) -> None:
+    def doubt(self, reason: str, condition: SmtTerm = TRUE) -> None:
         """Note that from here on the model allows more than can happen."""
-        self.run.doubts.append(Doubt(and_(self.guard, condition), reason))
+        self.behaviour.doubts.append(Doubt(and_(self.guard, condition), reason))
 
     def occurrence(self, key: object) -> int:
         self._occurrences[key] += 1
         return self._occurrences[key]
 
-    def choose(self, kind: str, width: int, *about: Term, taint: int = FROZEN) -> Term:
+    def choose(self, kind: str, width: int, *about: SmtTerm, taint: int = FROZEN) -> SmtTerm:
         """A free choice. The other side's choice about like terms has the same name, as a first guess."""
-        key = (kind, width, self.region, hash(tuple([term.shape for term in about])))
+        key = (kind, width, self.cut_loop, hash(tuple([term.structure for term in about])))
         choice = variable((*key, self.occurrence(key)), width, taint)
-        self.run.choices[choice] = self.region
+        self.behaviour.choices[choice] = self.cut_loop
         return choice
 
-    def any_lane(self, scalar: Type, taint: int, *about: Term) -> Lane:
+    def any_lane(self, scalar: Type, taint: int, *about: SmtTerm) -> SmtLane:
         """Any value but poison."""
-        return self._any_like(self.shapes.width(scalar), isinstance(scalar, PointerType), taint, about)
+        return self._any_like(self.lane_types.width(scalar), isinstance(scalar, PointerType), taint, about)
 
-    def _any_like(self, width: int, is_pointer: bool, taint: int, about: tuple[Term, ...]) -> Lane:
+    def _any_like(self, width: int, is_pointer: bool, taint: int, about: tuple[SmtTerm, ...]) -> SmtLane:
         kind = "undef" if taint == UNDEF else "freeze"
-        origin = (
-            zext(self.choose(kind, ORIGIN_BITS - 1, *about, taint=taint), ORIGIN_BITS) if is_pointer else None
+        provenance = (
+            zext(self.choose(kind, PROVENANCE_BITS - 1, *about, taint=taint), PROVENANCE_BITS)
+            if is_pointer
+            else None
         )
-        return Lane(self.choose(kind, width, *about, taint=taint), FALSE, origin)
+        return SmtLane(self.choose(kind, width, *about, taint=taint), FALSE, provenance)
 
     def anew(self, lanes: Lanes, taint: int = UNDEF) -> Lanes:
         """The lanes as another use sees them, with each undef chosen again."""
@@ -151,29 +155,29 @@ class Machine:
         frozen = []
         for lane in self.anew(lanes, FROZEN):
             if lane.poison is not FALSE:
-                free = self._any_like(lane.bits.width, lane.origin is not None, FROZEN, (lane.bits,))
-                lane = pick(lane.poison, free, Lane(lane.bits, FALSE, lane.origin))
+                free = self._any_like(lane.bits.width, lane.provenance is not None, FROZEN, (lane.bits,))
+                lane = pick(lane.poison, free, SmtLane(lane.bits, FALSE, lane.provenance))
             frozen.append(lane)
         return frozen
 
-    def defined(self, lane: Lane, what: str, when: Term = TRUE) -> Lane:
+    def defined(self, lane: SmtLane, what: str, when: SmtTerm = TRUE) -> SmtLane:
         """The one value of a lane that must be neither poison nor undef."""
         self.undefined_if(and_(when, lane.poison), f"{what} is poison")
         if not lane.taint & UNDEF:
-            return Lane(lane.bits, FALSE, lane.origin)
-        settled = _changed(Lane(lane.bits, FALSE, lane.origin), self._zeroed)
+            return SmtLane(lane.bits, FALSE, lane.provenance)
+        settled = _changed(SmtLane(lane.bits, FALSE, lane.provenance), self._zeroed)
         self.undefined_if(and_(when, ne(lane.bits, settled.bits)), f"{what} is undef")
         return settled
 
-    def event(self, label: tuple[object, ...], arguments: Lanes, memory: Term | None) -> Term:
+    def event(self, label: tuple[object, ...], arguments: Lanes, memory: SmtTerm | None) -> SmtTerm:
         """Record something that the world sees, and return its index."""
         assert self.instruction is not None
         index = self.events
-        label = (*label, *[(lane.bits.width, lane.origin is None) for lane in arguments])
-        self.run.events.append(Event(self.guard, index, label, arguments, memory, self.instruction))
+        label = (*label, *[(lane.bits.width, lane.provenance is None) for lane in arguments])
+        self.behaviour.events.append(Event(self.guard, index, label, arguments, memory, self.instruction))
         self.set_state(EVENTS, plus(index, 1))
         return index
 
 
-def _changed(lane: Lane, change: Substitution) -> Lane:
-    return Lane(change(lane.bits), change(lane.poison), lane.origin and change(lane.origin))
+def _changed(lane: SmtLane, change: Substitution) -> SmtLane:
+    return SmtLane(change(lane.bits), change(lane.poison), lane.provenance and change(lane.provenance))

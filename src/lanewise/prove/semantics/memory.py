@@ -28,33 +28,33 @@ from ..terms.bits import (
     upper_bound,
     zext,
 )
-from ..terms.contents import PLANES, POISON, Byte
-from ..terms.provenance import ORIGIN_BITS, PRIVATE, SHARED_STACK, no_origin, origin_of_number
-from ..terms.table import FALSE, PLACEMENT, TRUE, UNDEF, Substitution, Term, apply, const, variable
+from ..terms.contents import PLANES, POISON, SmtByte
+from ..terms.provenance import PRIVATE, PROVENANCE_BITS, SHARED_STACK, no_provenance, provenance_of_number
+from ..terms.table import FALSE, PLACEMENT, TRUE, UNDEF, SmtTerm, Substitution, apply, const, variable
 from .annotations import COPIES, Annotation
-from .behaviour import Touch
+from .behaviour import Footprint
 from .encoding import decode, encode, is_padding
 from .escapes import Escapes
-from .lanes import Lane, Lanes, pick, poison_like
+from .lanes import Lanes, SmtLane, pick, poison_like
 from .machine import Machine
-from .world import Object, flat_address
+from .world import AllocatedObject, flat_address
 
 PUBLIC = "memory"
 STORED_UNDEF = "stored undef"
 _MAX_CASES = 64
 
 
-def region_of(home: Object | None) -> str:
-    return f"alloca {home.origin.value}" if home and home.is_private else PUBLIC
+def region_of(home: AllocatedObject | None) -> str:
+    return f"alloca {home.provenance.value}" if home and home.is_private else PUBLIC
 
 
-class Place(NamedTuple):
-    """Where a pointer points when `condition` holds. `home` is None for an object known only by origin."""
+class PointerCase(NamedTuple):
+    """Where a pointer points when `condition` holds. `home` is None if only its provenance is known."""
 
-    condition: Term
-    origin: Term
-    address: Term
-    home: Object | None
+    condition: SmtTerm
+    provenance: SmtTerm
+    address: SmtTerm
+    home: AllocatedObject | None
     space: int
 
     @property
@@ -62,31 +62,31 @@ class Place(NamedTuple):
         return region_of(self.home)
 
     @property
-    def position(self) -> Term:
+    def position(self) -> SmtTerm:
         """In the contents of its region."""
         if self.home and self.home.is_private:
             return zext(sub(self.address, self.home.base), 64)
         return flat_address(self.address, self.space)
 
 
-class Access(NamedTuple):
-    guard: Term
+class MemoryAccess(NamedTuple):
+    guard: SmtTerm
     region: str
-    position: Term
-    size: Term
+    position: SmtTerm
+    size: SmtTerm
     writes: bool = False
     may_be_in_frame: bool = False
     is_private: bool = False
 
 
-class Memory:
+class SmtMemory:
     def __init__(self, machine: Machine, holds_undef: bool) -> None:
         self.machine = machine
         self.holds_undef = holds_undef
         """Whether memory holds undef. If not, allocas start with any bytes, the same on both sides."""
-        self.regions: dict[str, Term] = {PUBLIC: contents.unknown_memory(PUBLIC)}
-        self.read_constant: Callable[[Object, Term], Byte | None] = lambda home, offset: None
-        self.accesses: list[Access] = []
+        self.regions: dict[str, SmtTerm] = {PUBLIC: contents.unknown_memory(PUBLIC)}
+        self.read_constant: Callable[[AllocatedObject, SmtTerm], SmtByte | None] = lambda home, offset: None
+        self.accesses: list[MemoryAccess] = []
         """Those that the instruction has made."""
         self.is_volatile = False
         """Whether the access being made is volatile, so that its address need not be that of memory."""
@@ -101,9 +101,9 @@ class Memory:
             or machine.function.type.variadic
             or any(each.name in COPIES for each in machine.header)
         )
-        """Whether a pointer of unknown origin, or a callee, could get at the function's own stack frame."""
+        """Whether a pointer of unknown provenance, or a callee, could get at the stack frame."""
 
-    def allocate(self, alloca: Instruction, size: Term, align: int, space: int) -> Lane:
+    def allocate(self, alloca: Instruction, size: SmtTerm, align: int, space: int) -> SmtLane:
         machine, private = self.machine, alloca not in self._escapes.escaping
         is_named = private or alloca.ref in machine.world.alloca_names
         key = (alloca.stem * is_named, size, align * private)
@@ -116,11 +116,11 @@ class Memory:
         marked = alloca in self._escapes.marked
         home.has_lifetime |= marked
         if marked:
-            machine.set_state(home.origin, FALSE)
-        self._clear(Place(TRUE, home.origin, home.base, home, space), "dead" if marked else "fresh")
+            machine.set_state(home.provenance, FALSE)
+        self._clear(PointerCase(TRUE, home.provenance, home.base, home, space), "dead" if marked else "fresh")
         return home.pointer
 
-    def mark_lifetime(self, pointer: Lane, space: int, starts: bool) -> None:
+    def mark_lifetime(self, pointer: SmtLane, space: int, starts: bool) -> None:
         machine = self.machine
         if pointer.poison is TRUE or pointer.bits.taint & UNDEF:
             return
@@ -128,11 +128,11 @@ class Memory:
             home = place.home
             if home is None or not home.is_on_stack or place.address is not home.base:
                 raise Undecided("a lifetime marker on something other than a whole alloca is not modelled")
-            machine.set_state(home.origin, ite(place.condition, const(1, starts), self.alive(home)))
+            machine.set_state(home.provenance, ite(place.condition, const(1, starts), self.alive(home)))
             if starts or not home.is_private:
                 self._clear(place, "fresh" if starts else "dead")
 
-    def _clear(self, place: Place, state: str) -> None:
+    def _clear(self, place: PointerCase, state: str) -> None:
         assert place.home is not None
         region, guard = place.region, and_(self.machine.path.guard, place.condition)
         if region == PUBLIC:
@@ -144,65 +144,73 @@ class Memory:
             before = self.regions.get(region, junk)
             self.regions[region] = junk if before is junk else contents.replace(before, guard, junk)
 
-    def alive(self, home: Object) -> Term:
-        found = self.machine.state.get(home.origin)
+    def alive(self, home: AllocatedObject) -> SmtTerm:
+        found = self.machine.state.get(home.provenance)
         return found[0].bits if found else TRUE
 
-    def places(self, pointer: Lane, space: int, when: Term = TRUE) -> list[Place]:
+    def places(self, pointer: SmtLane, space: int, when: SmtTerm = TRUE) -> list[PointerCase]:
         """Split a pointer over the known objects that it may point into."""
-        assert pointer.origin is not None
-        found, pending = [], [(when, pointer.origin, pointer.bits)]
+        assert pointer.provenance is not None
+        found, pending = [], [(when, pointer.provenance, pointer.bits)]
         while pending:
-            condition, origin, address = pending.pop()
+            condition, provenance, address = pending.pop()
             if condition is FALSE:
                 continue
-            if origin.op == "ite" and _has_known_case(origin):
-                test = origin.args[0]
-                pending.append((and_(condition, not_(test)), origin.args[2], _case(address, test, 2)))
-                pending.append((and_(condition, test), origin.args[1], _case(address, test, 1)))
+            if provenance.op == "ite" and _has_known_case(provenance):
+                test = provenance.args[0]
+                pending.append((and_(condition, not_(test)), provenance.args[2], _case(address, test, 2)))
+                pending.append((and_(condition, test), provenance.args[1], _case(address, test, 1)))
             else:
-                home = self.machine.world.objects.get(origin.value)
+                home = self.machine.world.objects.get(provenance.value)
                 found.append(
-                    Place(condition, origin, address, home if home and home.space == space else None, space)
+                    PointerCase(
+                        condition, provenance, address, home if home and home.space == space else None, space
+                    )
                 )
             if len(found) + len(pending) > _MAX_CASES:
                 raise Undecided("a pointer may point into too many objects")
         return found
 
-    def pointer_from(self, address: Term) -> Lane:
+    def pointer_from(self, address: SmtTerm) -> SmtLane:
         """The pointer that `inttoptr` makes."""
         if not address.taint & PLACEMENT:
-            return Lane(address, FALSE, origin_of_number(address))
+            return SmtLane(address, FALSE, provenance_of_number(address))
         for home in self.machine.world.objects.values():
             if home.is_private and home.base.width == address.width:
                 offset = sub(address, home.base)
                 if address.op == home.base.op == "concat" and address.args[0] is home.base.args[0]:
                     offset = zext(concat(address.args[1:]), address.width)
                 if upper_bound(offset, 6) <= home.size.value:
-                    return Lane(add(home.base, offset), FALSE, home.origin)
+                    return SmtLane(add(home.base, offset), FALSE, home.provenance)
         raise Undecided("a pointer made from the address of an alloca may be outside it")
 
-    def holds(self, place: Place, size: Term, offset: int = 0) -> Term:
+    def holds(self, place: PointerCase, size: SmtTerm, offset: int = 0) -> SmtTerm:
         """Whether `size` bytes at an offset from a place are in its object."""
         home, address = place.home, plus(place.address, offset)
-        if home is None and place.origin.value in (0, no_origin().value):
+        if home is None and place.provenance.value in (0, no_provenance().value):
             return and_(is_zero(address), is_zero(size))
         known = FALSE if home is None else bounds.within(sub(address, home.base), size, home.size)
         if known is TRUE or (home and not home.is_open):
             return known
         null_is_valid = self.machine.null_is_valid or place.space != 0
-        return or_(known, bounds.inside(place.origin, address, size, place.space, null_is_valid))
+        return or_(known, bounds.inside(place.provenance, address, size, place.space, null_is_valid))
 
-    def in_bounds(self, pointer: Lane, space: int, offset: int, size: int) -> Term:
+    def in_bounds(self, pointer: SmtLane, space: int, offset: int, size: int) -> SmtTerm:
         extent = const(pointer.bits.width, size)
         return or_(*[and_(p.condition, self.holds(p, extent, offset)) for p in self.places(pointer, space)])
 
     def access(
-        self, pointer: Lane, space: int, size: Term | int, align: int, writes: bool, when: Term = TRUE
-    ) -> list[Place]:
+        self,
+        pointer: SmtLane,
+        space: int,
+        size: SmtTerm | int,
+        align: int,
+        writes: bool,
+        when: SmtTerm = TRUE,
+    ) -> list[PointerCase]:
         """Check an access that is made if `when` holds."""
         machine, width = self.machine, pointer.bits.width
-        if width > 64 or width != machine.shapes.layout.index_bits(space):
+        if width > 64 or width != machine.lane_types.layout.index_bits(space):
             raise Undecided(f"pointers of address space {space} are not modelled")
         pointer = machine.defined(pointer, "the address", when)
         extent = const(width, size) if isinstance(size, int) else zext(size, width)
@@ -224,50 +232,52 @@ class Memory:
             self._note_access(place, zext(extent, 64), writes)
         return places
 
-    def _is_dead(self, place: Place) -> Term:
+    def _is_dead(self, place: PointerCase) -> SmtTerm:
         homes = [place.home] if place.home else self.machine.world.shared_allocas
-        return or_(*[and_(eq(place.origin, each.origin), not_(self.alive(each))) for each in homes])
+        return or_(*[and_(eq(place.provenance, each.provenance), not_(self.alive(each))) for each in homes])
 
-    def is_freed(self, place: Place) -> Term:
+    def is_freed(self, place: PointerCase) -> SmtTerm:
         events = self.machine.events
-        return FALSE if place.home or events.value == 0 else not_(apply("alive", 1, events, place.origin))
+        return FALSE if place.home or events.value == 0 else not_(apply("alive", 1, events, place.provenance))
 
-    def require_alignment(self, address: Term, align: int, when: Term) -> None:
+    def require_alignment(self, address: SmtTerm, align: int, when: SmtTerm) -> None:
         misaligned = and_(when, not_(bounds.aligned(address, align)))
         self.machine.undefined_if(misaligned, f"the address is not aligned to {align}")
 
-    def _note_access(self, place: Place, size: Term, writes: bool) -> None:
+    def _note_access(self, place: PointerCase, size: SmtTerm, writes: bool) -> None:
         machine, home, position = self.machine, place.home, place.position
         assert machine.instruction is not None
         guard = and_(machine.guard, place.condition)
         in_frame = home.is_on_stack if home else self.shares_frame
         self.accesses.append(
-            Access(guard, place.region, position, size, writes, in_frame, place.region != PUBLIC)
+            MemoryAccess(guard, place.region, position, size, writes, in_frame, place.region != PUBLIC)
         )
         if home and (home.is_on_stack or home.is_constant):
             return
         if writes:
-            machine.run.touches.append(Touch((None, PUBLIC), guard, position, size, machine.instruction))
+            machine.behaviour.footprints.append(
+                Footprint((None, PUBLIC), guard, position, size, machine.instruction)
+            )
         if machine.world.unaliased:
             # Under `noalias`, it matters which pointer a byte is reached through.
-            guard = and_(guard, eq(place.origin, variable("probe of the origin", ORIGIN_BITS)))
+            guard = and_(guard, eq(place.provenance, variable("probe of the provenance", PROVENANCE_BITS)))
             label = Annotation("noalias"), PUBLIC
-            machine.run.touches.append(Touch(label, guard, position, size, machine.instruction))
+            machine.behaviour.footprints.append(Footprint(label, guard, position, size, machine.instruction))
 
-    def read(self, places: list[Place], count: int, origins: bool = False) -> list[Byte]:
-        """Bytes as one use sees them. Their origins are read only if asked for."""
-        result: list[Byte] = []
+    def read(self, places: list[PointerCase], count: int, provenances: bool = False) -> list[SmtByte]:
+        """Bytes as one use sees them. Their provenances are read only if asked for."""
+        result: list[SmtByte] = []
         for place in reversed(places):
-            found = self._read_place(place, count, origins)
+            found = self._read_place(place, count, provenances)
             result = [
-                Byte(*map(ite, [place.condition] * 3, x, y)) for x, y in zip(found, result, strict=False)
+                SmtByte(*map(ite, [place.condition] * 3, x, y)) for x, y in zip(found, result, strict=False)
             ] or found
         if any(plane.taint & UNDEF for byte in result for plane in byte):
             again = self.machine.chooser()
-            result = [Byte(*map(again, byte)) for byte in result]
-        return result or [Byte(const(8, 0), const(8, 0), no_origin())] * count
+            result = [SmtByte(*map(again, byte)) for byte in result]
+        return result or [SmtByte(const(8, 0), const(8, 0), no_provenance())] * count
 
-    def _read_place(self, place: Place, count: int, origins: bool) -> list[Byte]:
+    def _read_place(self, place: PointerCase, count: int, provenances: bool) -> list[SmtByte]:
         machine, home, start = self.machine, place.home, place.position
         given = machine.given
         stored = self.regions.get(place.region, contents.blank())
@@ -281,22 +291,22 @@ class Memory:
                 position = plus(start, at)
                 fully = self.holds_undef and place.region != PUBLIC
                 unwritten = machine.choose("blank", 8, position, taint=UNDEF) if fully else None
-                planes = contents.read(stored, position, PLANES[: 2 + origins], given, fully, unwritten)
-                byte = Byte(planes[0], planes[1], planes[2] if origins else no_origin())
+                planes = contents.read(stored, position, PLANES[: 2 + provenances], given, fully, unwritten)
+                byte = SmtByte(planes[0], planes[1], planes[2] if provenances else no_provenance())
             found.append(byte if dead is FALSE else byte._replace(poison=ite(dead, ones(8), byte.poison)))
         return found
 
-    def _settled(self, data: Sequence[Byte], place: Place) -> list[Byte]:
+    def _settled(self, data: Sequence[SmtByte], place: PointerCase) -> list[SmtByte]:
         """Bytes with their undef chosen once, at the store."""
         kept, choose = [], self.machine.choose
         where = place.position
         settle = Substitution(UNDEF, lambda choice: choose(STORED_UNDEF, choice.width, where))
         for at, byte in enumerate(data):
             where = plus(place.position, at)
-            kept.append(Byte(*map(settle, byte)))
+            kept.append(SmtByte(*map(settle, byte)))
         return kept
 
-    def write(self, places: list[Place], data: Sequence[Byte]) -> None:
+    def write(self, places: list[PointerCase], data: Sequence[SmtByte]) -> None:
         if places and not self.holds_undef and any(plane.taint & UNDEF for byte in data for plane in byte):
             data = self._settled(data, min(places, key=lambda place: place.region != PUBLIC))
         for place in places:
@@ -306,31 +316,37 @@ class Memory:
                 stored = contents.write(stored, guard, plus(start, at), byte)
             self.regions[place.region] = stored
 
-    def copy(self, places: list[Place], size: Term, source: Term, start: Term, when: Term = TRUE) -> None:
+    def copy(
+        self, places: list[PointerCase], size: SmtTerm, source: SmtTerm, start: SmtTerm, when: SmtTerm = TRUE
+    ) -> None:
         """Write a run of any length from other contents."""
         for place in places:
             guard = and_(self.machine.path.guard, place.condition, when)
             stored = self.regions.get(place.region, contents.blank())
             self.regions[place.region] = contents.copy(stored, guard, place.position, size, source, start)
 
-    def forget(self, region: str, name: str, *args: Term) -> None:
+    def forget(self, region: str, name: str, *args: SmtTerm) -> None:
         """Let unknown code write anything to a region."""
         after = contents.unknown_memory(name, *args)
         self.regions[region] = contents.replace(self.regions[region], self.machine.path.guard, after)
 
-    def load(self, pointer: Lane, space: int, type: Type, align: int, when: Term = TRUE) -> Lanes:
-        shapes = self.machine.shapes
-        scalars, size = shapes.scalars(type), shapes.layout.store_size(type)
+    def load(self, pointer: SmtLane, space: int, type: Type, align: int, when: SmtTerm = TRUE) -> Lanes:
+        lane_types = self.machine.lane_types
+        scalars, size = lane_types.scalars(type), lane_types.layout.store_size(type)
         places = self.access(pointer, space, size, align, False, when) if size else []
-        origins = any(isinstance(scalar, PointerType) for scalar in scalars)
+        provenances = any(isinstance(scalar, PointerType) for scalar in scalars)
         cases = []
-        for data in [self.read([place], size, origins) for place in places] or [self.read([], size)]:
+        for data in [self.read([place], size, provenances) for place in places] or [self.read([], size)]:
             cases.append(
-                [lane for at, piece in shapes.pieces(type) for lane in decode(self.machine, data, at, piece)]
+                [
+                    lane
+                    for at, piece in lane_types.pieces(type)
+                    for lane in decode(self.machine, data, at, piece)
+                ]
             )
         if len(places) == 2 and len(scalars) == 1:
             for at, place in enumerate(places):
-                is_unwanted = (place.condition.shape, cases[at][0].bits.shape) in self.unwanted
+                is_unwanted = (place.condition.structure, cases[at][0].bits.structure) in self.unwanted
                 if is_unwanted and place.region == PUBLIC != places[1 - at].region:
                     return [pick(place.condition, cases[at][0], poison_like(cases[at][0]))]
         lanes = cases.pop()
@@ -339,9 +355,9 @@ class Memory:
         return lanes
 
     def store(
-        self, pointer: Lane, space: int, type: Type, lanes: Lanes, align: int, when: Term = TRUE
+        self, pointer: SmtLane, space: int, type: Type, lanes: Lanes, align: int, when: SmtTerm = TRUE
     ) -> None:
-        size = self.machine.shapes.layout.store_size(type)
+        size = self.machine.lane_types.layout.store_size(type)
         if size:
             places, data = (
                 self.access(pointer, space, size, align, True, when),
@@ -365,8 +381,8 @@ def space_of(type: Type) -> int:
     return scalar.address_space
 
 
-def _has_known_case(origin: Term) -> bool:
-    seen, pending = set(), [origin]
+def _has_known_case(provenance: SmtTerm) -> bool:
+    seen, pending = set(), [provenance]
     while pending:
         term = pending.pop()
         if term.value >= 0:
@@ -377,7 +393,7 @@ def _has_known_case(origin: Term) -> bool:
     return False
 
 
-def _case(address: Term, test: Term, arm: int) -> Term:
+def _case(address: SmtTerm, test: SmtTerm, arm: int) -> SmtTerm:
     """An address where `test` is known: true for arm 1, false for arm 2."""
     if address.op == "sum":
         parts = [_case(part, test, arm) if part.op == "ite" else part for part in address.args]

@@ -9,10 +9,10 @@ from ...ir.opcodes import CASTS, FAST_MATH_FLAGS, FLOAT_BINARY, INTEGER_BINARY
 from ..limits import Undecided
 from ..terms.bits import add, and_, eq, is_zero, mul, ne, not_, or_, sext, sign, ult, xor, zext
 from ..terms.folding import signed
-from ..terms.table import FALSE, UNDEF, Term, const, unknown
+from ..terms.table import FALSE, UNDEF, SmtTerm, const, unknown
 from . import float_operations, integers
-from .lanes import Lane, Lanes, pick, poison_like, recut
-from .memory import Memory, space_of
+from .lanes import Lanes, SmtLane, pick, poison_like, recut
+from .memory import SmtMemory, space_of
 
 _WRAPS = frozenset(("nuw", "nsw"))
 _FLAGS: dict[str, frozenset[str]] = {
@@ -35,10 +35,10 @@ def check_flags(form: Form) -> None:
             raise Undecided(f"the flag {flag} of {form.opcode} is not modelled")
 
 
-def compute(memory: Memory, form: Form, values: Sequence[Value], operands: list[Lanes]) -> Lanes:
+def compute(memory: SmtMemory, form: Form, values: Sequence[Value], operands: list[Lanes]) -> Lanes:
     machine, opcode, flags, first = memory.machine, form.opcode, form.flags, operands[0]
     check_flags(form)
-    machine.shapes.scalars(form.type)
+    machine.lane_types.scalars(form.type)
     scalar = form.operand_types[0].scalar
     if opcode in INTEGER_BINARY:
         return [integers.binary(machine, opcode, flags, x, y) for x, y in zip(*operands, strict=True)]
@@ -67,9 +67,9 @@ def compute(memory: Memory, form: Form, values: Sequence[Value], operands: list[
             rows = [[each[at % len(each)] for each in operands] for at in range(form.type.lanes or 1)]
             return [_address(memory, form, row[0], row[1:]) for row in rows]
         case "extractvalue":
-            return first[machine.shapes.member(form.operand_types[0], form.indices)]
+            return first[machine.lane_types.member(form.operand_types[0], form.indices)]
         case "insertvalue":
-            member = machine.shapes.member(form.type, form.indices)
+            member = machine.lane_types.member(form.type, form.indices)
             return first[: member.start] + operands[1] + first[member.stop :]
         case "extractelement":
             return [lane_at(first, operands[1][0])]
@@ -80,30 +80,30 @@ def compute(memory: Memory, form: Form, values: Sequence[Value], operands: list[
     return _shuffle(memory, form.type.scalar, first + operands[1], values[2])
 
 
-def select(test: Lane, x: Lane, y: Lane) -> Lane:
+def select(test: SmtLane, x: SmtLane, y: SmtLane) -> SmtLane:
     chosen = pick(test.bits, x, y).poisoned(test.poison)
-    extreme = None if x.origin else integers.as_extreme(test.bits, x.bits, y.bits)
+    extreme = None if x.provenance else integers.as_extreme(test.bits, x.bits, y.bits)
     return chosen._replace(bits=extreme) if extreme else chosen
 
 
-def with_fast_math(memory: Memory, form: Form, lanes: Lanes) -> Lanes:
+def with_fast_math(memory: SmtMemory, form: Form, lanes: Lanes) -> Lanes:
     if FAST_MATH_FLAGS.isdisjoint(form.flags):
         return lanes
     machine = memory.machine
-    typed = zip(lanes, machine.shapes.scalars(form.type), strict=True)
+    typed = zip(lanes, machine.lane_types.scalars(form.type), strict=True)
     return [float_operations.pass_through(machine, form.flags, lane, scalar) for lane, scalar in typed]
 
 
-def _is(index: Term, at: int) -> Term:
+def _is(index: SmtTerm, at: int) -> SmtTerm:
     return FALSE if at >> index.width else eq(index, const(index.width, at))
 
 
-def _out_of_range(index: Lane, count: int) -> Term:
+def _out_of_range(index: SmtLane, count: int) -> SmtTerm:
     width = index.bits.width
     return or_(index.poison, FALSE if count >> width else not_(ult(index.bits, const(width, count))))
 
 
-def lane_at(lanes: Lanes, index: Lane) -> Lane:
+def lane_at(lanes: Lanes, index: SmtLane) -> SmtLane:
     if index.bits.value >= 0:
         found = lanes[index.bits.value] if index.bits.value < len(lanes) else poison_like(lanes[0])
         return found.poisoned(index.poison)
@@ -113,7 +113,7 @@ def lane_at(lanes: Lanes, index: Lane) -> Lane:
     return found.poisoned(_out_of_range(index, len(lanes)))
 
 
-def _shuffle(memory: Memory, scalar: Type, lanes: Lanes, mask: Value) -> Lanes:
+def _shuffle(memory: SmtMemory, scalar: Type, lanes: Lanes, mask: Value) -> Lanes:
     machine, members = memory.machine, mask.members() if isinstance(mask, Constant) else None
     if members is None:
         raise Undecided("a shuffle mask that is a constant expression is not modelled")
@@ -130,39 +130,39 @@ def _shuffle(memory: Memory, scalar: Type, lanes: Lanes, mask: Value) -> Lanes:
     return result
 
 
-def _cast(memory: Memory, form: Form, lanes: Lanes) -> Lanes:
+def _cast(memory: SmtMemory, form: Form, lanes: Lanes) -> Lanes:
     machine, opcode = memory.machine, form.opcode
     source, target = form.operand_types[0].scalar, form.type.scalar
     if opcode == "bitcast":
         if len(lanes) == (form.type.lanes or 1):
             return lanes
-        return recut(lanes, target.bits, machine.shapes.layout.big_endian)
-    width = machine.shapes.width(target)
+        return recut(lanes, target.bits, machine.lane_types.layout.big_endian)
+    width = machine.lane_types.width(target)
     if opcode in ("trunc", "zext", "sext"):
         return [integers.resize(opcode, form.flags, lane, width) for lane in lanes]
     if opcode in ("ptrtoint", "ptrtoaddr"):
         kept = (
-            machine.shapes.layout.index_bits(space_of(source))
+            machine.lane_types.layout.index_bits(space_of(source))
             if opcode == "ptrtoaddr"
             else lanes[0].bits.width
         )
-        if space_of(source) in machine.shapes.layout.non_integral_spaces:
+        if space_of(source) in machine.lane_types.layout.non_integral_spaces:
             what = "the number of a non-integral pointer"
-            return [Lane(unknown(what, width, lane.bits, machine.events), lane.poison) for lane in lanes]
-        return [Lane(zext(zext(lane.bits, kept), width), lane.poison) for lane in lanes]
+            return [SmtLane(unknown(what, width, lane.bits, machine.events), lane.poison) for lane in lanes]
+        return [SmtLane(zext(zext(lane.bits, kept), width), lane.poison) for lane in lanes]
     if opcode == "inttoptr":
         return [memory.pointer_from(zext(lane.bits, width)).poisoned(lane.poison) for lane in lanes]
     if opcode == "addrspacecast":
         what = f"addrspacecast from {space_of(source)} to {space_of(target)}"
         machine.doubt("addrspacecast is not modelled")
-        return [Lane(unknown(what, width, lane.bits), lane.poison, lane.origin) for lane in lanes]
+        return [SmtLane(unknown(what, width, lane.bits), lane.poison, lane.provenance) for lane in lanes]
     return [float_operations.convert(machine, opcode, form.flags, lane, source, target) for lane in lanes]
 
 
-def _address(memory: Memory, form: Form, base: Lane, indices: Lanes) -> Lane:
+def _address(memory: SmtMemory, form: Form, base: SmtLane, indices: Lanes) -> SmtLane:
     """One lane of a GEP."""
-    shapes, space, width = memory.machine.shapes, space_of(form.type), base.bits.width
-    if width != shapes.layout.index_bits(space):
+    lane_types, space, width = memory.machine.lane_types, space_of(form.type), base.bits.width
+    if width != lane_types.layout.index_bits(space):
         raise Undecided(f"pointers of address space {space} are not modelled")
     inbounds, nuw = "inbounds" in form.flags, "nuw" in form.flags
     nusw = inbounds or "nusw" in form.flags
@@ -173,13 +173,13 @@ def _address(memory: Memory, form: Form, base: Lane, indices: Lanes) -> Lane:
         poison.append(index.poison)
         if position and isinstance(type, StructType):
             field = form.indices[position - 1]
-            shapes.size(type)
-            step, type = const(width, shapes.layout.field_offsets(type)[field]), type.fields[field]
+            lane_types.size(type)
+            step, type = const(width, lane_types.layout.field_offsets(type)[field]), type.fields[field]
         else:
-            if position and type.lanes and shapes.width(type.scalar) != 8 * shapes.size(type.scalar):
+            if position and type.lanes and lane_types.width(type.scalar) != 8 * lane_types.size(type.scalar):
                 raise Undecided("a GEP into a vector of packed lanes is not modelled")
             type = type.parts[0] if position else type
-            scale, count = const(width, shapes.size(type)), sext(index.bits, width)
+            scale, count = const(width, lane_types.size(type)), sext(index.bits, width)
             step = mul(count, scale)
             for is_signed in [True] * nusw + [False] * nuw:
                 if index.bits.width > width:
@@ -197,10 +197,10 @@ def _address(memory: Memory, form: Form, base: Lane, indices: Lanes) -> Lane:
         if nuw:
             poison.append(sign(step) if nusw else ult(after.bits, here.bits))
         here, total = after, add(total, step)
-    return Lane(here.bits, or_(*poison), base.origin)
+    return SmtLane(here.bits, or_(*poison), base.provenance)
 
 
-def _stays_inside(memory: Memory, space: int, here: Lane, after: Lane, step: Term) -> Term:
+def _stays_inside(memory: SmtMemory, space: int, here: SmtLane, after: SmtLane, step: SmtTerm) -> SmtTerm:
     if step.value >= 0:
         distance = signed(step.value, step.width)
         return memory.in_bounds(here, space, min(distance, 0), abs(distance))

@@ -6,7 +6,7 @@ from functools import cached_property
 
 from ...ir import Module
 from .annotations import WHOLE, Annotation
-from .reading import Reader
+from .reading import AnnotationReader
 from .rounding import may_set_rounding
 from .signatures import interface
 
@@ -15,7 +15,7 @@ class ModulePair:
     def __init__(self, before: Module, after: Module) -> None:
         self.before = before
         self.after = after
-        self.readers = Reader(before), Reader(after)
+        self.readers = AnnotationReader(before), AnnotationReader(after)
 
     @cached_property
     def may_set_rounding(self) -> bool:

@@ -48,7 +48,7 @@ _WORDS = {**_CLASSES, "true": 1, "false": 0}
 _DESCRIPTIVE = ("source_filename", "!llvm.dbg.cu", "!llvm.ident", "!llvm.commandline")
 
 
-class Reader:
+class AnnotationReader:
     """The annotations of one module, without the hints."""
 
     def __init__(self, module: Module) -> None:
@@ -212,9 +212,9 @@ class Reader:
                 known[node] = _digest(*self._cycle(node))
             elif node not in known:
                 is_distinct = node in inner or (bool(text) and self.module.decoder.is_distinct(node))
-                shape = _REFERENCE.sub(lambda found: "!" if found[0][0] == "!" else found[0], text)
+                text_alone = _REFERENCE.sub(lambda found: "!" if found[0][0] == "!" else found[0], text)
                 parts = [known.get(each) for each in inner]
-                known[node] = _digest(node * is_distinct, self._with_types_digested(shape), parts)
+                known[node] = _digest(node * is_distinct, self._with_types_digested(text_alone), parts)
         return known[root]
 
     def _cycle(self, root: str) -> Iterator[str]:

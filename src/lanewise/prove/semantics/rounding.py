@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 
 from .annotations import named
-from .reading import Reader
+from .reading import AnnotationReader
 
 _LIBRARY_SETTERS = re.compile(
     r"\x01?_*(fe(setround|setenv|updateenv|setmode)|fpsetround|control(fp|87).*|mm_setcsr|set_controlfp)"
@@ -34,7 +34,7 @@ _IN_ASSEMBLY = re.compile(
 )
 
 
-def may_set_rounding(reader: Reader) -> bool:
+def may_set_rounding(reader: AnnotationReader) -> bool:
     """Whether it names a function or an instruction that sets the mode, or has a `strictfp` function."""
     module = reader.module
     names = [each.name for each in module.symbols.values()]

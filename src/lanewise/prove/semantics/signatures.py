@@ -14,33 +14,35 @@ from itertools import accumulate, islice
 
 from ...ir import Function, Type
 from .annotations import RESULT, WHOLE, Annotation, abi
-from .lanes import Lanes, Shapes
-from .reading import Reader
+from .lanes import Lanes, LaneTypes
+from .reading import AnnotationReader
 
 _ABOUT_REGISTERS = ("inreg", "signext", "zeroext", "noext")
 
 
-def interface(reader: Reader, function: Function) -> object:
+def interface(reader: AnnotationReader, function: Function) -> object:
     """All that a caller must agree on."""
     type = function.type
     types = [reader.digest_type(each) for each in (type.result, *type.parameters)]
     return types, type.variadic, function.signature.address_space, abi(reader.of_function(function))
 
 
-def regroup(shapes: Shapes, arguments: list[Lanes], function: Function) -> list[Lanes]:
+def regroup(lane_types: LaneTypes, arguments: list[Lanes], function: Function) -> list[Lanes]:
     """The lanes of `arguments`, grouped as `function` takes them."""
     lanes = (lane for each in arguments for lane in each)
-    return [list(islice(lanes, len(shapes.scalars(each.type)))) for each in function.arguments]
+    return [list(islice(lanes, len(lane_types.scalars(each.type)))) for each in function.arguments]
 
 
-def by_lane(shapes: Shapes, types: Sequence[Type], annotations: Iterable[Annotation]) -> list[Annotation]:
+def by_lane(
+    lane_types: LaneTypes, types: Sequence[Type], annotations: Iterable[Annotation]
+) -> list[Annotation]:
     """In a form that no grouping affects: positions count scalars. `types` starts with the result's."""
-    starts = [RESULT, *accumulate([len(shapes.scalars(each)) for each in types[1:]], initial=1)]
+    starts = [RESULT, *accumulate([len(lane_types.scalars(each)) for each in types[1:]], initial=1)]
     found = []
     for each in annotations:
         at = each.position
         if each.type is not None:
-            each = replace(each, value=f"{shapes.size(each.type)} bytes")
+            each = replace(each, value=f"{lane_types.size(each.type)} bytes")
         if at == WHOLE:
             found.append(each)
         elif not (types[at].parts and each.name in _ABOUT_REGISTERS):
@@ -52,11 +54,11 @@ def have_same_scalars(before: Function, after: Function, counts: Sequence[int]) 
     """Whether the results have, and each old argument has those of its `counts` new ones."""
     if len(counts) != len(before.arguments) or sum(counts) != len(after.arguments):
         return False
-    shapes, remaining = Shapes(before.module.layout), iter(after.type.parameters)
+    lane_types, remaining = LaneTypes(before.module.layout), iter(after.type.parameters)
 
     def scalars(types: Iterable[Type]) -> list[object]:
         """A float may travel as the integer that has its bits."""
-        found = [each for type in types for each in shapes.scalars(type)]
+        found = [each for type in types for each in lane_types.scalars(type)]
         return [(each.bits, getattr(each, "address_space", None)) for each in found]
 
     return scalars([before.type.result]) == scalars([after.type.result]) and all(

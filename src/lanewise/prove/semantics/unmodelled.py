@@ -11,24 +11,24 @@ from collections.abc import Iterable
 from ...ir import Instruction
 from ...ir.opcodes import BINARY, CASTS, COMPARES
 from ..terms.bits import and_, eq, zext
-from ..terms.table import Term, apply, const, variable
+from ..terms.table import SmtTerm, apply, const, variable
 from .annotations import ALIAS_METADATA, SCOPES, Annotation
-from .behaviour import Doubt, Touch
+from .behaviour import Doubt, Footprint
 from .intrinsics import lanewise_name
 from .lanes import Lanes
 from .machine import DECLARED_SCOPES
-from .memory import Access, Memory
+from .memory import MemoryAccess, SmtMemory
 
 _MAX_LISTED = 64
 _LANEWISE = BINARY | COMPARES | CASTS - {"bitcast"} | {"select", "fneg"}
 
 
 class Unmodelled:
-    def __init__(self, memory: Memory) -> None:
+    def __init__(self, memory: SmtMemory) -> None:
         self.memory = memory
         self.machine = memory.machine
         self._start = self.machine.path, self.machine.state, 0
-        self._private: dict[str, list[tuple[Annotation, Access, list[Touch]]]] = {}
+        self._private: dict[str, list[tuple[Annotation, MemoryAccess, list[Footprint]]]] = {}
         """By alloca, the accesses to it under alias metadata."""
 
     def begin(self, instruction: Instruction) -> None:
@@ -36,7 +36,7 @@ class Unmodelled:
         machine.instruction = instruction
         machine.annotations, machine.modelled = machine.reader.of_instruction(instruction), set()
         machine.inherited, self.memory.accesses = set(), []
-        self._start = machine.path, machine.state, len(machine.run.events)
+        self._start = machine.path, machine.state, len(machine.behaviour.events)
 
     def end(self, operands: list[Lanes], result: Lanes, loops: object = None) -> None:
         """`loops` tells which ones a branch continues."""
@@ -46,7 +46,7 @@ class Unmodelled:
             return
         instruction, (path, state, first_event) = machine.instruction, self._start
         assert instruction is not None
-        events, accesses = machine.run.events[first_event:], self.memory.accesses
+        events, accesses = machine.behaviour.events[first_event:], self.memory.accesses
         guard = machine.guard_at(path, state)
         # A scope means another thing each time that it is declared.
         in_scope = eq(state[DECLARED_SCOPES][0].bits, variable("probe of the scopes", 64))
@@ -59,36 +59,44 @@ class Unmodelled:
         for each in unread:
             when = [in_scope] * (each.name in SCOPES)
             if each.may_excuse:
-                machine.run.doubts.append(Doubt(guard, f"{each} is not modelled"))
+                machine.behaviour.doubts.append(Doubt(guard, f"{each} is not modelled"))
             if each in given:
                 continue
             machine.world.has_alias_metadata |= each.name in ALIAS_METADATA
             for kind, subject in subjects:
-                machine.run.touches.append(self._touch(each, kind, and_(guard, *when), subject, const(64, 1)))
+                machine.behaviour.footprints.append(
+                    self._footprint(each, kind, and_(guard, *when), subject, const(64, 1))
+                )
             for access in accesses:
                 self._note_access(each, access, and_(access.guard, *when))
 
-    def _touch(self, annotation: Annotation, kind: str, guard: Term, address: Term, size: Term) -> Touch:
+    def _footprint(
+        self, annotation: Annotation, kind: str, guard: SmtTerm, address: SmtTerm, size: SmtTerm
+    ) -> Footprint:
         assert self.machine.instruction is not None
-        return Touch((annotation, kind), guard, address, size, self.machine.instruction)
+        return Footprint((annotation, kind), guard, address, size, self.machine.instruction)
 
-    def _note_access(self, annotation: Annotation, access: Access, guard: Term) -> None:
+    def _note_access(self, annotation: Annotation, access: MemoryAccess, guard: SmtTerm) -> None:
         kinds = [access.region] + [f"writing {access.region}"] * access.writes
-        touches = [self._touch(annotation, kind, guard, access.position, access.size) for kind in kinds]
+        footprints = [
+            self._footprint(annotation, kind, guard, access.position, access.size) for kind in kinds
+        ]
         if access.is_private and annotation.name in ALIAS_METADATA:
-            self._private.setdefault(access.region, []).append((annotation, access, touches))
+            self._private.setdefault(access.region, []).append((annotation, access, footprints))
         else:
-            self.machine.run.touches += touches
+            self.machine.behaviour.footprints += footprints
 
     def finish(self) -> None:
         """The source may have no such alloca, so the target needs no match for metadata that cannot fail."""
         machine = self.machine
         for found in self._private.values():
             if machine.function is not machine.world.target or _may_be_false(found):
-                machine.run.touches += [touch for _, _, touches in found for touch in touches]
+                machine.behaviour.footprints += [
+                    footprint for _, _, footprints in found for footprint in footprints
+                ]
 
 
-def _identities(instruction: Instruction, operands: list[Lanes], result: Lanes) -> list[Term]:
+def _identities(instruction: Instruction, operands: list[Lanes], result: Lanes) -> list[SmtTerm]:
     """Terms that tell one use of an operation from another. Lanes that are computed apart each have one."""
     name = instruction.opcode if instruction.opcode in _LANEWISE else lanewise_name(instruction)
     if name:
@@ -102,7 +110,7 @@ def _identities(instruction: Instruction, operands: list[Lanes], result: Lanes) 
     return [apply(what, 64, *[term for lane in row for term in lane if term]) for row in rows]
 
 
-def _may_be_false(found: list[tuple[Annotation, Access, list[Touch]]]) -> bool:
+def _may_be_false(found: list[tuple[Annotation, MemoryAccess, list[Footprint]]]) -> bool:
     """Whether the metadata may say that two accesses to the same byte of an alloca do not alias."""
     anywhere: set[Annotation] = set()
     by_byte: dict[int, set[Annotation]] = {}

@@ -9,11 +9,11 @@ from ...ir import Function, PointerType, Type
 from ..limits import Undecided
 from ..terms.bits import add, and_, concat, eq, is_zero, ne, not_, or_, sub, ule, ult, zext
 from ..terms.bounds import aligned, limits
-from ..terms.provenance import ORIGIN_BITS, PRIVATE, SHARED_STACK
-from ..terms.table import FALSE, PLACEMENT, TRUE, Term, apply, const, variable, walk
+from ..terms.provenance import PRIVATE, PROVENANCE_BITS, SHARED_STACK
+from ..terms.table import FALSE, PLACEMENT, TRUE, SmtTerm, apply, const, variable, walk
 from .annotations import named
 from .behaviour import Doubt
-from .lanes import Lane, Lanes, Shapes
+from .lanes import Lanes, LaneTypes, SmtLane
 from .pair import ModulePair
 from .signatures import regroup
 
@@ -21,13 +21,13 @@ _MAX_OBJECTS = 48
 
 
 @dataclass
-class Object:
+class AllocatedObject:
     """A global, a function or an alloca."""
 
     name: str
-    origin: Term
-    base: Term
-    size: Term
+    provenance: SmtTerm
+    base: SmtTerm
+    size: SmtTerm
     align: int
     space: int
     is_open: bool = False
@@ -45,24 +45,24 @@ class Object:
 
     @property
     def is_private(self) -> bool:
-        return self.origin.value >= PRIVATE
+        return self.provenance.value >= PRIVATE
 
     @property
     def is_on_stack(self) -> bool:
-        return self.origin.value >= SHARED_STACK
+        return self.provenance.value >= SHARED_STACK
 
-    def may_merge_with(self, other: Object) -> bool:
+    def may_merge_with(self, other: AllocatedObject) -> bool:
         is_alike = (self.is_constant and other.is_constant) or (self.is_code and other.is_code)
         return is_alike and (self.is_unnamed or other.is_unnamed)
 
     @property
-    def pointer(self) -> Lane:
-        return Lane(self.base, FALSE, self.origin)
+    def pointer(self) -> SmtLane:
+        return SmtLane(self.base, FALSE, self.provenance)
 
 
 class World:
     def __init__(self, before: Function, after: Function, modules: ModulePair | None = None) -> None:
-        self.shapes = Shapes(before.module.layout)
+        self.lane_types = LaneTypes(before.module.layout)
         dialects = before.module.dialect, after.module.dialect
         self.shuffles_make_poison = any(dialect.shuffles_make_poison for dialect in dialects)
         self.has_freeze = any(dialect.has_freeze for dialect in dialects)
@@ -70,49 +70,53 @@ class World:
         self.target = after
         names = [{i.ref for i in each.instructions if i.opcode == "alloca"} for each in (before, after)]
         self.alloca_names = {ref for ref in names[0] & names[1] if not ref[1:].isdigit()}
-        self.counted: list[Term] = []
+        self.counted: list[SmtTerm] = []
         """The mask lanes on which the addresses of other lanes depend."""
         self.modules = modules or ModulePair(before.module, after.module)
-        self.objects: dict[int, Object] = {}
-        """By origin."""
-        self._named: dict[object, Object] = {}
+        self.objects: dict[int, AllocatedObject] = {}
+        """By provenance."""
+        self._named: dict[object, AllocatedObject] = {}
         self.arguments = [self._argument(index, each.type) for index, each in enumerate(before.arguments)]
         self.unaliased = {
-            lanes[0].origin
+            lanes[0].provenance
             for function, reader in zip((before, after), self.modules.readers, strict=True)
-            for at, lanes in enumerate(regroup(self.shapes, self.arguments, function), 1)
+            for at, lanes in enumerate(regroup(self.lane_types, self.arguments, function), 1)
             if lanes and named(reader.of_function(function), "noalias", position=at)
         }
-        """The origins of `noalias` arguments."""
+        """The provenances of `noalias` arguments."""
         self.has_alias_metadata = False
         self.unwanted: set[tuple[int, int]] = set()
-        """The shapes of the test and the value of each masked lane that is poison when it is off."""
+        """The structures of the test and the value of each masked lane that is poison when it is off."""
 
     def _argument(self, index: int, type: Type) -> Lanes:
         lanes = []
-        for at, scalar in enumerate(self.shapes.scalars(type)):
-            name, origin = f"argument {index}.{at}", None
+        for at, scalar in enumerate(self.lane_types.scalars(type)):
+            name, provenance = f"argument {index}.{at}", None
             if isinstance(scalar, PointerType):
-                origin = zext(variable(f"{name} (origin)", ORIGIN_BITS - 2), ORIGIN_BITS)
+                provenance = zext(variable(f"{name} (provenance)", PROVENANCE_BITS - 2), PROVENANCE_BITS)
             lanes.append(
-                Lane(variable(name, self.shapes.width(scalar)), variable(f"{name} (poison)", 1), origin)
+                SmtLane(
+                    variable(name, self.lane_types.width(scalar)), variable(f"{name} (poison)", 1), provenance
+                )
             )
         return lanes
 
-    def outside_value(self, name: str, type: Type, *args: Term, taint: int = 0) -> Lanes:
+    def outside_value(self, name: str, type: Type, *args: SmtTerm, taint: int = 0) -> Lanes:
         """A value that the function is handed, which depends on `args` alone."""
         lanes = []
-        for at, scalar in enumerate(self.shapes.scalars(type)):
-            label, origin = f"{name} [{at}]", None
+        for at, scalar in enumerate(self.lane_types.scalars(type)):
+            label, provenance = f"{name} [{at}]", None
             if isinstance(scalar, PointerType):
-                origin = zext(apply(f"{label} (origin)", ORIGIN_BITS - 1, *args, taint=taint), ORIGIN_BITS)
-            bits = apply(label, self.shapes.width(scalar), *args, taint=taint)
-            lanes.append(Lane(bits, apply(f"{label} (poison)", 1, *args, taint=taint), origin))
+                provenance = zext(
+                    apply(f"{label} (provenance)", PROVENANCE_BITS - 1, *args, taint=taint), PROVENANCE_BITS
+                )
+            bits = apply(label, self.lane_types.width(scalar), *args, taint=taint)
+            lanes.append(SmtLane(bits, apply(f"{label} (poison)", 1, *args, taint=taint), provenance))
         return lanes
 
     def place_object(
-        self, key: object, name: str, kind: int, size: Term, align: int, space: int, is_target: bool
-    ) -> Object:
+        self, key: object, name: str, kind: int, size: SmtTerm, align: int, space: int, is_target: bool
+    ) -> AllocatedObject:
         """The object that both sides know by `key`. `kind` is 0, SHARED_STACK or PRIVATE."""
         found = self._named.get(key)
         if found is None:
@@ -122,7 +126,7 @@ class World:
                 raise Undecided("the function has too many objects, or one that is too aligned")
             high = variable(f"address of {number}", size.width - zeros, PLACEMENT if kind == PRIVATE else 0)
             base = concat([high, const(zeros, 0)]) if zeros else high
-            found = Object(name, const(ORIGIN_BITS, number), base, size, align, space)
+            found = AllocatedObject(name, const(PROVENANCE_BITS, number), base, size, align, space)
             self._named[key] = self.objects[number] = found
         elif found.size is not size or found.space != space:
             raise Undecided(f"{name} has another size after the rewrite")
@@ -132,7 +136,7 @@ class World:
             found.align = align
         return found
 
-    def layout_rules(self, roots: list[Term]) -> tuple[list[Term], list[Doubt]]:
+    def layout_rules(self, roots: list[SmtTerm]) -> tuple[list[SmtTerm], list[Doubt]]:
         """For the objects that `roots` speak of: what always holds, and what a counterexample must avoid."""
         terms = walk(roots)
         present = set(terms)
@@ -167,26 +171,33 @@ class World:
                     doubts.append(Doubt(not_(apart), "unnamed_addr globals may share an address"))
                 else:
                     facts.append(apart)
-        for origin, width, space in places:
-            start, end = limits(origin, width, space)
+        for provenance, width, space in places:
+            start, end = limits(provenance, width, space)
             for each in known:
                 if each.space == space and not each.is_open:
-                    same = eq(origin, each.origin)
+                    same = eq(provenance, each.provenance)
                     facts.append(or_(same, _apart((start, end), _extent(each))))
                     facts.append(
                         or_(not_(same), and_(eq(start, each.base), eq(end, add(each.base, each.size))))
                     )
         return facts, doubts + self._aliasing_doubts(list(places), known)
 
-    def _aliasing_doubts(self, places: list[tuple[Term, int, int]], known: list[Object]) -> list[Doubt]:
+    def _aliasing_doubts(
+        self, places: list[tuple[SmtTerm, int, int]], known: list[AllocatedObject]
+    ) -> list[Doubt]:
         doubts = []
-        for origin, width, space in places:
-            start, end = limits(origin, width, space)
-            unreal = [ule(const(ORIGIN_BITS, SHARED_STACK), origin)]
+        for provenance, width, space in places:
+            start, end = limits(provenance, width, space)
+            unreal = [ule(const(PROVENANCE_BITS, SHARED_STACK), provenance)]
             for each in known:
-                same = eq(origin, each.origin)
-                if each.is_constant or each.is_local or origin in self.unaliased or self.has_alias_metadata:
-                    unreal.append(same if origin.value < 0 else FALSE)
+                same = eq(provenance, each.provenance)
+                if (
+                    each.is_constant
+                    or each.is_local
+                    or provenance in self.unaliased
+                    or self.has_alias_metadata
+                ):
+                    unreal.append(same if provenance.value < 0 else FALSE)
                 if each.is_open and each.space == space:
                     unreal.append(and_(same, or_(ne(start, each.base), ne(end, add(each.base, each.size)))))
                     unreal.append(and_(not_(same), not_(_apart((start, end), _extent(each)))))
@@ -202,30 +213,30 @@ class World:
         return doubts
 
     @property
-    def shared_allocas(self) -> list[Object]:
+    def shared_allocas(self) -> list[AllocatedObject]:
         """Those whose address escapes."""
         return [each for each in self.objects.values() if each.is_on_stack and not each.is_private]
 
-    def on_stack(self, address: Term) -> Term:
+    def on_stack(self, address: SmtTerm) -> SmtTerm:
         """Whether an address in the memory that the world sees belongs to an alloca."""
         shared = self.shared_allocas
         return or_(*[ult(sub(address, flat_address(e.base, e.space)), zext(e.size, 64)) for e in shared])
 
 
-def flat_address(address: Term, space: int) -> Term:
+def flat_address(address: SmtTerm, space: int) -> SmtTerm:
     """All address spaces lie in one memory, each at an unknown place, since they may overlap."""
     wide = zext(address, 64)
     return add(wide, variable(f"address space {space}", 64)) if space else wide
 
 
-def _flat_limits(origin: Term, width: int, space: int) -> tuple[Term, Term]:
-    start, end = limits(origin, width, space)
+def _flat_limits(provenance: SmtTerm, width: int, space: int) -> tuple[SmtTerm, SmtTerm]:
+    start, end = limits(provenance, width, space)
     return flat_address(start, space), flat_address(end, space)
 
 
-def _extent(each: Object) -> tuple[Term, Term]:
+def _extent(each: AllocatedObject) -> tuple[SmtTerm, SmtTerm]:
     return each.base, add(each.base, each.size)
 
 
-def _apart(one: tuple[Term, Term], other: tuple[Term, Term]) -> Term:
+def _apart(one: tuple[SmtTerm, SmtTerm], other: tuple[SmtTerm, SmtTerm]) -> SmtTerm:
     return or_(ule(one[1], other[0]), ule(other[1], one[0]))

@@ -8,35 +8,35 @@ from __future__ import annotations
 from collections.abc import Iterable, Sequence
 
 from .folding import signed
-from .table import BUILDERS, FALSE, FOLDERS, TRUE, Term, const, make, spend
+from .table import BUILDERS, FALSE, FOLDERS, TRUE, SmtTerm, const, make, spend
 
 # Wider operands are nested and not flattened, which keeps long chains linear.
 _FLAT = 40
 
 
-def ones(width: int) -> Term:
+def ones(width: int) -> SmtTerm:
     return const(width, -1)
 
 
-def _number(term: Term) -> int:
+def _number(term: SmtTerm) -> int:
     return term.number
 
 
-def not_(x: Term) -> Term:
+def not_(x: SmtTerm) -> SmtTerm:
     if x.value >= 0:
         return const(x.width, ~x.value)
     return x.args[0] if x.op == "not" else make("not", x.width, (x,))
 
 
-def and_(*terms: Term) -> Term:
+def and_(*terms: SmtTerm) -> SmtTerm:
     return _lattice("and", terms) if terms else TRUE
 
 
-def or_(*terms: Term) -> Term:
+def or_(*terms: SmtTerm) -> SmtTerm:
     return _lattice("or", terms) if terms else FALSE
 
 
-def _lattice(op: str, terms: Sequence[Term]) -> Term:
+def _lattice(op: str, terms: Sequence[SmtTerm]) -> SmtTerm:
     width = terms[0].width
     full = (1 << width) - 1
     neutral = value = full if op == "and" else 0
@@ -52,7 +52,7 @@ def _lattice(op: str, terms: Sequence[Term]) -> Term:
         return rest[0]
     if width > 1 and len(terms) == 2 and (sliced := _slicewise(op, terms[0], terms[1])):
         return sliced
-    found: set[Term] = set()
+    found: set[SmtTerm] = set()
     for term in rest:
         if term.op == op and len(term.args) <= _FLAT:
             found.update(term.args)
@@ -68,7 +68,7 @@ def _lattice(op: str, terms: Sequence[Term]) -> Term:
     return found.pop() if len(found) == 1 else make(op, width, tuple(sorted(found, key=_number)))
 
 
-def _plain_runs(term: Term) -> tuple[int, int]:
+def _plain_runs(term: SmtTerm) -> tuple[int, int]:
     """The bits that are written as constants, and their values."""
     if term.value >= 0:
         return (1 << term.width) - 1, term.value
@@ -80,7 +80,7 @@ def _plain_runs(term: Term) -> tuple[int, int]:
     return known, value
 
 
-def _slicewise(op: str, x: Term, y: Term) -> Term | None:
+def _slicewise(op: str, x: SmtTerm, y: SmtTerm) -> SmtTerm | None:
     """A bitwise operation as a concatenation, if each bit is constant in one operand."""
     (known_x, value_x), (known_y, value_y) = _plain_runs(x), _plain_runs(y)
     if known_x | known_y != (1 << x.width) - 1:
@@ -103,9 +103,9 @@ def _slicewise(op: str, x: Term, y: Term) -> Term | None:
     return concat(parts[::-1])
 
 
-def xor(*terms: Term) -> Term:
+def xor(*terms: SmtTerm) -> SmtTerm:
     width, value = terms[0].width, 0
-    found: set[Term] = set()
+    found: set[SmtTerm] = set()
     for term in terms:
         if term.op == "not":
             term, value = term.args[0], ~value
@@ -124,10 +124,10 @@ def xor(*terms: Term) -> Term:
     return not_(result) if inverted else result
 
 
-def linear(width: int, scaled: Iterable[tuple[Term, int]], offset: int = 0) -> Term:
+def linear(width: int, scaled: Iterable[tuple[SmtTerm, int]], offset: int = 0) -> SmtTerm:
     """The sum of `offset` and each term times its factor."""
     mask = (1 << width) - 1
-    factors: dict[Term, int] = {}
+    factors: dict[SmtTerm, int] = {}
     for term, factor in scaled:
         if term.value >= 0:
             offset += term.value * factor
@@ -147,19 +147,19 @@ def linear(width: int, scaled: Iterable[tuple[Term, int]], offset: int = 0) -> T
     return args[0] if kept == (1,) and not offset else make("sum", width, tuple(args), (kept, offset))
 
 
-def add(x: Term, y: Term) -> Term:
+def add(x: SmtTerm, y: SmtTerm) -> SmtTerm:
     return linear(x.width, ((x, 1), (y, 1)))
 
 
-def sub(x: Term, y: Term) -> Term:
+def sub(x: SmtTerm, y: SmtTerm) -> SmtTerm:
     return linear(x.width, ((x, 1), (y, -1)))
 
 
-def plus(x: Term, offset: int) -> Term:
+def plus(x: SmtTerm, offset: int) -> SmtTerm:
     return linear(x.width, ((x, 1),), offset) if offset else x
 
 
-def split_offset(x: Term) -> tuple[Term | None, int]:
+def split_offset(x: SmtTerm) -> tuple[SmtTerm | None, int]:
     """A term without its constant summand, and that summand, signed."""
     if x.value >= 0:
         return None, signed(x.value, x.width)
@@ -172,7 +172,7 @@ def split_offset(x: Term) -> tuple[Term | None, int]:
     return x.split
 
 
-def mul(x: Term, y: Term) -> Term:
+def mul(x: SmtTerm, y: SmtTerm) -> SmtTerm:
     if x.value >= 0:
         x, y = y, x
     if y.value >= 0:
@@ -180,12 +180,12 @@ def mul(x: Term, y: Term) -> Term:
     return and_(x, y) if x.width == 1 else make("mul", x.width, (x, y) if x.number < y.number else (y, x))
 
 
-def _folded(op: str, width: int, x: Term, y: Term) -> Term:
+def _folded(op: str, width: int, x: SmtTerm, y: SmtTerm) -> SmtTerm:
     term = make(op, width, (x, y))
     return const(width, FOLDERS[op](term, [x.value, y.value])) if min(x.value, y.value) >= 0 else term
 
 
-def divide(op: str, x: Term, y: Term) -> Term:
+def divide(op: str, x: SmtTerm, y: SmtTerm) -> SmtTerm:
     """`udiv`, `urem`, `sdiv` or `srem`, with SMT-LIB's results for a zero divisor."""
     if op[0] == "u" and y.value > 0 and y.value.bit_count() == 1:
         if op == "urem":
@@ -194,7 +194,7 @@ def divide(op: str, x: Term, y: Term) -> Term:
     return _folded(op, x.width, x, y)
 
 
-def shift(op: str, x: Term, amount: Term) -> Term:
+def shift(op: str, x: SmtTerm, amount: SmtTerm) -> SmtTerm:
     """`shl`, `lshr` or `ashr`. Too large an amount shifts everything out."""
     width, count = x.width, amount.value
     if count < 0:
@@ -209,7 +209,7 @@ def shift(op: str, x: Term, amount: Term) -> Term:
     return zext(extract(x, count, width - count), width)
 
 
-def extract(x: Term, low: int, width: int) -> Term:
+def extract(x: SmtTerm, low: int, width: int) -> SmtTerm:
     if width == x.width:
         return x
     op = x.op
@@ -237,15 +237,15 @@ def extract(x: Term, low: int, width: int) -> Term:
     return make("extract", width, (x,), low)
 
 
-def sign(x: Term) -> Term:
+def sign(x: SmtTerm) -> SmtTerm:
     return extract(x, x.width - 1, 1)
 
 
-def concat(parts: Sequence[Term]) -> Term:
+def concat(parts: Sequence[SmtTerm]) -> SmtTerm:
     """The first part is the highest."""
     if len(parts) == 1:
         return parts[0]
-    merged: list[Term] = []
+    merged: list[SmtTerm] = []
     for part in parts:
         for each in part.args if part.op == "concat" else (part,):
             joined = _join(merged[-1], each) if merged else None
@@ -256,7 +256,7 @@ def concat(parts: Sequence[Term]) -> Term:
     return merged[0] if len(merged) == 1 else make("concat", sum([p.width for p in merged]), tuple(merged))
 
 
-def _join(high: Term, low: Term) -> Term | None:
+def _join(high: SmtTerm, low: SmtTerm) -> SmtTerm | None:
     op, width = high.op, high.width + low.width
     if op == "sext" and high.args[0].width == 1 and high.args[0] is sign(low):
         return sext(low, width)
@@ -271,12 +271,12 @@ def _join(high: Term, low: Term) -> Term | None:
     return None
 
 
-def zext(x: Term, width: int) -> Term:
+def zext(x: SmtTerm, width: int) -> SmtTerm:
     """Zero-extend or truncate."""
     return extract(x, 0, width) if width <= x.width else concat([const(width - x.width, 0), x])
 
 
-def sext(x: Term, width: int) -> Term:
+def sext(x: SmtTerm, width: int) -> SmtTerm:
     """Sign-extend or truncate."""
     if width <= x.width:
         return extract(x, 0, width)
@@ -287,7 +287,7 @@ def sext(x: Term, width: int) -> Term:
     return make("sext", width, x.args if x.op == "sext" else (x,))
 
 
-def ite(test: Term, x: Term, y: Term) -> Term:
+def ite(test: SmtTerm, x: SmtTerm, y: SmtTerm) -> SmtTerm:
     if x is y or test is TRUE:
         return x
     if test is FALSE:
@@ -306,7 +306,7 @@ def ite(test: Term, x: Term, y: Term) -> Term:
     return x if x is y else make("ite", x.width, (test, x, y))
 
 
-def eq(x: Term, y: Term) -> Term:
+def eq(x: SmtTerm, y: SmtTerm) -> SmtTerm:
     if x is y:
         return TRUE
     if x.value >= 0:
@@ -338,15 +338,15 @@ def eq(x: Term, y: Term) -> Term:
     return make("eq", 1, (x, y) if x.number < y.number else (y, x))
 
 
-def ne(x: Term, y: Term) -> Term:
+def ne(x: SmtTerm, y: SmtTerm) -> SmtTerm:
     return not_(eq(x, y))
 
 
-def is_zero(x: Term) -> Term:
+def is_zero(x: SmtTerm) -> SmtTerm:
     return eq(x, const(x.width, 0))
 
 
-def upper_bound(x: Term, depth: int = 4) -> int:
+def upper_bound(x: SmtTerm, depth: int = 4) -> int:
     full = (1 << x.width) - 1
     if x.value >= 0 or not depth:
         return full if x.value < 0 else x.value
@@ -358,7 +358,7 @@ def upper_bound(x: Term, depth: int = 4) -> int:
     return min(full, FOLDERS[x.op](x, bounds))
 
 
-def ult(x: Term, y: Term) -> Term:
+def ult(x: SmtTerm, y: SmtTerm) -> SmtTerm:
     if x is y or (x.value >= 0 and upper_bound(y) <= x.value) or y.value == 0:
         return FALSE
     if y.value >= 0 and upper_bound(x) < y.value:
@@ -368,7 +368,7 @@ def ult(x: Term, y: Term) -> Term:
     return _folded("ult", 1, x, y)
 
 
-def slt(x: Term, y: Term) -> Term:
+def slt(x: SmtTerm, y: SmtTerm) -> SmtTerm:
     if x is y:
         return FALSE
     if y.value == 0:
@@ -376,7 +376,7 @@ def slt(x: Term, y: Term) -> Term:
     return not_(sign(y)) if x is ones(x.width) else _folded("slt", 1, x, y)
 
 
-def ule(x: Term, y: Term) -> Term:
+def ule(x: SmtTerm, y: SmtTerm) -> SmtTerm:
     return not_(ult(y, x))
 
 

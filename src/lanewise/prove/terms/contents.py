@@ -12,68 +12,70 @@ from typing import NamedTuple
 from ..limits import check_limits
 from .bits import add, and_, concat, eq, extract, ite, sext, split_offset, sub, ult
 from .paths import Given
-from .provenance import ORIGIN_BITS, no_origin
-from .table import BUILDERS, EXPANDERS, FALSE, FOLDERS, TRUE, Term, apply, const, make, unknown
+from .provenance import PROVENANCE_BITS, no_provenance
+from .table import BUILDERS, EXPANDERS, FALSE, FOLDERS, TRUE, SmtTerm, apply, const, make, unknown
 
-PLANES = BITS, POISON, ORIGIN = 0, 1, 2
+PLANES = BITS, POISON, PROVENANCE = 0, 1, 2
 """The planes of memory."""
 DEFINED = "defined "
 """Starts the name of an unknown memory that holds no poison."""
 CHANGES = ("write", "copy", "replace")
 
 
-class Byte(NamedTuple):
+class SmtByte(NamedTuple):
     """`poison` has a bit for each bit, since the lanes of a packed vector share bytes."""
 
-    bits: Term
-    poison: Term
-    origin: Term
+    bits: SmtTerm
+    poison: SmtTerm
+    provenance: SmtTerm
 
 
-def unknown_memory(name: str, *args: Term) -> Term:
+def unknown_memory(name: str, *args: SmtTerm) -> SmtTerm:
     """Contents that depend on `args` alone. If the name starts with `?`, they are not modelled."""
     return make("memory", 0, args, name)
 
 
-def uniform(byte: Byte) -> Term:
+def uniform(byte: SmtByte) -> SmtTerm:
     return make("uniform", 0, tuple(byte))
 
 
-def blank() -> Term:
-    """Memory that was never written. `Memory` turns its bits into undef."""
+def blank() -> SmtTerm:
+    """Memory that was never written. `SmtMemory` turns its bits into undef."""
     return make("blank", 0)
 
 
-def write(before: Term, guard: Term, address: Term, byte: Byte) -> Term:
+def write(before: SmtTerm, guard: SmtTerm, address: SmtTerm, byte: SmtByte) -> SmtTerm:
     return before if guard is FALSE else make("write", 0, (before, guard, address, *byte))
 
 
-def copy(before: Term, guard: Term, address: Term, size: Term, source: Term, start: Term) -> Term:
+def copy(
+    before: SmtTerm, guard: SmtTerm, address: SmtTerm, size: SmtTerm, source: SmtTerm, start: SmtTerm
+) -> SmtTerm:
     """`size` bytes at `address` come from the contents `source`, from `start` on."""
     return before if guard is FALSE else make("copy", 0, (before, guard, address, size, source, start))
 
 
-def replace(before: Term, guard: Term, after: Term) -> Term:
+def replace(before: SmtTerm, guard: SmtTerm, after: SmtTerm) -> SmtTerm:
     if guard.value >= 0:
         return after if guard is TRUE else before
     return make("replace", 0, (before, guard, after))
 
 
 def read(
-    contents: Term,
-    address: Term,
+    contents: SmtTerm,
+    address: SmtTerm,
     planes: Sequence[int],
     given: Given | None = None,
     fully: bool = False,
-    unwritten: Term | None = None,
-) -> list[Term]:
+    unwritten: SmtTerm | None = None,
+) -> list[SmtTerm]:
     """Some planes of one byte.
 
     With `fully`, no `read` term is made. `unwritten` stands for the bits of blank memory.
     """
     check_limits()
     base, offset = split_offset(address)
-    layers: list[tuple[Term, list[Term]]] = []
+    layers: list[tuple[SmtTerm, list[SmtTerm]]] = []
     while (op := contents.op) in CHANGES:
         args = contents.args
         if op == "write":
@@ -112,36 +114,36 @@ def read(
     return _layered(layers, [_bottom(contents, address, plane, unwritten) for plane in planes])
 
 
-def _bottom(contents: Term, address: Term, plane: int, unwritten: Term | None) -> Term:
+def _bottom(contents: SmtTerm, address: SmtTerm, plane: int, unwritten: SmtTerm | None) -> SmtTerm:
     if contents.op == "memory":
         return _unknown_byte(contents, address, plane)
     if contents.op == "uniform":
         return contents.args[plane]
     if contents.op == "blank":
-        return (unwritten or unknown("uninitialised memory", 8, address), const(8, 0), no_origin())[plane]
-    return make("read", ORIGIN_BITS if plane == ORIGIN else 8, (contents, address), plane)
+        return (unwritten or unknown("uninitialised memory", 8, address), const(8, 0), no_provenance())[plane]
+    return make("read", PROVENANCE_BITS if plane == PROVENANCE else 8, (contents, address), plane)
 
 
-def _layered(layers: list[tuple[Term, list[Term]]], bottom: list[Term]) -> list[Term]:
+def _layered(layers: list[tuple[SmtTerm, list[SmtTerm]]], bottom: list[SmtTerm]) -> list[SmtTerm]:
     for hit, found in reversed(layers):
         bottom = [ite(hit, x, y) for x, y in zip(found, bottom, strict=True)]
     return bottom
 
 
-def _unknown_byte(memory: Term, address: Term, plane: int) -> Term:
-    name = memory.detail + ("", " (poison)", " (origin)")[plane]
-    width = (8, 1, ORIGIN_BITS - 1)[plane]
+def _unknown_byte(memory: SmtTerm, address: SmtTerm, plane: int) -> SmtTerm:
+    name = memory.detail + ("", " (poison)", " (provenance)")[plane]
+    width = (8, 1, PROVENANCE_BITS - 1)[plane]
     if plane == POISON and name.startswith(DEFINED):
         return const(8, 0)
     args = (*memory.args, address)
     found = unknown(name[1:], width, *args) if name[0] == "?" else apply(name, width, *args)
     # A byte that the function did not write is poison as a whole or not at all.
-    return concat([FALSE, found]) if plane == ORIGIN else sext(found, 8)
+    return concat([FALSE, found]) if plane == PROVENANCE else sext(found, 8)
 
 
-def changes(contents: Term, given: Given) -> tuple[list[Term], Term]:
+def changes(contents: SmtTerm, given: Given) -> tuple[list[SmtTerm], SmtTerm]:
     """The changes that may have happened, in order, since all was surely replaced; and what was before."""
-    found: list[Term] = []
+    found: list[SmtTerm] = []
     while contents.op in CHANGES:
         hit = given.reduce(contents.args[1])
         if hit is TRUE and contents.op == "replace":
@@ -152,19 +154,19 @@ def changes(contents: Term, given: Given) -> tuple[list[Term], Term]:
     return found[::-1], contents
 
 
-def digest(contents: Term) -> Term:
+def digest(contents: SmtTerm) -> SmtTerm:
     """A number that is equal for equal contents."""
     return make("digest", 64, (contents,))
 
 
-def look_up(table: bytes, index: Term) -> Term:
+def look_up(table: bytes, index: SmtTerm) -> SmtTerm:
     """A byte of a constant; 0 past its end."""
     if index.value >= 0:
         return const(8, table[index.value] if index.value < len(table) else 0)
     return make("table", 8, (index,), table)
 
 
-def _expand_table(term: Term, args: list[Term]) -> Term:
+def _expand_table(term: SmtTerm, args: list[SmtTerm]) -> SmtTerm:
     table, index = term.detail, args[0]
     level = [const(8, byte) for byte in table]
     for bit in range((len(table) - 1).bit_length()):

@@ -5,11 +5,11 @@ from __future__ import annotations
 from ...ir import Type
 from . import ieee
 from .bits import and_, concat, eq, extract, is_zero, ite, not_, or_, sign, ult
-from .ieee import FORMATS, Format
-from .table import BUILDERS, EXPANDERS, FALSE, FOLDERS, Term, const, make, unknown
+from .ieee import FORMATS, FloatFormat
+from .table import BUILDERS, EXPANDERS, FALSE, FOLDERS, SmtTerm, const, make, unknown
 
 
-def operation(name: str, form: Format, width: int, *operands: Term) -> Term:
+def operation(name: str, form: FloatFormat, width: int, *operands: SmtTerm) -> SmtTerm:
     """One of those in `ieee.compute`."""
     args = list(operands) if name.endswith("tofp") else [_any_nan(operand, form) for operand in operands]
     if name in ("fadd", "fmul", "fma") and args[0].number > args[1].number:
@@ -18,22 +18,22 @@ def operation(name: str, form: Format, width: int, *operands: Term) -> Term:
     return const(width, _fold(term, [a.value for a in args])) if all(a.value >= 0 for a in args) else term
 
 
-def _fold(term: Term, values: list[int]) -> int:
+def _fold(term: SmtTerm, values: list[int]) -> int:
     return ieee.compute(term.detail[0], term.detail[1], values, term.args[0].width, term.width)
 
 
-def with_nan(result: Term, wish: Term, form: Format) -> Term:
+def with_nan(result: SmtTerm, wish: SmtTerm, form: FloatFormat) -> SmtTerm:
     """`result`, but for a NaN, which has the bits `wish` if those are a NaN too."""
     if result.value >= 0 and (wish.value >= 0 or _is_nan(result, form) is FALSE):
         return _expand_nan(result, wish, form)
     return make("nan", result.width, (result, wish), form)
 
 
-def _expand_nan(result: Term, wish: Term, form: Format) -> Term:
+def _expand_nan(result: SmtTerm, wish: SmtTerm, form: FloatFormat) -> SmtTerm:
     return ite(_is_nan(result, form), ite(_is_nan(wish, form), wish, const(form.width, form.nan)), result)
 
 
-def _any_nan(x: Term, form: Format) -> Term:
+def _any_nan(x: SmtTerm, form: FloatFormat) -> SmtTerm:
     """A term that differs at most in which NaN it is."""
     if x.op == "concat" and len(x.args) == 2 and x.args[1].op == "extract":
         whole = x.args[1].args[0]
@@ -42,46 +42,46 @@ def _any_nan(x: Term, form: Format) -> Term:
     return x.args[0] if x.op == "nan" and x.detail == form else x
 
 
-def magnitude(x: Term) -> Term:
+def magnitude(x: SmtTerm) -> SmtTerm:
     return extract(x, 0, x.width - 1)
 
 
-def with_sign(x: Term, negative: Term) -> Term:
+def with_sign(x: SmtTerm, negative: SmtTerm) -> SmtTerm:
     return concat([negative, magnitude(x)])
 
 
-def negate(x: Term) -> Term:
+def negate(x: SmtTerm) -> SmtTerm:
     return with_sign(x, not_(sign(x)))
 
 
-def _is_nan(x: Term, form: Format) -> Term:
+def _is_nan(x: SmtTerm, form: FloatFormat) -> SmtTerm:
     return ult(const(x.width - 1, form.infinity), magnitude(_any_nan(x, form)))
 
 
-def is_nan(x: Term, type: Type) -> Term:
+def is_nan(x: SmtTerm, type: Type) -> SmtTerm:
     form = FORMATS.get(type.text)
     return _is_nan(x, form) if form else unknown(f"{type} arithmetic (NaN)", 1, x)
 
 
-def is_infinite(x: Term, type: Type) -> Term:
+def is_infinite(x: SmtTerm, type: Type) -> SmtTerm:
     form = FORMATS.get(type.text)
     if form is None:
         return unknown(f"{type} arithmetic (infinity)", 1, x)
     return eq(magnitude(_any_nan(x, form)), const(x.width - 1, form.infinity))
 
 
-def is_any_zero(x: Term, type: Type) -> Term:
+def is_any_zero(x: SmtTerm, type: Type) -> SmtTerm:
     form = FORMATS.get(type.text)
     return is_zero(magnitude(_any_nan(x, form))) if form else unknown(f"{type} arithmetic (zero)", 1, x)
 
 
-def precedes(x: Term, y: Term) -> Term:
+def precedes(x: SmtTerm, y: SmtTerm) -> SmtTerm:
     """The order of numbers in which -0 is below +0."""
     below, above = ult(magnitude(x), magnitude(y)), ult(magnitude(y), magnitude(x))
     return ite(sign(x), or_(not_(sign(y)), above), and_(not_(sign(y)), below))
 
 
-def compare(predicate: str, x: Term, y: Term, type: Type) -> Term:
+def compare(predicate: str, x: SmtTerm, y: SmtTerm, type: Type) -> SmtTerm:
     if predicate in ("true", "false"):
         return const(1, predicate == "true")
     if type.text not in FORMATS:
@@ -100,7 +100,7 @@ def compare(predicate: str, x: Term, y: Term, type: Type) -> Term:
     return or_(unordered, holds) if predicate[0] == "u" else and_(not_(unordered), holds)
 
 
-def in_classes(x: Term, classes: int, type: Type) -> Term:
+def in_classes(x: SmtTerm, classes: int, type: Type) -> SmtTerm:
     """The test of `llvm.is.fpclass`."""
     form = FORMATS.get(type.text)
     if form is None:

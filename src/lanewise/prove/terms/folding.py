@@ -5,29 +5,29 @@ from __future__ import annotations
 from collections.abc import Callable
 from math import prod
 
-from .table import FOLDERS, Term
+from .table import FOLDERS, SmtTerm
 
 
 def signed(value: int, width: int) -> int:
     return value - (value >> width - 1 << width)
 
 
-def _fold_concat(term: Term, values: list[int]) -> int:
+def _fold_concat(term: SmtTerm, values: list[int]) -> int:
     result = 0
     for part, value in zip(term.args, values, strict=True):
         result = result << part.width | value
     return result
 
 
-def _fold_signed(term: Term, values: list[int]) -> int:
+def _fold_signed(term: SmtTerm, values: list[int]) -> int:
     x, y = signed(values[0], term.width), signed(values[1], term.width)
     if term.op == "srem":
         return (abs(x) % abs(y) if y else abs(x)) * (-1 if x < 0 else 1)
     return (abs(x) // abs(y) if y else -1) * (-1 if (x < 0) != (y < 0) else 1)
 
 
-def _fold_all(combine: Callable[[int, int], int], start: int) -> Callable[[Term, list[int]], int]:
-    def fold(term: Term, values: list[int]) -> int:
+def _fold_all(combine: Callable[[int, int], int], start: int) -> Callable[[SmtTerm, list[int]], int]:
+    def fold(term: SmtTerm, values: list[int]) -> int:
         result = start
         for value in values:
             result = combine(result, value)

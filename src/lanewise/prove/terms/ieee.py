@@ -9,7 +9,7 @@ from typing import NamedTuple
 from .folding import signed
 
 
-class Format(NamedTuple):
+class FloatFormat(NamedTuple):
     exponent: int
     fraction: int
 
@@ -55,15 +55,15 @@ class Format(NamedTuple):
 
 
 FORMATS = {
-    "half": Format(5, 10),
-    "bfloat": Format(8, 7),
-    "float": Format(8, 23),
-    "double": Format(11, 52),
-    "fp128": Format(15, 112),
+    "half": FloatFormat(5, 10),
+    "bfloat": FloatFormat(8, 7),
+    "float": FloatFormat(8, 23),
+    "double": FloatFormat(11, 52),
+    "fp128": FloatFormat(15, 112),
 }
 
 
-def compute(name: str, form: Format, operands: list[int], source_width: int, width: int) -> int:
+def compute(name: str, form: FloatFormat, operands: list[int], source_width: int, width: int) -> int:
     """`form` is that of the operands, or of the result if the operand is an integer."""
     x = operands[0]
     if name in ("sitofp", "uitofp"):
@@ -84,7 +84,7 @@ def compute(name: str, form: Format, operands: list[int], source_width: int, wid
     return result.encode(_unary(name, form, form.decode(x)), negative[0])
 
 
-def _unary(name: str, form: Format, value: Fraction) -> Fraction | int:
+def _unary(name: str, form: FloatFormat, value: Fraction) -> Fraction | int:
     if name == "sqrt":
         scale = form.fraction - form.least_exponent
         scaled = int(value * 4**scale)
@@ -99,7 +99,9 @@ def _unary(name: str, form: Format, value: Fraction) -> Fraction | int:
     return value
 
 
-def _arithmetic(name: str, form: Format, operands: list[int], sizes: list[int], negative: list[bool]) -> int:
+def _arithmetic(
+    name: str, form: FloatFormat, operands: list[int], sizes: list[int], negative: list[bool]
+) -> int:
     infinite = [size == form.infinity for size in sizes]
     x, y, *rest = map(form.decode, operands)
     opposite = negative[0] != negative[1]

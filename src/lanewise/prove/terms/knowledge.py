@@ -7,29 +7,29 @@ see that the lanes of a vector access are as safe as the whole.
 from __future__ import annotations
 
 from .bits import split_offset
-from .table import Term, walk
+from .table import SmtTerm, walk
 
 _CONNECTIVES = ("and", "or", "not", "ite")
 
 
 class Knowledge:
     def __init__(self) -> None:
-        self.truth: dict[Term, bool] = {}
-        self._trail: list[Term] = []
-        self._users: dict[Term, list[Term]] = {}
-        self._kin: dict[object, list[Term]] = {}
+        self.truth: dict[SmtTerm, bool] = {}
+        self._trail: list[SmtTerm] = []
+        self._users: dict[SmtTerm, list[SmtTerm]] = {}
+        self._kin: dict[object, list[SmtTerm]] = {}
         """Bounds and alignment terms, by what their addresses have in common."""
-        self._places: dict[Term, tuple[object, int]] = {}
+        self._places: dict[SmtTerm, tuple[object, int]] = {}
         self.is_absurd = False
 
-    def assume_not(self, condition: Term) -> None:
+    def assume_not(self, condition: SmtTerm) -> None:
         self._add(condition)
         self.is_absurd = self.is_absurd or not self._set(condition, False)
 
-    def refutes(self, condition: Term) -> bool:
+    def refutes(self, condition: SmtTerm) -> bool:
         return self.consequences(condition, []) is None
 
-    def consequences(self, condition: Term, about: list[Term]) -> dict[Term, bool] | None:
+    def consequences(self, condition: SmtTerm, about: list[SmtTerm]) -> dict[SmtTerm, bool] | None:
         """What is known of some terms, and of bounds near theirs, if `condition` holds; None if it cannot."""
         self._add(condition)
         if self.is_absurd:
@@ -43,7 +43,7 @@ class Knowledge:
         self._undo(mark)
         return found
 
-    def _no_case_holds(self, condition: Term) -> bool:
+    def _no_case_holds(self, condition: SmtTerm) -> bool:
         for part in condition.args if condition.op == "and" else (condition,):
             wanted, inner = (False, part.args[0]) if part.op == "not" else (True, part)
             if inner.op == ("or" if wanted else "and"):
@@ -62,12 +62,12 @@ class Knowledge:
         while len(self._trail) > mark:
             del self.truth[self._trail.pop()]
 
-    def _add(self, root: Term) -> None:
+    def _add(self, root: SmtTerm) -> None:
         """Learn of new terms, and what already follows for them."""
         users = self._users
-        fresh: list[Term] = []
+        fresh: list[SmtTerm] = []
 
-        def enter(term: Term) -> bool:
+        def enter(term: SmtTerm) -> bool:
             if term not in users and term.op not in _CONNECTIVES:
                 fresh.append(term)
             return term not in users and term.op in _CONNECTIVES
@@ -84,7 +84,7 @@ class Knowledge:
             for each, value in self._deduce(term):
                 self.is_absurd = self.is_absurd or not self._set(each, value)
 
-    def _add_place(self, term: Term) -> None:
+    def _add_place(self, term: SmtTerm) -> None:
         key: object
         if term.op == "aligned":
             key, offset = split_offset(term.args[0])
@@ -99,7 +99,7 @@ class Knowledge:
         self._places[term] = (key, offset)
         self._kin.setdefault(key, []).append(term)
 
-    def _set(self, term: Term, value: bool) -> bool:
+    def _set(self, term: SmtTerm, value: bool) -> bool:
         """Whether no contradiction follows."""
         truth, pending = self.truth, [(term, value)]
         while pending:
@@ -117,7 +117,7 @@ class Knowledge:
                     pending += self._deduce(user)
         return True
 
-    def _deduce(self, term: Term) -> list[tuple[Term, bool]]:
+    def _deduce(self, term: SmtTerm) -> list[tuple[SmtTerm, bool]]:
         truth, op, args = self.truth, term.op, term.args
         own = truth.get(term)
         if op in ("and", "or"):
@@ -148,7 +148,7 @@ class Knowledge:
             return [(term, bool(term.value))]
         return self._deduce_places(term) if own is not False and term in self._places else []
 
-    def _deduce_places(self, term: Term) -> list[tuple[Term, bool]]:
+    def _deduce_places(self, term: SmtTerm) -> list[tuple[SmtTerm, bool]]:
         truth, places = self.truth, self._places
         kin = self._kin[places[term][0]]
         sure = [each for each in kin if truth.get(each)]

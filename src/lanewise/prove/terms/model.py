@@ -4,20 +4,20 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable
 
-from .table import EXPANDERS, FOLDERS, Term, apply, const, rebuild, walk
+from .table import EXPANDERS, FOLDERS, SmtTerm, apply, const, rebuild, walk
 
 
-class Expansion:
+class TermExpansion:
     """Rewrites terms into those that have a value of their own: no memory, bounds or NaN choices."""
 
     def __init__(self, ignores_writes: bool = False) -> None:
         self._ignores_writes = ignores_writes
         """For a guess only: a read then depends on nothing but its address."""
-        self._done: dict[Term, Term] = {}
+        self._done: dict[SmtTerm, SmtTerm] = {}
 
-    def __call__(self, root: Term) -> Term:
+    def __call__(self, root: SmtTerm) -> SmtTerm:
         done, stack = self._done, [root]
-        meanings: dict[Term, Term] = {}
+        meanings: dict[SmtTerm, SmtTerm] = {}
         while stack:
             term = stack[-1]
             if term in done:
@@ -39,17 +39,17 @@ class Expansion:
 class Model:
     """What is not listed is filled in by `default`, once, when first needed."""
 
-    def __init__(self, expand: Expansion, default: Callable[[Term], int] = lambda leaf: 0) -> None:
+    def __init__(self, expand: TermExpansion, default: Callable[[SmtTerm], int] = lambda leaf: 0) -> None:
         self.expand = expand
         self.default = default
         self.leaves: dict[object, int] = {}
-        self._values: dict[Term, int] = {}
+        self._values: dict[SmtTerm, int] = {}
 
     @staticmethod
-    def key(leaf: Term, arguments: Iterable[int]) -> object:
+    def key(leaf: SmtTerm, arguments: Iterable[int]) -> object:
         return leaf if leaf.op == "var" else (leaf.detail, leaf.width, *arguments)
 
-    def __getitem__(self, root: Term) -> int:
+    def __getitem__(self, root: SmtTerm) -> int:
         values, root = self._values, self.expand(root)
         if root not in values:
             for term in walk([root], lambda term: term not in values):
@@ -63,9 +63,9 @@ class Model:
                     values[term] = FOLDERS[term.op](term, arguments) & (1 << term.width) - 1
         return values[root]
 
-    def partly(self, root: Term, is_open: Callable[[Term], object]) -> Term:
+    def partly(self, root: SmtTerm, is_open: Callable[[SmtTerm], object]) -> SmtTerm:
         """A term with every leaf filled in but the open ones, and the functions of those."""
-        done: dict[Term, Term] = {}
+        done: dict[SmtTerm, SmtTerm] = {}
         root = self.expand(root)
         for term in walk([root]):
             args = [done[arg] for arg in term.args]

@@ -5,27 +5,27 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from .bits import and_, or_
-from .table import FALSE, TRUE, Term, spend
+from .table import FALSE, TRUE, SmtTerm, spend
 
 
-class Path:
+class PathCondition:
     __slots__ = ("parent", "decision", "guard", "depth", "_children")
 
-    def __init__(self, parent: Path | None = None, decision: Term = TRUE) -> None:
+    def __init__(self, parent: PathCondition | None = None, decision: SmtTerm = TRUE) -> None:
         self.parent = parent or self
         self.decision = decision
-        self.guard: Term = and_(parent.guard, decision) if parent else TRUE
+        self.guard: SmtTerm = and_(parent.guard, decision) if parent else TRUE
         self.depth: int = parent.depth + 1 if parent else 0
-        self._children: dict[Term, Path] = {}
+        self._children: dict[SmtTerm, PathCondition] = {}
 
-    def then(self, decision: Term) -> Path:
+    def then(self, decision: SmtTerm) -> PathCondition:
         if decision is TRUE:
             return self
         if decision not in self._children:
-            self._children[decision] = Path(self, decision)
+            self._children[decision] = PathCondition(self, decision)
         return self._children[decision]
 
-    def below(self, ancestor: Path) -> Term:
+    def below(self, ancestor: PathCondition) -> SmtTerm:
         """The decisions made since `ancestor`."""
         decisions, path = [], self
         while path is not ancestor:
@@ -34,9 +34,9 @@ class Path:
         return and_(*decisions)
 
 
-def join(paths: Sequence[Path]) -> tuple[Path, list[Term]]:
+def join(paths: Sequence[PathCondition]) -> tuple[PathCondition, list[SmtTerm]]:
     """The path on which one of some exclusive paths is taken, and for each the test that tells it there."""
-    ways: dict[Path, list[Term]] = {path: [TRUE] for path in paths}
+    ways: dict[PathCondition, list[SmtTerm]] = {path: [TRUE] for path in paths}
     while len(ways) > 1:
         spend(len(ways))
         deepest = max(ways, key=lambda path: path.depth)
@@ -51,9 +51,9 @@ class Given:
 
     __slots__ = ("_true", "_false", "_left")
 
-    def __init__(self, guard: Term = TRUE) -> None:
-        self._true: set[Term] = set()
-        self._left: dict[Term, Term] = {}
+    def __init__(self, guard: SmtTerm = TRUE) -> None:
+        self._true: set[SmtTerm] = set()
+        self._left: dict[SmtTerm, SmtTerm] = {}
         pending = [guard]
         while pending:
             term = pending.pop()
@@ -63,7 +63,7 @@ class Given:
                     pending += term.args
         self._false = {term.args[0] for term in self._true if term.op == "not"}
 
-    def reduce(self, guard: Term) -> Term:
+    def reduce(self, guard: SmtTerm) -> SmtTerm:
         """What is left of another guard there."""
         found = self._left.get(guard)
         if found is None:

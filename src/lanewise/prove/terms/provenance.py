@@ -3,23 +3,24 @@
 from __future__ import annotations
 
 from .bits import zext
-from .table import Term, const, unknown
+from .table import SmtTerm, const, unknown
 
 # The top two bits give the object's kind.
-ORIGIN_BITS = 16
+PROVENANCE_BITS = 16
 SHARED_STACK = 1 << 14
 """Allocas whose address leaves the function start here. Below are globals and the caller's objects."""
 PRIVATE = 1 << 15
 """All other allocas start here."""
 
 
-def no_origin() -> Term:
+def no_provenance() -> SmtTerm:
     """That of a number."""
-    return const(ORIGIN_BITS, -1)
+    return const(PROVENANCE_BITS, -1)
 
 
-def origin_of_number(address: Term) -> Term:
+def provenance_of_number(address: SmtTerm) -> SmtTerm:
     """The object that a pointer made from a number points into."""
     return zext(
-        unknown("which object a pointer made from a number is in", ORIGIN_BITS - 1, address), ORIGIN_BITS
+        unknown("which object a pointer made from a number is in", PROVENANCE_BITS - 1, address),
+        PROVENANCE_BITS,
     )

@@ -8,15 +8,15 @@ from random import Random
 from ..limits import OutOfTime, Undecided, time_left
 from . import solver
 from .ieee import FORMATS
-from .model import Expansion, Model
-from .table import CHOICE, FALSE, TRUE, Term, apply, rebuild, variable, walk
+from .model import Model, TermExpansion
+from .table import CHOICE, FALSE, TRUE, SmtTerm, apply, rebuild, variable, walk
 
 _HARD = frozenset(("float", "mul", "udiv", "urem", "sdiv", "srem"))
 _SAMPLED_TERMS = 40_000
 _FORMATS_BY_WIDTH = {form.width: form for name, form in FORMATS.items() if name != "bfloat"}
 
 
-def is_poison_flag(leaf: Term) -> bool:
+def is_poison_flag(leaf: SmtTerm) -> bool:
     return isinstance(leaf.detail, str) and leaf.detail.endswith("(poison)")
 
 
@@ -36,12 +36,12 @@ def random_bits(random: Random, width: int) -> int:
 
 class Queries:
     def __init__(self) -> None:
-        self.expand = Expansion()
+        self.expand = TermExpansion()
         self._random = Random(0)
         self._refuted: set[object] = set()
         self._unrefuted: set[object] = set()
 
-    def roughly_refutes(self, formula: Term, size: int) -> bool:
+    def roughly_refutes(self, formula: SmtTerm, size: int) -> bool:
         """Whether a formula is false whatever its deeper parts, floats and memory reads are."""
         rough = self.expand(_outline(formula, size))
         key = _canonical(rough)
@@ -56,7 +56,7 @@ class Queries:
         (self._unrefuted if holds else self._refuted).add(key)
         return not holds
 
-    def satisfy(self, formula: Term, seconds: float) -> Model | None:
+    def satisfy(self, formula: SmtTerm, seconds: float) -> Model | None:
         """A model, or None if there is none. It raises Undecided."""
         plain, model = self.expand(formula), Model(self.expand)
         if plain.value >= 0:
@@ -86,7 +86,7 @@ class Queries:
                 return found
         raise Undecided("the remainder of floats is not modelled")
 
-    def _sample(self, formula: Term, size: int, kept: dict[object, int]) -> Model | None:
+    def _sample(self, formula: SmtTerm, size: int, kept: dict[object, int]) -> Model | None:
         for _ in range(min(48, _SAMPLED_TERMS // size + 2)):
             model = self.random_model(choices=True)
             model.leaves.update(kept)
@@ -94,10 +94,10 @@ class Queries:
                 return model
         return None
 
-    def random_model(self, choices: bool, expand: Expansion | None = None) -> Model:
+    def random_model(self, choices: bool, expand: TermExpansion | None = None) -> Model:
         """No input is poison in it. Without `choices`, every choice is 0."""
 
-        def default(leaf: Term) -> int:
+        def default(leaf: SmtTerm) -> int:
             if is_poison_flag(leaf) or (leaf.op == "var" and leaf.taint & CHOICE and not choices):
                 return 0
             return random_bits(self._random, leaf.width)
@@ -105,7 +105,7 @@ class Queries:
         return Model(expand or self.expand, default)
 
 
-def _outline(formula: Term, size: int) -> Term:
+def _outline(formula: SmtTerm, size: int) -> SmtTerm:
     """The `size` terms nearest the root, with a variable for each below them."""
     near, pending = {formula}, deque([formula])
     while pending and len(near) < size:
@@ -124,9 +124,9 @@ def _outline(formula: Term, size: int) -> Term:
     return done[formula]
 
 
-def _canonical(formula: Term) -> object:
+def _canonical(formula: SmtTerm) -> object:
     """Equal for formulas that differ only in the names of variables, as those of two lanes often do."""
-    position: dict[Term, int] = {}
+    position: dict[SmtTerm, int] = {}
     rows: list[object] = []
     for term in walk([formula]):
         position[term] = len(rows)

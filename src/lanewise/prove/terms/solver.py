@@ -11,11 +11,11 @@ from typing import Any
 
 from ...ir import Error
 from ..limits import MEMORY_MB, OutOfTime, Undecided, check_limits, memory_usage, out_of_memory, time_left
-from .ieee import FORMATS, Format
+from .ieee import FORMATS, FloatFormat
 from .model import Model
-from .table import Term, walk
+from .table import SmtTerm, walk
 
-Native = Any
+BitwuzlaObject = Any
 _PLAIN = {
     "not": "BV_NOT",
     "and": "BV_AND",
@@ -57,7 +57,7 @@ class MissingSolver(Error):
     pass
 
 
-def load_solver() -> Native:
+def load_solver() -> BitwuzlaObject:
     """Its module. It is no dependency where it has no wheel, since all else works without it."""
     try:
         return import_module("bitwuzla")
@@ -69,7 +69,7 @@ def load_solver() -> Native:
         ) from None
 
 
-def solve(formula: Term, model: Model, seconds: float, exact_floats: bool) -> bool:
+def solve(formula: SmtTerm, model: Model, seconds: float, exact_floats: bool) -> bool:
     """Whether an expanded formula can hold; if so, `model` is filled in. It raises Undecided.
 
     Without `exact_floats`, float operations are unknown functions, so only "no" can be relied on. The
@@ -95,7 +95,7 @@ def solve(formula: Term, model: Model, seconds: float, exact_floats: bool) -> bo
         raise OutOfTime if time.monotonic() > deadline else out_of_memory()
     if result == library.Result.SAT:
 
-        def value(term: Term) -> int:
+        def value(term: SmtTerm) -> int:
             return (
                 term.value if term.value >= 0 else int(solver.get_value(translation.bits(term)).value(2), 2)
             )
@@ -106,7 +106,7 @@ def solve(formula: Term, model: Model, seconds: float, exact_floats: bool) -> bo
     return bool(result == library.Result.SAT)
 
 
-def _check(solver: Native, deadline: float) -> Native:
+def _check(solver: BitwuzlaObject, deadline: float) -> BitwuzlaObject:
     """An exception cannot pass through the solver, so a signal or a limit is noted until it has stopped."""
     received: list[int] = []
     reached: list[Undecided] = []
@@ -144,32 +144,32 @@ class _Translation:
         self.exact_floats = exact_floats
         self._library = load_solver()
         self.manager = self._library.TermManager()
-        self.definitions: list[Native] = []
-        self._bits: dict[Term, Native] = {}
-        self._tests: dict[Term, Native] = {}
-        self._functions: dict[object, Native] = {}
+        self.definitions: list[BitwuzlaObject] = []
+        self._bits: dict[SmtTerm, BitwuzlaObject] = {}
+        self._tests: dict[SmtTerm, BitwuzlaObject] = {}
+        self._functions: dict[object, BitwuzlaObject] = {}
         self._one, self._zero = self._number(1, 1), self._number(1, 0)
 
-    def make(self, kind: str, *args: object) -> Native:
+    def make(self, kind: str, *args: object) -> BitwuzlaObject:
         return self.manager.mk_term(getattr(self._library.Kind, kind), *args)
 
-    def _mode(self, name: str) -> Native:
+    def _mode(self, name: str) -> BitwuzlaObject:
         return self.manager.mk_rm_value(getattr(self._library.RoundingMode, name))
 
-    def _number(self, width: int, value: int) -> Native:
+    def _number(self, width: int, value: int) -> BitwuzlaObject:
         return self.manager.mk_bv_value(self.manager.mk_bv_sort(width), f"{value:x}", 16)
 
-    def bits(self, term: Term) -> Native:
+    def bits(self, term: SmtTerm) -> BitwuzlaObject:
         if term not in self._bits:
             self._bits[term] = self.make("ITE", [self._tests[term], self._one, self._zero])
         return self._bits[term]
 
-    def test(self, term: Term) -> Native:
+    def test(self, term: SmtTerm) -> BitwuzlaObject:
         if term not in self._tests:
             self._tests[term] = self.make("EQUAL", [self._bits[term], self._one])
         return self._tests[term]
 
-    def add(self, term: Term) -> None:
+    def add(self, term: SmtTerm) -> None:
         op, args = term.op, term.args
         if op in _TESTS:
             self._tests[term] = self.make(_TESTS[op], [self.bits(arg) for arg in args])
@@ -180,7 +180,7 @@ class _Translation:
         else:
             self._bits[term] = self._vector(term, [self.bits(arg) for arg in args])
 
-    def _vector(self, term: Term, args: list[Native]) -> Native:
+    def _vector(self, term: SmtTerm, args: list[BitwuzlaObject]) -> BitwuzlaObject:
         op, width = term.op, term.width
         if op in _PLAIN:
             return self.make(_PLAIN[op], args)
@@ -197,7 +197,7 @@ class _Translation:
         assert op in ("var", "apply", "float"), op
         return self._unknown((op, term.detail, width, *[arg.width for arg in term.args]), term, args)
 
-    def _unknown(self, key: object, term: Term, args: list[Native]) -> Native:
+    def _unknown(self, key: object, term: SmtTerm, args: list[BitwuzlaObject]) -> BitwuzlaObject:
         manager = self.manager
         if key not in self._functions:
             sort = manager.mk_bv_sort(term.width)
@@ -210,7 +210,7 @@ class _Translation:
             args = [self.make("ITE", [swapped, args[at], args[1 - at]]) for at in (0, 1)] + args[2:]
         return self.make("APPLY", [function, *args]) if args else function
 
-    def _sum(self, term: Term, args: list[Native]) -> Native:
+    def _sum(self, term: SmtTerm, args: list[BitwuzlaObject]) -> BitwuzlaObject:
         (factors, offset), width = term.detail, term.width
         total = None
         for arg, factor in zip(args, factors, strict=True):
@@ -226,7 +226,7 @@ class _Translation:
                 total = self.make("BV_SUB" if negative else "BV_ADD", [total, arg])
         return self.make("BV_ADD", [total, self._number(width, offset)]) if offset else total
 
-    def _float(self, term: Term, args: list[Native]) -> Native:
+    def _float(self, term: SmtTerm, args: list[BitwuzlaObject]) -> BitwuzlaObject:
         (name, form), make, mode = term.detail, self.make, self._mode
         nearest, result_form = mode("RNE"), FORMATS.get(name, form)
         if name in ("sitofp", "uitofp"):
@@ -244,7 +244,7 @@ class _Translation:
             result = make("FP_TO_FP_FROM_FP", [nearest, *numbers], _sizes(result_form))
         return self._encoded(result, result_form)
 
-    def _encoded(self, number: Native, form: Format) -> Native:
+    def _encoded(self, number: BitwuzlaObject, form: FloatFormat) -> BitwuzlaObject:
         bits = self.manager.mk_const(self.manager.mk_bv_sort(form.width), f"f{len(self.definitions)}")
         self.definitions.append(
             self.make("EQUAL", [self.make("FP_TO_FP_FROM_BV", [bits], _sizes(form)), number])
@@ -252,5 +252,5 @@ class _Translation:
         return self.make("ITE", [self.make("FP_IS_NAN", [number]), self._number(form.width, form.nan), bits])
 
 
-def _sizes(form: Format) -> list[int]:
+def _sizes(form: FloatFormat) -> list[int]:
     return [form.exponent, form.fraction + 1]

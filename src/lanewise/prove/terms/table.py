@@ -13,7 +13,7 @@ from zlib import crc32
 
 from ..limits import check_limits, limited
 
-# What a term depends on besides the inputs, as bits of `Term.taint`.
+# What a term depends on besides the inputs, as bits of `SmtTerm.taint`.
 UNDEF = 1
 """A choice that each use makes anew."""
 FROZEN = 2
@@ -27,12 +27,12 @@ CHOICE = UNDEF | FROZEN | PLACEMENT
 _WORK_BETWEEN_CHECKS = 4096
 
 
-class Term:
-    """`shape` is a hash that is the same for terms that differ only in which choices they use."""
+class SmtTerm:
+    """`structure` is a hash that is the same for terms that differ only in which choices they use."""
 
-    __slots__ = ("op", "width", "args", "detail", "number", "taint", "shape", "value", "split")
+    __slots__ = ("op", "width", "args", "detail", "number", "taint", "structure", "value", "split")
 
-    def __init__(self, op: str, width: int, args: tuple[Term, ...], detail: Any, number: int) -> None:
+    def __init__(self, op: str, width: int, args: tuple[SmtTerm, ...], detail: Any, number: int) -> None:
         self.op = op
         self.width = width
         self.args = args
@@ -40,10 +40,10 @@ class Term:
         self.number = number
         """Greater than those of its arguments."""
         self.taint = 0
-        self.shape = 0
+        self.structure = 0
         self.value: int = detail if op == "const" else -1
         """Of a constant; -1 for any other term."""
-        self.split: tuple[Term, int] | None = None
+        self.split: tuple[SmtTerm, int] | None = None
         """The cache of `bits.split_offset`."""
 
     def __repr__(self) -> str:
@@ -56,24 +56,24 @@ class Term:
         return f"({self.op}{'' if self.detail is None else [self.detail]} {inner})"
 
 
-class _Table:
+class _TermTable:
     __slots__ = ("terms", "hashes", "work")
 
     def __init__(self) -> None:
-        self.terms: dict[object, Term] = {}
+        self.terms: dict[object, SmtTerm] = {}
         self.hashes: dict[object, int] = {}
         self.work = 0
         """What has been done since the limits were last checked."""
 
 
-_TABLE = _Table()
+_TABLE = _TermTable()
 _UNORDERED = frozenset(("and", "or", "xor", "eq", "mul", "sum", "float", "extreme"))
 
-BUILDERS: dict[str, Callable[[Term, list[Term]], Term]] = {}
+BUILDERS: dict[str, Callable[[SmtTerm, list[SmtTerm]], SmtTerm]] = {}
 """By operator, how to build a term like the given one from other arguments."""
-FOLDERS: dict[str, Callable[[Term, list[int]], int]] = {}
+FOLDERS: dict[str, Callable[[SmtTerm, list[int]], int]] = {}
 """By operator, a term's value from those of its arguments. It may exceed the width."""
-EXPANDERS: dict[str, Callable[[Term, list[Term]], Term]] = {}
+EXPANDERS: dict[str, Callable[[SmtTerm, list[SmtTerm]], SmtTerm]] = {}
 """By operator, the meaning in plainer terms of one that is kept whole to be recognised."""
 
 
@@ -85,28 +85,31 @@ def spend(work: int) -> None:
         check_limits()
 
 
-def make(op: str, width: int, args: tuple[Term, ...] = (), detail: Any = None, taint: int = 0) -> Term:
+def make(op: str, width: int, args: tuple[SmtTerm, ...] = (), detail: Any = None, taint: int = 0) -> SmtTerm:
     """The term exactly as given."""
     key = (op, width, args, detail)
     terms = _TABLE.terms
     spend(1 + len(args))
     term = terms.get(key)
     if term is None:
-        term = terms[key] = Term(op, width, args, detail, len(terms))
-        shapes = []
+        term = terms[key] = SmtTerm(op, width, args, detail, len(terms))
+        lane_types = []
         for arg in args:
             taint |= arg.taint
-            shapes.append(arg.shape)
+            lane_types.append(arg.structure)
         term.taint = taint
         if op in _UNORDERED:
             if op == "sum":
-                shapes, detail = [hash(pair) for pair in zip(shapes, detail[0], strict=True)], detail[1]
-            shapes.sort()
+                lane_types, detail = (
+                    [hash(pair) for pair in zip(lane_types, detail[0], strict=True)],
+                    detail[1],
+                )
+            lane_types.sort()
         elif op == "var" and taint & CHOICE:
             detail = taint
         if not isinstance(detail, int):
             detail = _stable_hash(detail)
-        term.shape = hash((_stable_hash(op), width, detail, detail >> 60, *shapes))
+        term.structure = hash((_stable_hash(op), width, detail, detail >> 60, *lane_types))
     return term
 
 
@@ -117,7 +120,7 @@ def _stable_hash(detail: object) -> int:
     return found
 
 
-def const(width: int, value: int) -> Term:
+def const(width: int, value: int) -> SmtTerm:
     return make("const", width, (), value & (1 << width) - 1)
 
 
@@ -147,18 +150,18 @@ def fresh_terms(seconds: float) -> Iterator[None]:
             gc.enable()
 
 
-def variable(name: object, width: int, taint: int = 0) -> Term:
+def variable(name: object, width: int, taint: int = 0) -> SmtTerm:
     return make("var", width, (), name, taint)
 
 
-def apply(name: str, width: int, *args: Term, taint: int = 0) -> Term:
+def apply(name: str, width: int, *args: SmtTerm, taint: int = 0) -> SmtTerm:
     """An unknown function. The name of an INEXACT one says what is not modelled."""
     return make("apply", width, args, name, taint)
 
 
-def walk(roots: Iterable[Term], enter: Callable[[Term], object] | None = None) -> list[Term]:
+def walk(roots: Iterable[SmtTerm], enter: Callable[[SmtTerm], object] | None = None) -> list[SmtTerm]:
     """The terms under `roots`, each after its arguments, leaving out those that `enter` refuses."""
-    seen: set[Term] = set()
+    seen: set[SmtTerm] = set()
     order = []
     stack = [(root, False) for root in roots][::-1]
     while stack:
@@ -174,7 +177,7 @@ def walk(roots: Iterable[Term], enter: Callable[[Term], object] | None = None) -
     return order
 
 
-def rebuild(term: Term, args: list[Term]) -> Term:
+def rebuild(term: SmtTerm, args: list[SmtTerm]) -> SmtTerm:
     if tuple(args) == term.args:
         return term
     builder = BUILDERS.get(term.op)
@@ -183,12 +186,12 @@ def rebuild(term: Term, args: list[Term]) -> Term:
     return make(term.op, term.width, tuple(args), term.detail, own_taint(term))
 
 
-def own_taint(term: Term) -> int:
+def own_taint(term: SmtTerm) -> int:
     """INEXACT if the term itself is, and not only an argument of it."""
     return INEXACT if term.op in ("apply", "var") and str(term.detail).startswith("?") else 0
 
 
-def unknown(what: str, width: int, *args: Term) -> Term:
+def unknown(what: str, width: int, *args: SmtTerm) -> SmtTerm:
     """A function of `args` that the model does not know. No counterexample may rest on its value."""
     return apply(f"?{what}", width, *args, taint=INEXACT)
 
@@ -198,12 +201,12 @@ class Substitution:
 
     __slots__ = ("taint", "replace", "done")
 
-    def __init__(self, taint: int, replace: Callable[[Term], Term]) -> None:
+    def __init__(self, taint: int, replace: Callable[[SmtTerm], SmtTerm]) -> None:
         self.taint = taint
         self.replace = replace
-        self.done: dict[Term, Term] = {}
+        self.done: dict[SmtTerm, SmtTerm] = {}
 
-    def __call__(self, root: Term) -> Term:
+    def __call__(self, root: SmtTerm) -> SmtTerm:
         taint, done = self.taint, self.done
         if not root.taint & taint:
             return root
@@ -221,11 +224,11 @@ class Replacement:
 
     __slots__ = ("done", "least")
 
-    def __init__(self, replaced: dict[Term, Term]) -> None:
+    def __init__(self, replaced: dict[SmtTerm, SmtTerm]) -> None:
         self.done = dict(replaced)
         self.least = min([term.number for term in replaced], default=float("inf"))
 
-    def __call__(self, root: Term) -> Term:
+    def __call__(self, root: SmtTerm) -> SmtTerm:
         done = self.done
         if root.number >= self.least and root not in done:
             for term in walk([root], lambda term: term.number >= self.least and term not in done):

@@ -3,7 +3,7 @@
 To add a target's family, name its module in `_FAMILIES` and register each meaning there:
 
     @means("x86.sse2.pmovmskb.128")
-    def sign_bits(call: Call) -> Lanes: ...
+    def sign_bits(call: IntrinsicCall) -> Lanes: ...
 """
 
 from __future__ import annotations
@@ -11,9 +11,9 @@ from __future__ import annotations
 from importlib import import_module
 
 from ....ir import Instruction
-from .table import LANE_MEANINGS, MEANINGS, Call, Meaning, base_name, lanewise, means
+from .table import LANE_MEANINGS, MEANINGS, IntrinsicCall, Meaning, base_name, lanewise, means
 
-__all__ = ["Call", "Meaning", "lanewise_name", "lanewise", "meaning_of", "means"]
+__all__ = ["IntrinsicCall", "Meaning", "lanewise_name", "lanewise", "meaning_of", "means"]
 
 _GENERIC = ("integer", "floating", "vector", "masked", "effects", "predicated", "searches")
 # By the word after `llvm.`, the modules that know the family. They are imported when needed.

@@ -14,12 +14,12 @@ from zlib import crc32
 from ....ir import FloatType, Value
 from ...terms import contents
 from ...terms.bits import add, and_, concat, eq, is_zero, not_, or_, plus, ult
-from ...terms.table import FALSE, TRUE, UNDEF, Term, apply, const, unknown
+from ...terms.table import FALSE, TRUE, UNDEF, SmtTerm, apply, const, unknown
 from ..float_operations import pass_through
-from ..lanes import Lane, Lanes, any_poison
-from ..memory import PUBLIC, Access
+from ..lanes import Lanes, SmtLane, any_poison
+from ..memory import PUBLIC, MemoryAccess
 from ..world import World
-from .table import Call, family
+from .table import IntrinsicCall, family
 
 amdgcn = family("amdgcn")
 
@@ -33,7 +33,9 @@ _IN_BOUNDS = 1 << 12
 class _Read:
     """What the lanes of one call share. `places` are the operands that say where it reads."""
 
-    def __init__(self, call: Call, descriptors: list[int], places: Lanes, settings: list[int]) -> None:
+    def __init__(
+        self, call: IntrinsicCall, descriptors: list[int], places: Lanes, settings: list[int]
+    ) -> None:
         """The last of `settings` is the cache policy."""
         *modes, policy = settings
         scalar = call.type.scalar
@@ -49,7 +51,7 @@ class _Read:
         memory = call.memory.regions[PUBLIC]
         is_untouched = memory is contents.unknown_memory(PUBLIC)
         self.key = [const(64, 0) if is_untouched else contents.digest(memory)]
-        self.key += [term for lane in lanes + places for term in (lane.bits, lane.origin) if term]
+        self.key += [term for lane in lanes + places for term in (lane.bits, lane.provenance) if term]
         opaque = _opaque_arguments(call.machine.world)
         self.is_free = (
             is_untouched
@@ -59,7 +61,7 @@ class _Read:
         )
         """Whether a counterexample may choose what the resource holds."""
 
-    def expect(self, *conditions: Term) -> None:
+    def expect(self, *conditions: SmtTerm) -> None:
         """Let no counterexample do without these."""
         self.call.machine.doubt(self.reason, not_(and_(*conditions)))
 
@@ -67,16 +69,18 @@ class _Read:
         """A descriptor stands for one kind of resource, since its views are related in unknown ways."""
         self.expect(eq(apply("kind of resource", 32, self.resource), const(32, crc32(kind.encode()))))
 
-    def access(self, *where: Term) -> None:
+    def access(self, *where: SmtTerm) -> None:
         """The rewrite may add no access, which could fault, nor let one use a cache, which could be stale."""
         place = apply(f"{self.name} reads at", 64, *self.key, *where)
-        self.call.memory.accesses.append(Access(self.call.machine.guard, "a resource", place, const(64, 1)))
+        self.call.memory.accesses.append(
+            MemoryAccess(self.call.machine.guard, "a resource", place, const(64, 1))
+        )
         for trouble in ("fault", "read a stale cache")[: 1 + self.is_cached]:
             happens = apply(f"{self.name} may {trouble}", 1, *self.key, *where)
             self.expect(not_(happens))
             self.call.machine.undefined_if(happens, f"it may {trouble}")
 
-    def lane(self, where: list[Term], held: Term | None) -> Lane:
+    def lane(self, where: list[SmtTerm], held: SmtTerm | None) -> SmtLane:
         """`held` is what a plain resource gives, if that is known."""
         call, scalar, key = self.call, self.call.type.scalar, self.key + where
         is_poison = apply(f"{self.name} (poison)", 1, *key)
@@ -86,7 +90,7 @@ class _Read:
         else:
             bits = apply(self.name, scalar.bits, *key)
             self.expect(eq(bits, held))
-        lane = Lane(bits, or_(self.poison, is_poison))
+        lane = SmtLane(bits, or_(self.poison, is_poison))
         is_float = isinstance(scalar, FloatType)
         # What the flags say of the operands is not modelled, so they are not asked for by `call.flags`.
         return pass_through(call.machine, call.instruction.form.flags, lane, scalar) if is_float else lane
@@ -128,15 +132,15 @@ def _opaque_arguments(world: World) -> set[Value]:
     return {argument for pair in pairs if seen.isdisjoint(pair) for argument in pair}
 
 
-def _scalars(call: Call, start: int, end: int) -> Lanes:
+def _scalars(call: IntrinsicCall, start: int, end: int) -> Lanes:
     return [lane for argument in call.arguments[start:end] for lane in argument]
 
 
-def _is_near(offset: Term) -> Term:
+def _is_near(offset: SmtTerm) -> SmtTerm:
     return ult(offset, const(offset.width, _IN_BOUNDS))
 
 
-def _buffer_operands(call: Call) -> tuple[Lanes, list[int]]:
+def _buffer_operands(call: IntrinsicCall) -> tuple[Lanes, list[int]]:
     """The index if there is one, the offset, and the scalar offset if there is one; then the settings."""
     count, words = len(call.arguments), call.name.split(".")
     places = {"s": 1, "raw": 2, "struct": 3, "buffer": 2}[words[1]]
@@ -149,7 +153,7 @@ def _buffer_operands(call: Call) -> tuple[Lanes, list[int]]:
 
 
 @amdgcn("{raw,struct}{,.ptr}.buffer.load s.buffer.load buffer.load")
-def _load_bytes(call: Call) -> Lanes:
+def _load_bytes(call: IntrinsicCall) -> Lanes:
     (places, settings), kind = _buffer_operands(call), call.name.split(".")[1]
     at = int(kind in ("struct", "buffer"))
     index, offset, further = places[:at], places[at].bits, places[at + 1 :]
@@ -179,7 +183,7 @@ def _load_bytes(call: Call) -> Lanes:
 
 
 @amdgcn("{raw,struct}{,.ptr}.{buffer.load.format,tbuffer.load} buffer.load.format")
-def _load_channels(call: Call) -> Lanes:
+def _load_channels(call: IntrinsicCall) -> Lanes:
     places, settings = _buffer_operands(call)
     if call.type.lanes > _CHANNELS:
         raise NotImplementedError
@@ -190,7 +194,7 @@ def _load_channels(call: Call) -> Lanes:
     )
 
 
-def _read_image(call: Call, read: _Read, dmask: int, places: Lanes, kind: str) -> Lanes:
+def _read_image(call: IntrinsicCall, read: _Read, dmask: int, places: Lanes, kind: str) -> Lanes:
     if not 0 < dmask < 1 << _CHANNELS:
         raise NotImplementedError
     if re.search("sample|getlod", call.name) and not re.search(r"\.(c?d|lz?)\b", call.name):
@@ -200,7 +204,7 @@ def _read_image(call: Call, read: _Read, dmask: int, places: Lanes, kind: str) -
 
 
 @amdgcn(f"image.{_SAMPLES}.{_DIMENSIONS} image.{{getlod,getresinfo,load,load.mip}}.{_DIMENSIONS}")
-def _image(call: Call) -> Lanes:
+def _image(call: IntrinsicCall) -> Lanes:
     count, words = len(call.arguments), call.name.split(".")
     has_sampler = words[2] in ("sample", "getlod")
     image = count - (5 if has_sampler else 3)
@@ -215,7 +219,7 @@ def _image(call: Call) -> Lanes:
 
 
 @amdgcn(f"image.{_SAMPLES} image.getlod")
-def _image_without_dimension(call: Call) -> Lanes:
+def _image_without_dimension(call: IntrinsicCall) -> Lanes:
     dmask, unnormalised, coherent, streaming, warns, is_array = map(
         call.immediate, range(3, len(call.arguments))
     )

@@ -4,25 +4,25 @@ from __future__ import annotations
 
 from ...terms import contents
 from ...terms.bits import and_, is_zero, ne, not_, or_, sub, ult, zext
-from ...terms.contents import Byte
-from ...terms.provenance import no_origin
-from ...terms.table import Term, apply, const
+from ...terms.contents import SmtByte
+from ...terms.provenance import no_provenance
+from ...terms.table import SmtTerm, apply, const
 from ..lanes import Lanes, poison_mask
 from ..machine import DECLARED_SCOPES
-from ..memory import Place, space_of
-from .table import Call, means
+from ..memory import PointerCase, space_of
+from .table import IntrinsicCall, means
 
 # Longer runs are one change to memory, not one for each byte.
 _BYTEWISE = 128
 
 
-def _length(call: Call) -> Term:
+def _length(call: IntrinsicCall) -> SmtTerm:
     if len(call.arguments) != 4:
         raise NotImplementedError
     return call.machine.defined(call.arguments[2][0], "the length").bits
 
 
-def _block(call: Call, at: int, length: Term) -> list[Place]:
+def _block(call: IntrinsicCall, at: int, length: SmtTerm) -> list[PointerCase]:
     pointer, space = call.arguments[at][0], space_of(call.types[at])
     if length.width > pointer.bits.width:
         too_long = ne(zext(zext(length, pointer.bits.width), length.width), length)
@@ -31,7 +31,7 @@ def _block(call: Call, at: int, length: Term) -> list[Place]:
 
 
 @means("memcpy memcpy.inline memmove")
-def _copy(call: Call) -> Lanes:
+def _copy(call: IntrinsicCall) -> Lanes:
     memory, length = call.memory, _length(call)
     sources, targets, size = _block(call, 1, length), _block(call, 0, length), zext(length, 64)
     for source in sources if call.name != "memmove" else ():
@@ -43,7 +43,7 @@ def _copy(call: Call) -> Lanes:
                     and_(source.condition, target.condition, overlap), "the blocks overlap"
                 )
     if 0 <= length.value <= _BYTEWISE:
-        memory.write(targets, memory.read(sources, length.value, origins=True))
+        memory.write(targets, memory.read(sources, length.value, provenances=True))
         return []
     before = dict(memory.regions)
     for source in sources:
@@ -51,16 +51,16 @@ def _copy(call: Call) -> Lanes:
             call.machine.doubt(f"a long copy from {source.home.name} is not modelled")
         stored = before.get(source.region, contents.blank())
         if source.home:
-            spoiled = contents.uniform(Byte(const(8, 0), const(8, -1), no_origin()))
+            spoiled = contents.uniform(SmtByte(const(8, 0), const(8, -1), no_provenance()))
             stored = contents.replace(stored, not_(memory.alive(source.home)), spoiled)
         memory.copy(targets, size, stored, source.position, source.condition)
     return []
 
 
 @means("memset memset.inline")
-def _fill(call: Call) -> Lanes:
+def _fill(call: IntrinsicCall) -> Lanes:
     length, (value,) = _length(call), call.arguments[1]
-    targets, byte = _block(call, 0, length), Byte(value.bits, poison_mask(value), no_origin())
+    targets, byte = _block(call, 0, length), SmtByte(value.bits, poison_mask(value), no_provenance())
     if 0 <= length.value <= _BYTEWISE:
         call.memory.write(targets, [byte] * length.value)
     else:
@@ -69,25 +69,25 @@ def _fill(call: Call) -> Lanes:
 
 
 @means("lifetime.start lifetime.end")
-def _lifetime(call: Call) -> Lanes:
+def _lifetime(call: IntrinsicCall) -> Lanes:
     call.memory.mark_lifetime(call.arguments[-1][0], space_of(call.types[-1]), call.name.endswith("start"))
     return []
 
 
 @means("assume")
-def _assume(call: Call) -> Lanes:
+def _assume(call: IntrinsicCall) -> Lanes:
     holds = call.machine.defined(call.arguments[0][0], "the assumption").bits
     call.machine.undefined_if(not_(holds), "the assumption is false")
     return []
 
 
 @means("expect expect.with.probability ssa.copy threadlocal.address")
-def _first_argument(call: Call) -> Lanes:
+def _first_argument(call: IntrinsicCall) -> Lanes:
     return call.arguments[0]
 
 
 @means("experimental.noalias.scope.decl")
-def _declare_scope(call: Call) -> Lanes:
+def _declare_scope(call: IntrinsicCall) -> Lanes:
     machine = call.machine
     scope = machine.reader.digest_node(call.instruction.arguments[0].ref)
     machine.set_state(DECLARED_SCOPES, apply(f"scope {scope}", 64, machine.state[DECLARED_SCOPES][0].bits))
@@ -95,5 +95,5 @@ def _declare_scope(call: Call) -> Lanes:
 
 
 @means("prefetch donothing fake.use var.annotation pseudoprobe")
-def _nothing(call: Call) -> Lanes:
+def _nothing(call: IntrinsicCall) -> Lanes:
     return []

@@ -8,7 +8,7 @@ from ....ir import FloatType, Type
 from ...terms import floats
 from ...terms.bits import and_, ite, ne, not_, ones, or_, sign, xor
 from ...terms.ieee import FORMATS
-from ...terms.table import FALSE, INEXACT, TRUE, Term, const, unknown
+from ...terms.table import FALSE, INEXACT, TRUE, SmtTerm, const, unknown
 from ..float_operations import (
     either_zero,
     evaluate,
@@ -19,13 +19,13 @@ from ..float_operations import (
     signals,
     to_integer,
 )
-from ..lanes import Lane, any_poison
+from ..lanes import SmtLane, any_poison
 from ..machine import Machine
-from .table import Call, lanewise
+from .table import IntrinsicCall, lanewise
 
 
 @lanewise("sqrt fma floor ceil trunc round roundeven rint nearbyint")
-def _exact(call: Call, *operands: Lane) -> Lane:
+def _exact(call: IntrinsicCall, *operands: SmtLane) -> SmtLane:
     name, type = "roundeven" if call.name in ("rint", "nearbyint") else call.name, call.type.scalar
     follows_mode = name != call.name and call.machine.world.modules.may_set_rounding
     return evaluate(
@@ -34,10 +34,10 @@ def _exact(call: Call, *operands: Lane) -> Lane:
 
 
 @lanewise("fmuladd")
-def _maybe_fused(call: Call, *operands: Lane) -> Lane:
+def _maybe_fused(call: IntrinsicCall, *operands: SmtLane) -> SmtLane:
     type = call.type.scalar
 
-    def compute(x: Term, y: Term, z: Term) -> Term:
+    def compute(x: SmtTerm, y: SmtTerm, z: SmtTerm) -> SmtTerm:
         fused, apart = exactly("fma", type)(x, y, z), exactly("fadd", type)(exactly("fmul", type)(x, y), z)
         return ite(call.machine.choose("fusing", 1, fused), fused, apart)
 
@@ -45,8 +45,8 @@ def _maybe_fused(call: Call, *operands: Lane) -> Lane:
 
 
 @lanewise("fabs copysign")
-def _set_sign(call: Call, *operands: Lane) -> Lane:
-    def compute(x: Term, model: Term | None = None) -> Term:
+def _set_sign(call: IntrinsicCall, *operands: SmtLane) -> SmtLane:
+    def compute(x: SmtTerm, model: SmtTerm | None = None) -> SmtTerm:
         return floats.with_sign(x, sign(model) if model else FALSE)
 
     return evaluate(
@@ -55,7 +55,7 @@ def _set_sign(call: Call, *operands: Lane) -> Lane:
 
 
 @lanewise("canonicalize")
-def _canonical(call: Call, x: Lane) -> Lane:
+def _canonical(call: IntrinsicCall, x: SmtLane) -> SmtLane:
     type = call.type.scalar
     result = evaluate(call.machine, call.name, call.flags, [x], type, lambda bits: bits)
     if type.text not in FORMATS:
@@ -66,13 +66,13 @@ def _canonical(call: Call, x: Lane) -> Lane:
 
 
 @lanewise("arithmetic.fence")
-def _fence(call: Call, x: Lane) -> Lane:
+def _fence(call: IntrinsicCall, x: SmtLane) -> SmtLane:
     """It matters only after an operation that a flag lets merge with its user, whose result is inexact."""
     bits = unknown(f"@llvm.{call.name}", x.bits.width, x.bits) if x.bits.taint & INEXACT else x.bits
     return pass_through(call.machine, call.flags, x._replace(bits=bits), call.type.scalar)
 
 
-def has_new_extremes() -> Term:
+def has_new_extremes() -> SmtTerm:
     """Whether the newer rules for minima and maxima apply. A proof must hold under both.
 
     They put -0 below +0 in `minnum`, let a signalling NaN win there, and let `nsz` pick only an operand.
@@ -84,15 +84,15 @@ def extreme(
     machine: Machine,
     name: str,
     flags: Sequence[str],
-    left: Lane,
-    right: Lane,
+    left: SmtLane,
+    right: SmtLane,
     type: Type,
     is_library: bool = False,
-) -> Lane:
+) -> SmtLane:
     """C's `fmin` and `fmax` never order the zeros."""
     is_new, is_minnum, nsz = has_new_extremes(), name in ("minnum", "maxnum"), "nsz" in flags
 
-    def compute(x: Term, y: Term) -> Term:
+    def compute(x: SmtTerm, y: SmtTerm) -> SmtTerm:
         x_nan, y_nan = floats.is_nan(x, type), floats.is_nan(y, type)
         takes_x = floats.precedes(x, y) if name.startswith("min") else floats.precedes(y, x)
         gives_nan = or_(x_nan, y_nan) if name.endswith("imum") else and_(x_nan, y_nan)
@@ -117,27 +117,27 @@ def extreme(
 
 
 @lanewise("minnum maxnum minimum maximum minimumnum maximumnum")
-def _extreme(call: Call, x: Lane, y: Lane) -> Lane:
+def _extreme(call: IntrinsicCall, x: SmtLane, y: SmtLane) -> SmtLane:
     is_library = not call.instruction.callee.startswith("llvm.")
     return extreme(call.machine, call.name, call.flags, x, y, call.type.scalar, is_library)
 
 
 @lanewise("is.fpclass")
-def _classify(call: Call, x: Lane, classes: Lane) -> Lane:
-    return Lane(floats.in_classes(x.bits, call.immediate(1), call.types[0].scalar), x.poison)
+def _classify(call: IntrinsicCall, x: SmtLane, classes: SmtLane) -> SmtLane:
+    return SmtLane(floats.in_classes(x.bits, call.immediate(1), call.types[0].scalar), x.poison)
 
 
 @lanewise("fptosi.sat fptoui.sat")
-def _saturate(call: Call, x: Lane) -> Lane:
+def _saturate(call: IntrinsicCall, x: SmtLane) -> SmtLane:
     type, width, is_signed = call.types[0].scalar, call.type.scalar.bits, call.name[4] == "s"
     value, fits = to_integer(x.bits, type, width, is_signed)
     least = const(width, is_signed << width - 1)
     limit = ite(sign(x.bits), least, not_(least) if is_signed else ones(width))
-    return Lane(ite(fits, value, ite(floats.is_nan(x.bits, type), const(width, 0), limit)), x.poison)
+    return SmtLane(ite(fits, value, ite(floats.is_nan(x.bits, type), const(width, 0), limit)), x.poison)
 
 
 @lanewise("lrint llrint lround llround")
-def _round_to_integer(call: Call, x: Lane) -> Lane:
+def _round_to_integer(call: IntrinsicCall, x: SmtLane) -> SmtLane:
     machine, type, width = call.machine, call.types[0].scalar, call.type.scalar.bits
     if type.text not in FORMATS or machine.flushes_denormals:
         raise NotImplementedError
@@ -146,14 +146,14 @@ def _round_to_integer(call: Call, x: Lane) -> Lane:
         whole = in_rounding_mode(machine, f"rint {type}", whole, x.bits)
     value, fits = to_integer(whole, type, width, True)
     result = ite(fits, value, machine.choose("freeze", width, value))
-    return Lane(result, or_(x.poison, excluded(call.flags, [x.bits], type)))
+    return SmtLane(result, or_(x.poison, excluded(call.flags, [x.bits], type)))
 
 
 @lanewise(
     "sin cos tan asin acos atan atan2 sinh cosh tanh exp exp2 exp10 log log2 log10 pow powi ldexp "
     "frexp modf sincos sincospi"
 )
-def _library(call: Call, *operands: Lane) -> tuple[Lane, ...]:
+def _library(call: IntrinsicCall, *operands: SmtLane) -> tuple[SmtLane, ...]:
     """All that is known of these is that lanes are computed alike and apart."""
     type = call.types[0].scalar
     numbers = [x for x, each in zip(operands, call.types, strict=True) if isinstance(each.scalar, FloatType)]
@@ -161,14 +161,14 @@ def _library(call: Call, *operands: Lane) -> tuple[Lane, ...]:
     results = []
     for at, member in enumerate([call.type] if call.type.scalar is type else call.type.parts):
 
-        def compute(*values: Term, at: int = at, width: int = member.scalar.bits) -> Term:
+        def compute(*values: SmtTerm, at: int = at, width: int = member.scalar.bits) -> SmtTerm:
             return unknown(f"@llvm.{call.name} ({type} {at})", width, *values, *[x.bits for x in others])
 
         if member.scalar is type and type.text in FORMATS:
             lane = evaluate(call.machine, f"{call.name} {at}", call.flags, numbers, type, compute)
         else:
             values = [x.bits for x in numbers]
-            lane = Lane(compute(*values), or_(any_poison(numbers), excluded(call.flags, values, type)))
+            lane = SmtLane(compute(*values), or_(any_poison(numbers), excluded(call.flags, values, type)))
             if isinstance(member.scalar, FloatType) and call.flags:
                 raise NotImplementedError
         results.append(lane.poisoned(any_poison(others)))

@@ -5,17 +5,17 @@ from __future__ import annotations
 from ....ir import Type
 from ...limits import Undecided
 from ...terms.bits import add, and_, mul, or_, plus
-from ...terms.table import FALSE, TRUE, UNDEF, Term, const
+from ...terms.table import FALSE, TRUE, UNDEF, SmtTerm, const
 from .. import integers
 from ..encoding import decode, encode
-from ..lanes import Lane, Lanes, pick
+from ..lanes import Lanes, SmtLane, pick
 from ..machine import STAYS_POISON
 from ..memory import space_of
 from . import integer
-from .table import Call, means
+from .table import IntrinsicCall, means
 
 
-def enabled(call: Call, mask: Lanes) -> list[Term]:
+def enabled(call: IntrinsicCall, mask: Lanes) -> list[SmtTerm]:
     """Which lanes are on. An undefined mask lane is on or off.
 
     Where `freeze` cannot be spelled, no expansion could keep to that, so a run-time mask must be defined.
@@ -29,11 +29,11 @@ def enabled(call: Call, mask: Lanes) -> list[Term]:
     return [lane.bits for lane in machine.freeze(mask)]
 
 
-def blend(call: Call, mask: Lanes, tests: list[Term], loaded: Lanes, rest: Lanes) -> Lanes:
+def blend(call: IntrinsicCall, mask: Lanes, tests: list[SmtTerm], loaded: Lanes, rest: Lanes) -> Lanes:
     machine, result = call.machine, []
     for lane, on, x, y in zip(mask, tests, loaded, rest, strict=True):
         if y.poison is TRUE:
-            machine.world.unwanted.add((on.shape, x.bits.shape))
+            machine.world.unwanted.add((on.structure, x.bits.structure))
         spoiled = lane.poison if machine.world.has_freeze else FALSE
         if spoiled is not FALSE:
             # Poison may become any value. As a choice, that lets the source mirror an expansion exactly.
@@ -42,18 +42,18 @@ def blend(call: Call, mask: Lanes, tests: list[Term], loaded: Lanes, rest: Lanes
     return result
 
 
-def _alignment(call: Call, pointer: int, data: Type) -> int:
+def _alignment(call: IntrinsicCall, pointer: int, data: Type) -> int:
     """Up to LLVM 21 it is the argument after the pointer, and 0 means the element's own."""
     if len(call.arguments) == 3:
         return call.alignment(pointer)
-    return call.immediate(pointer + 1) or call.machine.shapes.layout.align(data.scalar)
+    return call.immediate(pointer + 1) or call.machine.lane_types.layout.align(data.scalar)
 
 
-def _moved(pointer: Lane, offset: int) -> Lane:
+def _moved(pointer: SmtLane, offset: int) -> SmtLane:
     return pointer._replace(bits=plus(pointer.bits, offset))
 
 
-def _base(call: Call, at: int, tests: list[Term], align: int) -> Lane:
+def _base(call: IntrinsicCall, at: int, tests: list[SmtTerm], align: int) -> SmtLane:
     """The pointer of a contiguous access, which matters only if some lane is on."""
     pointer = call.arguments[at][0]
     if pointer.taint & UNDEF:
@@ -63,9 +63,9 @@ def _base(call: Call, at: int, tests: list[Term], align: int) -> Lane:
     return pointer
 
 
-def _byte_tests(call: Call, tests: list[Term], type: Type) -> list[Term]:
+def _byte_tests(call: IntrinsicCall, tests: list[SmtTerm], type: Type) -> list[SmtTerm]:
     """For each byte of a vector of packed lanes, whether it holds part of an enabled one."""
-    layout, width = call.machine.shapes.layout, type.scalar.bits
+    layout, width = call.machine.lane_types.layout, type.scalar.bits
     order = -1 if layout.big_endian else 1
     lowest_first = tests[::order]
     spans = [
@@ -74,8 +74,8 @@ def _byte_tests(call: Call, tests: list[Term], type: Type) -> list[Term]:
     return [or_(*span) for span in spans][::order]
 
 
-def load_lanes(call: Call, at: int, tests: list[Term], type: Type, align: int) -> Lanes:
-    memory, space, width = call.memory, space_of(call.types[at]), call.machine.shapes.width(type.scalar)
+def load_lanes(call: IntrinsicCall, at: int, tests: list[SmtTerm], type: Type, align: int) -> Lanes:
+    memory, space, width = call.memory, space_of(call.types[at]), call.machine.lane_types.width(type.scalar)
     pointer = _base(call, at, tests, align)
     if width % 8 == 0:
         places = [_moved(pointer, index * width // 8) for index in range(len(tests))]
@@ -85,11 +85,15 @@ def load_lanes(call: Call, at: int, tests: list[Term], type: Type, align: int) -
     data, byte_tests = [], _byte_tests(call, tests, type)
     for offset, on in enumerate(byte_tests):
         data += memory.read(memory.access(_moved(pointer, offset), space, 1, 1, False, on), 1)
-    return decode(call.machine, data, 0, type, byte_tests[0 if call.machine.shapes.layout.big_endian else -1])
+    return decode(
+        call.machine, data, 0, type, byte_tests[0 if call.machine.lane_types.layout.big_endian else -1]
+    )
 
 
-def store_lanes(call: Call, at: int, tests: list[Term], values: Lanes, type: Type, align: int) -> None:
-    memory, space, width = call.memory, space_of(call.types[at]), call.machine.shapes.width(type.scalar)
+def store_lanes(
+    call: IntrinsicCall, at: int, tests: list[SmtTerm], values: Lanes, type: Type, align: int
+) -> None:
+    memory, space, width = call.memory, space_of(call.types[at]), call.machine.lane_types.width(type.scalar)
     pointer = _base(call, at, tests, align)
     if width % 8 == 0:
         for index, (lane, on) in enumerate(zip(values, tests, strict=True)):
@@ -101,18 +105,20 @@ def store_lanes(call: Call, at: int, tests: list[Term], values: Lanes, type: Typ
         memory.write(memory.access(_moved(pointer, offset), space, 1, 1, True, on), [data[offset]])
 
 
-def gather_lanes(call: Call, at: int, tests: list[Term], type: Type, align: int) -> Lanes:
+def gather_lanes(call: IntrinsicCall, at: int, tests: list[SmtTerm], type: Type, align: int) -> Lanes:
     space, pointers = space_of(call.types[at]), zip(call.arguments[at], tests, strict=True)
     return [call.memory.load(pointer, space, type.scalar, align, on)[0] for pointer, on in pointers]
 
 
-def scatter_lanes(call: Call, at: int, tests: list[Term], values: Lanes, type: Type, align: int) -> None:
+def scatter_lanes(
+    call: IntrinsicCall, at: int, tests: list[SmtTerm], values: Lanes, type: Type, align: int
+) -> None:
     for pointer, lane, on in zip(call.arguments[at], values, tests, strict=True):
         call.memory.store(pointer, space_of(call.types[at]), type.scalar, [lane], align, on)
 
 
 @means("masked.load masked.gather")
-def _load(call: Call) -> Lanes:
+def _load(call: IntrinsicCall) -> Lanes:
     align, (mask, rest) = _alignment(call, 0, call.type), call.arguments[-2:]
     tests = enabled(call, mask)
     loaded = (load_lanes if call.name == "masked.load" else gather_lanes)(call, 0, tests, call.type, align)
@@ -120,18 +126,18 @@ def _load(call: Call) -> Lanes:
 
 
 @means("masked.store masked.scatter")
-def _store(call: Call) -> Lanes:
+def _store(call: IntrinsicCall) -> Lanes:
     align, tests = _alignment(call, 1, call.types[0]), enabled(call, call.arguments[-1])
     store = store_lanes if call.name == "masked.store" else scatter_lanes
     store(call, 1, tests, call.arguments[0], call.types[0], align)
     return []
 
 
-def _consecutive(call: Call, at: int, tests: list[Term], scalar: Type) -> Lanes:
+def _consecutive(call: IntrinsicCall, at: int, tests: list[SmtTerm], scalar: Type) -> Lanes:
     """For each lane, the address after those of the enabled lanes before it."""
-    shapes = call.machine.shapes
-    size = shapes.size(scalar)
-    if shapes.width(scalar) != 8 * size:
+    lane_types = call.machine.lane_types
+    size = lane_types.size(scalar)
+    if lane_types.width(scalar) != 8 * size:
         raise Undecided(f"the stride of an expanding load or compressing store of {scalar} is not defined")
     pointer = _base(call, at, tests, call.alignment(at))
     width = pointer.bits.width
@@ -143,7 +149,7 @@ def _consecutive(call: Call, at: int, tests: list[Term], scalar: Type) -> Lanes:
 
 
 @means("masked.expandload")
-def _expand(call: Call) -> Lanes:
+def _expand(call: IntrinsicCall) -> Lanes:
     _, mask, rest = call.arguments
     tests, scalar, space = enabled(call, mask), call.type.scalar, space_of(call.types[0])
     places = zip(_consecutive(call, 0, tests, scalar), tests, strict=True)
@@ -153,7 +159,7 @@ def _expand(call: Call) -> Lanes:
 
 
 @means("masked.compressstore")
-def _compress(call: Call) -> Lanes:
+def _compress(call: IntrinsicCall) -> Lanes:
     values, _, mask = call.arguments
     tests, scalar = enabled(call, mask), call.types[0].scalar
     for place, lane, on in zip(_consecutive(call, 1, tests, scalar), values, tests, strict=True):
@@ -162,10 +168,10 @@ def _compress(call: Call) -> Lanes:
 
 
 @means(" ".join(f"experimental.vector.histogram.{name}" for name in ("add", "uadd.sat", "umin", "umax")))
-def _histogram(call: Call) -> Lanes:
+def _histogram(call: IntrinsicCall) -> Lanes:
     pointers, (operand,), mask = call.arguments
     name, type, space = call.name.partition("histogram.")[2], call.types[1], space_of(call.types[0])
-    align = call.machine.shapes.layout.align(type)
+    align = call.machine.lane_types.layout.align(type)
     for pointer, on in zip(pointers, enabled(call, mask), strict=True):
         (old,) = call.memory.load(pointer, space, type, align, on)
         if name == "add":

@@ -6,12 +6,12 @@ from copy import copy
 
 from ....ir.opcodes import DIVISIONS, FLOAT_BINARY, INTEGER_BINARY
 from ...terms.bits import and_, not_, ult
-from ...terms.table import Term, const
+from ...terms.table import SmtTerm, const
 from .. import float_operations, integers
-from ..lanes import Lane, Lanes, pick
+from ..lanes import Lanes, SmtLane, pick
 from ..operations import select
 from . import masked, vector
-from .table import LANE_MEANINGS, Call, means
+from .table import LANE_MEANINGS, IntrinsicCall, means
 
 _FLOAT_CASTS = "fptrunc fpext fptoui fptosi uitofp sitofp".split()
 _INTRINSICS = (
@@ -25,26 +25,26 @@ def _named(*names: str) -> str:
     return " ".join(f"vp.{name}" for name in names)
 
 
-def _below_length(call: Call, count: int) -> list[Term]:
+def _below_length(call: IntrinsicCall, count: int) -> list[SmtTerm]:
     length = call.machine.defined(call.arguments[-1][0], "the vector length").bits
     call.machine.undefined_if(ult(const(32, count), length), "the vector length exceeds the lane count")
     return [ult(const(32, at), length) for at in range(count)]
 
 
-def _active(call: Call) -> list[Term]:
+def _active(call: IntrinsicCall) -> list[SmtTerm]:
     mask = call.arguments[-2]
     return list(map(and_, masked.enabled(call, mask), _below_length(call, len(mask))))
 
 
-def _only(call: Call, tests: list[Term], lanes: Lanes) -> Lanes:
+def _only(call: IntrinsicCall, tests: list[SmtTerm], lanes: Lanes) -> Lanes:
     return [x.poisoned(not_(on), m.poison) for x, on, m in zip(lanes, tests, call.arguments[-2], strict=True)]
 
 
-def _one_lane(call: Call, name: str, on: Term, operands: Lanes) -> Lane:
+def _one_lane(call: IntrinsicCall, name: str, on: SmtTerm, operands: Lanes) -> SmtLane:
     machine, source, target = call.machine, call.types[0].scalar, call.type.scalar
     if name in INTEGER_BINARY:
-        divisor = pick(on, operands[1], Lane(const(source.bits, 1))) if name in DIVISIONS else operands[1]
-        dividend = pick(on, operands[0], Lane(const(source.bits, 0))) if name in DIVISIONS else operands[0]
+        divisor = pick(on, operands[1], SmtLane(const(source.bits, 1))) if name in DIVISIONS else operands[1]
+        dividend = pick(on, operands[0], SmtLane(const(source.bits, 0))) if name in DIVISIONS else operands[0]
         return integers.binary(machine, name, (), dividend, divisor)
     if name in FLOAT_BINARY:
         return float_operations.binary(machine, name, call.flags, operands[0], operands[1], source)
@@ -57,12 +57,12 @@ def _one_lane(call: Call, name: str, on: Term, operands: Lanes) -> Lane:
     plain = copy(call)
     plain.name = "trunc" if name == "roundtozero" else name
     result = LANE_MEANINGS[plain.name](plain, *operands)
-    assert isinstance(result, Lane)
+    assert isinstance(result, SmtLane)
     return result
 
 
 @means(_named(*INTEGER_BINARY, *FLOAT_BINARY, *_FLOAT_CASTS, *_INTRINSICS, "fneg", "trunc", "zext", "sext"))
-def _lanewise(call: Call) -> Lanes:
+def _lanewise(call: IntrinsicCall) -> Lanes:
     tests, operands = _active(call), call.arguments[:-2]
     rows = [[lanes[at % len(lanes)] for lanes in operands] for at in range(len(tests))]
     return _only(
@@ -71,7 +71,7 @@ def _lanewise(call: Call) -> Lanes:
 
 
 @means(_named("icmp", "fcmp"))
-def _compare(call: Call) -> Lanes:
+def _compare(call: IntrinsicCall) -> Lanes:
     predicate, type = call.instruction.arguments[2].ref.strip('!"'), call.types[0].scalar
     pairs = list(zip(call.arguments[0], call.arguments[1], strict=True))
     if call.name == "vp.icmp":
@@ -81,7 +81,7 @@ def _compare(call: Call) -> Lanes:
 
 
 @means(_named("select", "merge"))
-def _select(call: Call) -> Lanes:
+def _select(call: IntrinsicCall) -> Lanes:
     if call.flags or not call.types[0].lanes:
         raise NotImplementedError
     rows = zip(_below_length(call, call.type.lanes), *call.arguments[:3], strict=True)
@@ -91,7 +91,7 @@ def _select(call: Call) -> Lanes:
 
 
 @means(_named(*[f"reduce.{name}" for name in vector.REDUCTIONS]))
-def _reduce(call: Call) -> Lanes:
+def _reduce(call: IntrinsicCall) -> Lanes:
     (result,), name = call.arguments[0], call.name.rpartition(".")[2]
     for on, lane in zip(_active(call), call.arguments[1], strict=True):
         result = pick(on, vector.reduce(call.machine, name, call.flags, [result, lane], call.type), result)
@@ -101,20 +101,20 @@ def _reduce(call: Call) -> Lanes:
     return [result]
 
 
-def _alignment(call: Call, at: int, whole: bool) -> int:
+def _alignment(call: IntrinsicCall, at: int, whole: bool) -> int:
     data = call.types[0] if at else call.type
-    return call.alignment(at, call.machine.shapes.layout.align(data if whole else data.scalar))
+    return call.alignment(at, call.machine.lane_types.layout.align(data if whole else data.scalar))
 
 
 @means(_named("load", "gather"))
-def _load(call: Call) -> Lanes:
+def _load(call: IntrinsicCall) -> Lanes:
     tests, whole = _active(call), call.name == "vp.load"
     load = masked.load_lanes if whole else masked.gather_lanes
     return _only(call, tests, load(call, 0, tests, call.type, _alignment(call, 0, whole)))
 
 
 @means(_named("store", "scatter"))
-def _store(call: Call) -> Lanes:
+def _store(call: IntrinsicCall) -> Lanes:
     whole = call.name == "vp.store"
     store = masked.store_lanes if whole else masked.scatter_lanes
     store(call, 1, _active(call), call.arguments[0], call.types[0], _alignment(call, 1, whole))

@@ -5,8 +5,8 @@ from __future__ import annotations
 from ...terms.bits import add, and_, ite, not_, plus, shift, ule, zext
 from ...terms.table import apply, const, variable
 from ..annotations import named
-from ..lanes import Lane, Lanes
-from .table import Call, family
+from ..lanes import Lanes, SmtLane
+from .table import IntrinsicCall, family
 
 riscv = family("riscv")
 
@@ -15,7 +15,7 @@ _RESERVED_GROUPING = 4
 
 
 @riscv("vsetvli vsetvlimax")
-def _vector_length(call: Call) -> Lanes:
+def _vector_length(call: IntrinsicCall) -> Lanes:
     machine, width = call.machine, call.type.bits
     element, grouping = call.immediate(-2), call.immediate(-1)
     if element > 3 or grouping > 7 or grouping == _RESERVED_GROUPING or width < 32:
@@ -35,10 +35,10 @@ def _vector_length(call: Call) -> Lanes:
     machine.doubt("which vector types a processor supports is not modelled", not_(is_supported))
     limit = ite(is_supported, limit, const(width, 0))
     if call.name.endswith("max"):
-        return [Lane(limit)]
+        return [SmtLane(limit)]
     (wanted,) = call.arguments[0]
     # Up to twice the limit, a processor may grant anything from half of what is wanted, but always the same.
     granted = apply("granted vector length", width, wanted.bits, limit)
     half = shift("lshr", plus(wanted.bits, 1), const(width, 1))
     is_shared = and_(not_(ule(add(limit, limit), wanted.bits)), ule(half, granted), ule(granted, limit))
-    return [Lane(ite(ule(wanted.bits, limit), wanted.bits, ite(is_shared, granted, limit)), wanted.poison)]
+    return [SmtLane(ite(ule(wanted.bits, limit), wanted.bits, ite(is_shared, granted, limit)), wanted.poison)]

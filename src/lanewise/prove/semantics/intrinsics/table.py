@@ -8,8 +8,8 @@ from collections.abc import Callable
 from ....ir import Instruction, Type
 from ....ir.opcodes import FAST_MATH_FLAGS
 from ..annotations import named
-from ..lanes import Lane, Lanes
-from ..memory import Memory
+from ..lanes import Lanes, SmtLane
+from ..memory import SmtMemory
 
 _SUFFIXES = re.compile(r"\.((nx)?v\d+[a-z]|[ifp]\d|bf16|ppcf128|sl?_|a\d).*")
 
@@ -19,11 +19,11 @@ def base_name(name: str) -> str:
     return _SUFFIXES.sub("", name).removeprefix("llvm.")
 
 
-class Call:
+class IntrinsicCall:
     """One call of an intrinsic. Each argument is a list of lanes, with its attributes applied."""
 
     def __init__(
-        self, memory: Memory, instruction: Instruction, arguments: list[Lanes], name: str = ""
+        self, memory: SmtMemory, instruction: Instruction, arguments: list[Lanes], name: str = ""
     ) -> None:
         """`name` is that of the intrinsic that a library function stands for."""
         self.memory = memory
@@ -53,10 +53,10 @@ class Call:
         return max([align for each in found for align in each.numbers or ()], default=default)
 
 
-Meaning = Callable[[Call], Lanes]
+Meaning = Callable[[IntrinsicCall], Lanes]
 """Gives all lanes of the result. For a shape that it does not know, it raises NotImplementedError
 before it has any effect, and the call is then an unknown one."""
-LaneMeaning = Callable[..., Lane | tuple[Lane, ...]]
+LaneMeaning = Callable[..., SmtLane | tuple[SmtLane, ...]]
 
 MEANINGS: dict[str, Meaning] = {}
 LANE_MEANINGS: dict[str, LaneMeaning] = {}
@@ -93,11 +93,11 @@ def lanewise(names: str) -> Callable[[LaneMeaning], LaneMeaning]:
     """
 
     def register(meaning: LaneMeaning) -> LaneMeaning:
-        def each_lane(call: Call) -> Lanes:
+        def each_lane(call: IntrinsicCall) -> Lanes:
             rows = []
             for at in range(len(call.arguments[0])):
                 found = meaning(call, *[lanes[at % len(lanes)] for lanes in call.arguments])
-                rows.append((found,) if isinstance(found, Lane) else found)
+                rows.append((found,) if isinstance(found, SmtLane) else found)
             return [lane for member in zip(*rows, strict=True) for lane in member]
 
         means(names)(each_lane)

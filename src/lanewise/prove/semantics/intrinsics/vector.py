@@ -10,10 +10,10 @@ from ...terms.bits import add, and_, eq, extract, ite, or_, ult, zext
 from ...terms.folding import signed
 from ...terms.table import FALSE, TRUE, const, unknown
 from .. import float_operations, integers
-from ..lanes import Lane, Lanes, any_poison, pick
+from ..lanes import Lanes, SmtLane, any_poison, pick
 from ..machine import Machine
 from . import floating, integer
-from .table import Call, means
+from .table import IntrinsicCall, means
 
 REDUCTIONS = "add mul and or xor smin smax umin umax fadd fmul fmin fmax fminimum fmaximum".split()
 _WITHOUT_PREDICATED_FORM = "fminimumnum fmaximumnum v2.fadd v2.fmul".split()
@@ -23,7 +23,7 @@ def _both(names: str) -> str:
     return " ".join(f"vector.{name} experimental.vector.{name}" for name in names.split())
 
 
-def reduce(machine: Machine, name: str, flags: Sequence[str], lanes: Lanes, type: Type) -> Lane:
+def reduce(machine: Machine, name: str, flags: Sequence[str], lanes: Lanes, type: Type) -> SmtLane:
     """Combine lanes from first to last."""
     result = lanes[0]
     if len(lanes) == 1 and name[0] == "f":
@@ -41,7 +41,7 @@ def reduce(machine: Machine, name: str, flags: Sequence[str], lanes: Lanes, type
 
 
 @means(_both(" ".join(f"reduce.{name}" for name in REDUCTIONS + _WITHOUT_PREDICATED_FORM)))
-def _reduce(call: Call) -> Lanes:
+def _reduce(call: IntrinsicCall) -> Lanes:
     name, lanes = call.name.rpartition(".")[2], [lane for each in call.arguments for lane in each]
     if call.type is not call.types[-1].scalar:
         raise NotImplementedError
@@ -67,12 +67,12 @@ def _reduce(call: Call) -> Lanes:
 
 
 @means(_both("reverse"))
-def _reverse(call: Call) -> Lanes:
+def _reverse(call: IntrinsicCall) -> Lanes:
     return call.arguments[0][::-1]
 
 
 @means(_both("splice"))
-def _splice(call: Call) -> Lanes:
+def _splice(call: IntrinsicCall) -> Lanes:
     first, second, _ = call.arguments
     count, offset = len(first), signed(call.immediate(2), 32)
     start = offset + count * (offset < 0)
@@ -82,7 +82,7 @@ def _splice(call: Call) -> Lanes:
 
 
 @means("vector.splice.left vector.splice.right")
-def _slide(call: Call) -> Lanes:
+def _slide(call: IntrinsicCall) -> Lanes:
     """The offset is unsigned, and need not be a constant. One above the lane count gives poison."""
     first, second, (offset,) = call.arguments
     count, order = len(first), 1 if call.name.endswith("left") else -1
@@ -95,7 +95,7 @@ def _slide(call: Call) -> Lanes:
 
 
 @means(_both("insert"))
-def _insert(call: Call) -> Lanes:
+def _insert(call: IntrinsicCall) -> Lanes:
     whole, part, _ = call.arguments
     start = call.immediate(2)
     if start + len(part) > len(whole):
@@ -104,7 +104,7 @@ def _insert(call: Call) -> Lanes:
 
 
 @means(_both("extract"))
-def _extract(call: Call) -> Lanes:
+def _extract(call: IntrinsicCall) -> Lanes:
     lanes = call.arguments[0][call.immediate(1) :][: call.type.lanes]
     if len(lanes) < call.type.lanes:
         raise NotImplementedError
@@ -112,35 +112,35 @@ def _extract(call: Call) -> Lanes:
 
 
 @means(_both(" ".join(f"interleave{count}" for count in range(2, 9))))
-def _interleave(call: Call) -> Lanes:
+def _interleave(call: IntrinsicCall) -> Lanes:
     return [lane for row in zip(*call.arguments, strict=True) for lane in row]
 
 
 @means(_both(" ".join(f"deinterleave{count}" for count in range(2, 9))))
-def _deinterleave(call: Call) -> Lanes:
+def _deinterleave(call: IntrinsicCall) -> Lanes:
     count = int(call.name[-1])
     return [lane for start in range(count) for lane in call.arguments[0][start::count]]
 
 
 @means("stepvector experimental.stepvector")
-def _steps(call: Call) -> Lanes:
+def _steps(call: IntrinsicCall) -> Lanes:
     width = call.type.scalar.bits
     if call.type.lanes > 1 << width:
         raise NotImplementedError
-    return [Lane(const(width, at)) for at in range(call.type.lanes)]
+    return [SmtLane(const(width, at)) for at in range(call.type.lanes)]
 
 
 @means("get.active.lane.mask")
-def _active_lanes(call: Call) -> Lanes:
+def _active_lanes(call: IntrinsicCall) -> Lanes:
     (base,), (count,) = call.arguments
     width, poison = base.bits.width + 32, any_poison([base, count])
     call.machine.doubt("releases differ on a lane mask for no elements", eq(count.bits, const(width - 32, 0)))
     start, end = zext(base.bits, width), zext(count.bits, width)
-    return [Lane(ult(add(start, const(width, at)), end), poison) for at in range(call.type.lanes)]
+    return [SmtLane(ult(add(start, const(width, at)), end), poison) for at in range(call.type.lanes)]
 
 
 @means("experimental.vector.compress")
-def _compress(call: Call) -> Lanes:
+def _compress(call: IntrinsicCall) -> Lanes:
     values, mask, result = call.arguments
     tests = [lane.bits for lane in call.machine.freeze(mask)]
     for at, lane in enumerate(values):
@@ -151,11 +151,11 @@ def _compress(call: Call) -> Lanes:
 
 
 @means("experimental.cttz.elts")
-def _first_set(call: Call) -> Lanes:
+def _first_set(call: IntrinsicCall) -> Lanes:
     lanes, width = call.arguments[0], call.type.bits
     if len(lanes) >> width:
         raise NotImplementedError
-    result = Lane(const(width, len(lanes)), TRUE if call.immediate(1) else FALSE)
+    result = SmtLane(const(width, len(lanes)), TRUE if call.immediate(1) else FALSE)
     for at in reversed(range(len(lanes))):
-        result = pick(eq(lanes[at].bits, const(lanes[at].bits.width, 0)), result, Lane(const(width, at)))
+        result = pick(eq(lanes[at].bits, const(lanes[at].bits.width, 0)), result, SmtLane(const(width, at)))
     return [result.poisoned(any_poison(lanes))]

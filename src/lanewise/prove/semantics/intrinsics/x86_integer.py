@@ -24,27 +24,27 @@ from ...terms.bits import (
     xor,
     zext,
 )
-from ...terms.table import UNDEF, Term, const
-from ..lanes import Lane, Lanes, any_poison, pick, recut
-from .table import Call, family
+from ...terms.table import UNDEF, SmtTerm, const
+from ..lanes import Lanes, SmtLane, any_poison, pick, recut
+from .table import IntrinsicCall, family
 
 x86 = family("x86")
 
 _CASTAGNOLI = 0x82F63B78
 
 
-def _of(bits: Term, *sources: Lane) -> Lane:
-    return Lane(bits, any_poison(sources))
+def _of(bits: SmtTerm, *sources: SmtLane) -> SmtLane:
+    return SmtLane(bits, any_poison(sources))
 
 
 @x86("mmx.pmovmskb sse.movmsk.ps sse2.movmsk.pd sse2.pmovmskb.128 avx.movmsk.{ps,pd}.256 avx2.pmovmskb")
-def _sign_mask(call: Call) -> Lanes:
+def _sign_mask(call: IntrinsicCall) -> Lanes:
     lanes = recut(call.arguments[0], 8, False) if "mmx" in call.name else call.arguments[0]
     return [_of(zext(concat([sign(lane.bits) for lane in lanes[::-1]]), 32), *lanes)]
 
 
 @x86("sse42.crc32.{32.8,32.16,32.32,64.64}")
-def _crc(call: Call) -> Lanes:
+def _crc(call: IntrinsicCall) -> Lanes:
     (start,), (data,) = call.arguments
     state = zext(start.bits, 32)
     for bit in range(data.bits.width):
@@ -54,7 +54,7 @@ def _crc(call: Call) -> Lanes:
 
 
 @x86("sse41.pmuldq sse2.pmulu.dq avx2.pmul{,u}.dq avx512.pmul{,u}.dq.512")
-def _even_products(call: Call) -> Lanes:
+def _even_products(call: IntrinsicCall) -> Lanes:
     extend, (a, b) = zext if "pmulu" in call.name else sext, call.arguments
     return [
         _of(mul(extend(x.bits, 64), extend(y.bits, 64)), x, y) for x, y in zip(a[::2], b[::2], strict=True)
@@ -63,7 +63,7 @@ def _even_products(call: Call) -> Lanes:
 
 @x86("{sse2,avx2}.pmulh{,u}.w avx512.pmulh{,u}.w.512")
 @x86("ssse3.pmul.hr.sw.128 avx2.pmul.hr.sw avx512.pmul.hr.sw.512")
-def _high_products(call: Call) -> Lanes:
+def _high_products(call: IntrinsicCall) -> Lanes:
     extend, found = zext if "pmulhu" in call.name else sext, []
     for x, y in zip(*call.arguments, strict=True):
         product = mul(extend(x.bits, 32), extend(y.bits, 32))
@@ -72,7 +72,7 @@ def _high_products(call: Call) -> Lanes:
     return found
 
 
-def _saturated(x: Term, is_signed: bool) -> Term:
+def _saturated(x: SmtTerm, is_signed: bool) -> SmtTerm:
     """A signed number in half its width."""
     half = x.width // 2
     low = -1 << half - 1 if is_signed else 0
@@ -81,7 +81,7 @@ def _saturated(x: Term, is_signed: bool) -> Term:
 
 
 @x86("{sse2,avx2}.pmadd.wd avx512.pmadd{w.d,ubs.w}.512 ssse3.pmadd.ub.sw.128 avx2.pmadd.ub.sw")
-def _sums_of_products(call: Call) -> Lanes:
+def _sums_of_products(call: IntrinsicCall) -> Lanes:
     (a, b), found = call.arguments, []
     of_bytes = a[0].bits.width == 8
     products = [
@@ -94,7 +94,7 @@ def _sums_of_products(call: Call) -> Lanes:
 
 
 @x86("{sse2,avx2}.psad.bw avx512.psad.bw.512")
-def _sums_of_distances(call: Call) -> Lanes:
+def _sums_of_distances(call: IntrinsicCall) -> Lanes:
     (a, b), found = call.arguments, []
     distances = [
         zext(ite(ult(x.bits, y.bits), sub(y.bits, x.bits), sub(x.bits, y.bits)), 16)
@@ -107,7 +107,7 @@ def _sums_of_distances(call: Call) -> Lanes:
 
 
 @x86("avx512.pternlog.{d,q}.{128,256,512}")
-def _truth_table(call: Call) -> Lanes:
+def _truth_table(call: IntrinsicCall) -> Lanes:
     table, found = call.immediate(3), []
     for lanes in zip(*call.arguments[:3], strict=True):
         rows = [
@@ -120,14 +120,14 @@ def _truth_table(call: Call) -> Lanes:
 
 
 @x86("sse2.pack{sswb,ssdw,uswb}.128 sse41.packusdw avx2.pack{ss,us}{wb,dw} avx512.pack{ss,us}{wb,dw}.512")
-def _pack(call: Call) -> Lanes:
+def _pack(call: IntrinsicCall) -> Lanes:
     a, b = call.arguments
     step = 128 // a[0].bits.width
     ordered = [lane for at in range(0, len(a), step) for side in (a, b) for lane in side[at : at + step]]
     return [_of(_saturated(lane.bits, "packss" in call.name), lane) for lane in ordered]
 
 
-def _chosen(table: Lanes, index: Term, low: int = 0) -> Lane:
+def _chosen(table: Lanes, index: SmtTerm, low: int = 0) -> SmtLane:
     """The entry that the bits of `index` from `low` up select."""
     while len(table) > 1:
         bit = extract(index, low, 1)
@@ -142,10 +142,10 @@ def _block(lanes: Lanes, lane: int) -> Lanes:
 
 
 @x86("ssse3.pshuf.b.128 avx2.pshuf.b avx512.pshuf.b.512")
-def _byte_shuffle(call: Call) -> Lanes:
+def _byte_shuffle(call: IntrinsicCall) -> Lanes:
     table, control = call.arguments
     return [
-        pick(sign(index.bits), Lane(const(8, 0)), _chosen(_block(table, at), index.bits)).poisoned(
+        pick(sign(index.bits), SmtLane(const(8, 0)), _chosen(_block(table, at), index.bits)).poisoned(
             index.poison
         )
         for at, index in enumerate(control)
@@ -153,7 +153,7 @@ def _byte_shuffle(call: Call) -> Lanes:
 
 
 @x86("avx.vpermilvar.{ps,pd}{,.256} avx512.vpermilvar.{ps,pd}.512")
-def _permute_in_blocks(call: Call) -> Lanes:
+def _permute_in_blocks(call: IntrinsicCall) -> Lanes:
     table, control = call.arguments
     low = int(".pd" in call.name)
     return [
@@ -163,18 +163,18 @@ def _permute_in_blocks(call: Call) -> Lanes:
 
 @x86("avx2.perm{d,ps} avx512.permvar.{df,di}.{256,512} avx512.permvar.{sf,si}.512")
 @x86("avx512.permvar.{hi,qi}.{128,256,512} avx512.vpermi2var.{d,q,ps,pd,hi,qi}.{128,256,512}")
-def _permute(call: Call) -> Lanes:
+def _permute(call: IntrinsicCall) -> Lanes:
     first, control, *second = call.arguments
     table = first + (second[0] if second else [])
     return [_chosen(table, index.bits).poisoned(index.poison) for index in control]
 
 
 @x86("sse41.{pblendvb,blendvps,blendvpd} avx.blendv.{ps,pd}.256 avx2.pblendvb")
-def _blend(call: Call) -> Lanes:
+def _blend(call: IntrinsicCall) -> Lanes:
     return [pick(sign(c.bits), b, a).poisoned(c.poison) for a, b, c in zip(*call.arguments, strict=True)]
 
 
-def _shifted(call: Call, x: Lane, count: Lane) -> Lane:
+def _shifted(call: IntrinsicCall, x: SmtLane, count: SmtLane) -> SmtLane:
     """Too large a count shifts all out."""
     opcode = "shl" if ".psll" in call.name else "lshr" if ".psrl" in call.name else "ashr"
     width = x.bits.width
@@ -186,19 +186,19 @@ def _shifted(call: Call, x: Lane, count: Lane) -> Lane:
 
 @x86("avx2.ps{ll,rl}v.{d,q}{,.256} avx2.psrav.d{,.256} avx512.psrav.q.{128,256}")
 @x86("avx512.ps{ll,rl,ra}v.{d,q,w}.512 avx512.ps{ll,rl,ra}v.w.{128,256}")
-def _shift_each(call: Call) -> Lanes:
+def _shift_each(call: IntrinsicCall) -> Lanes:
     return [_shifted(call, x, count) for x, count in zip(*call.arguments, strict=True)]
 
 
 @x86("{sse2,avx2}.ps{ll,rl}{,i}.{w,d,q} {sse2,avx2}.psra{,i}.{w,d}")
 @x86("avx512.ps{ll,rl,ra}{,i}.{w,d,q}.512 avx512.psra{,i}.q.{128,256}")
-def _shift_all(call: Call) -> Lanes:
+def _shift_all(call: IntrinsicCall) -> Lanes:
     lanes, count = call.arguments
     return [_shifted(call, x, count[0] if len(count) == 1 else recut(count, 64, False)[0]) for x in lanes]
 
 
 @x86("pclmulqdq{,.256,.512}")
-def _carryless_products(call: Call) -> Lanes:
+def _carryless_products(call: IntrinsicCall) -> Lanes:
     (a, b, _), which, found = call.arguments, call.immediate(2), []
     for at in range(0, len(a), 2):
         x, y = a[at + (which & 1)], b[at + (which >> 4 & 1)]
@@ -211,7 +211,7 @@ def _carryless_products(call: Call) -> Lanes:
 
 
 @x86("sse4a.{extrq,insertq}{,i}")
-def _bit_field(call: Call) -> Lanes:
+def _bit_field(call: IntrinsicCall) -> Lanes:
     """The upper half, and a field that runs past bit 63, are undef, as LLVM folds them, but not poison."""
     arguments, is_insert = call.arguments, "insert" in call.name
     if call.name.endswith("i"):
@@ -231,4 +231,4 @@ def _bit_field(call: Call) -> Lanes:
         call.machine.choose("bit field", 64, low.bits, taint=UNDEF),
         low.bits,
     )
-    return [_of(bits, low, length, start), Lane(call.machine.choose("upper half", 64, taint=UNDEF))]
+    return [_of(bits, low, length, start), SmtLane(call.machine.choose("upper half", 64, taint=UNDEF))]
