@@ -79,6 +79,7 @@ ALIKE = {
     "undef that gets a value": ("@x = global [2 x i8] $", "undef", "[i8 1, i8 undef]"),
     "a huge variable in another type": ("@x = global $, align 4", f"{{i8, {HUGE.format('<4 x i8>')}}} {{i8 1, {HUGE.format('<4 x i8>')} undef}}", f"{{i32, {HUGE.format('i32')}}} {{i32 1, {HUGE.format('i32')} undef}}"),
     "more alignment": ("@x = global i8 0, align $", "4", "8"),
+    "what a section gave is written out": ('@x = global [9 x i32] zeroinitializer, section "s" $', "", ", align 16"),
     "an unused local variable": ("$", "@x = internal global i8 1", ""),
     "a new local constant": ("$", "", "@x = private unnamed_addr constant i8 1"),
     "declarations come and go": ("declare void @$()", "x", "y"),

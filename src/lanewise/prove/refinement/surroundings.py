@@ -5,7 +5,8 @@ from __future__ import annotations
 import re
 from collections.abc import Mapping, Sequence
 
-from ...ir import Function, GlobalVariable, IRError, Module
+from ...ir import DataLayout, Function, GlobalVariable, IRError, Module
+from ...ir.module import VariableDefinition
 from ...ir.triples import layout_of_triple
 from ..limits import Undecided
 from ..semantics import signatures
@@ -175,12 +176,8 @@ class Surroundings:
             if old.kind in ("global", "constant"):
                 if lane_types.size(old.type) != lane_types.size(new.type):
                     return "has another size"
-                aligns = [each.align or lane_types.layout.align(each.type) for each in (old, new)]
-                # More alignment is a claim about another module's variable, and makes gaps in a section.
-                is_fixed = old.initializer is None or named(
-                    self.modules.readers[0].of_symbol(before), "section"
-                )
-                if aligns[1] < aligns[0] or (is_fixed and aligns[0] != aligns[1]):
+                has_section = bool(named(self.modules.readers[0].of_symbol(before), "section"))
+                if not _keeps_alignment(lane_types.layout, old, new, has_section):
                     return "has another alignment"
             if sides[0] == sides[1] or keeps_contents(self.modules, old, new, self._timeout):
                 return ""
@@ -204,6 +201,19 @@ class Surroundings:
                     found[holder] = found[ref]
                     pending.append(holder)
         return found
+
+
+def _keeps_alignment(
+    layout: DataLayout, old: VariableDefinition, new: VariableDefinition, has_section: bool
+) -> bool:
+    """More is a claim about another module's variable, and makes gaps in a section. Elsewhere it is free."""
+    assured = [each.align or layout.align(each.type) for each in (old, new)]
+    if old.initializer is None:
+        return assured[0] == assured[1]
+    # Without `align`, a definition gets its type's preferred alignment, and at least 16 if it is larger.
+    least = 16 if layout.size(old.type) > 16 else 1
+    given = [each.align or max(layout.preferred_align(each.type), least) for each in (old, new)]
+    return assured[0] <= assured[1] and (given[0] == given[1] or not has_section)
 
 
 def _kind(symbol: object) -> str:

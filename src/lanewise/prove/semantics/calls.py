@@ -140,7 +140,7 @@ def _known_call(meaning: Meaning, call: IntrinsicCall) -> Lanes | None:
         return None
     except (LookupError, TypeError, ValueError):
         raise Undecided(f"@{call.instruction.callee} does not have the signature of that intrinsic") from None
-    machine.model_named(*_ROUTINE)
+    machine.model_named("notail", *_ROUTINE)
     if not any(each.may_be_in_frame for each in call.memory.accesses):
         machine.model_named("tail")
     if not call.memory.accesses:
