@@ -12,7 +12,6 @@ SETTERS = {
     "FPCR": "declare void @llvm.aarch64.set.fpcr(i64)",
     "inline assembly": 'define void @set(i64 %x) { call void asm sideeffect "msr FPCR, x0", "{x0}"(i64 %x) ;; ret void }',
     "module assembly": 'module asm "set: ldmxcsr (%rdi)"',
-    "strictfp": "define void @strict() strictfp { ret void }",
 }
 V4, LOW = "<4 x float>", "%x = extractelement <4 x float> %v, i32 0"
 NEON = "declare i32 @llvm.aarch64.neon.made.up(float) nounwind memory(none) ;; declare void @h()"
@@ -55,6 +54,11 @@ def test_a_rewrite_for_one_mode_is_proved_only_where_that_stays(name):
 @pytest.mark.parametrize("setter", SETTERS)
 def test_each_way_to_set_the_mode_is_seen(setter):
     assert status(*ONLY_TO_NEAREST["a conversion is folded"], SETTERS[setter]) == "undecided"
+
+
+def test_a_strict_function_may_be_called_in_any_mode():
+    result, *ways = ONLY_TO_NEAREST["a conversion is folded"]
+    assert compare(f"{result} () strictfp", f"$ ;; ret {result} %r", "", *ways)[0].status == "undecided"
 
 
 @pytest.mark.parametrize("name", IN_ANY_MODE)

@@ -257,7 +257,7 @@ class _UnknownCall:
         terms = [term for lane in arguments for term in lane if term is not None]
         if reads:
             terms.append(contents.digest(self.memory.regions[PUBLIC]))
-        if reads or machine.world.modules.may_set_rounding:
+        if reads or machine.world.may_set_rounding:
             terms.append(machine.events)
         if "speculatable" not in self.names and (reads or not self.call.callee.startswith(_NEVER_TRAP)):
             machine.undefined_if(unknown(f"{identity} (traps)", 1, *terms), f"{self.what} may trap")

@@ -111,7 +111,7 @@ def _as_input(machine: Machine, x: SmtTerm, type: Type) -> SmtTerm:
 
 def _moment(machine: Machine) -> list[SmtTerm]:
     """All that the floating-point environment depends on: any call may change it."""
-    return [machine.events] if machine.world.modules.may_set_rounding else []
+    return [machine.events] if machine.world.may_set_rounding else []
 
 
 def in_rounding_mode(machine: Machine, what: str, nearest: SmtTerm, *operands: SmtTerm) -> SmtTerm:

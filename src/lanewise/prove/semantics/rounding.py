@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import re
 
-from .annotations import named
 from .reading import AnnotationReader
 
 _LIBRARY_SETTERS = re.compile(
@@ -35,15 +34,13 @@ _IN_ASSEMBLY = re.compile(
 
 
 def may_set_rounding(reader: AnnotationReader) -> bool:
-    """Whether it names a function or an instruction that sets the mode, or has a `strictfp` function."""
+    """Whether it names a function or an instruction that sets the mode."""
     module = reader.module
     names = [each.name for each in module.symbols.values()]
     # Newer releases need no declaration of an intrinsic.
     for function in module.functions:
         if any(map(function.may_call, _INTRINSIC_SETTERS)):
             names += [each.callee for each in function.instructions]
-    return (
-        any(name.startswith(_INTRINSIC_SETTERS) or _LIBRARY_SETTERS.fullmatch(name) for name in names)
-        or any(map(_IN_ASSEMBLY.search, reader.assembly()))
-        or any(named(reader.of_function(each), "strictfp") for each in module.functions)
-    )
+    return any(
+        name.startswith(_INTRINSIC_SETTERS) or _LIBRARY_SETTERS.fullmatch(name) for name in names
+    ) or any(map(_IN_ASSEMBLY.search, reader.assembly()))

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import combinations
 
 from ...ir import Function, PointerType, Type
@@ -87,6 +88,13 @@ class World:
         self.has_alias_metadata = False
         self.unwanted: set[tuple[int, int]] = set()
         """The structures of the test and the value of each masked lane that is poison when it is off."""
+
+    @cached_property
+    def may_set_rounding(self) -> bool:
+        """A `strictfp` function may be called in any mode, whatever its own module does."""
+        sides = zip(self.modules.readers, (self.source, self.target), strict=True)
+        is_strict = any(named(reader.of_function(function), "strictfp") for reader, function in sides)
+        return is_strict or self.modules.may_set_rounding
 
     def _argument(self, index: int, type: Type) -> Lanes:
         lanes = []

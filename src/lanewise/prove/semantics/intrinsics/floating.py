@@ -27,7 +27,7 @@ from .table import IntrinsicCall, lanewise
 @lanewise("sqrt fma floor ceil trunc round roundeven rint nearbyint")
 def _exact(call: IntrinsicCall, *operands: SmtLane) -> SmtLane:
     name, type = "roundeven" if call.name in ("rint", "nearbyint") else call.name, call.type.scalar
-    follows_mode = name != call.name and call.machine.world.modules.may_set_rounding
+    follows_mode = name != call.name and call.machine.world.may_set_rounding
     return evaluate(
         call.machine, "rint" if follows_mode else name, call.flags, operands, type, exactly(name, type)
     )

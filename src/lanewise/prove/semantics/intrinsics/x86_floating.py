@@ -25,7 +25,7 @@ def _scalar(call: IntrinsicCall) -> Type:
 
 def _in_default_mode(call: IntrinsicCall) -> Type:
     """As `_scalar`, for an operation that rounds as MXCSR says. LLVM's own operations assume the default."""
-    if call.machine.world.modules.may_set_rounding:
+    if call.machine.world.may_set_rounding:
         raise NotImplementedError
     return _scalar(call)
 
