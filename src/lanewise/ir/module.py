@@ -319,6 +319,12 @@ class Module:
         """One that `add_symbol` has yet to list."""
         return Function(self, reference("@", name))
 
+    def unlisted_function(self, signature: Signature) -> Function:
+        """A nameless declaration that is never written."""
+        function = Function(self, "@")
+        function._adopt(signature)
+        return function
+
     def add_symbol(self, function: Function, signature: Signature) -> None:
         """List a new function with its header, unchecked."""
         function._adopt(signature)
