@@ -14,8 +14,8 @@ ROOT = Path(__file__).resolve().parents[1]
 sys.path.insert(0, str(ROOT / "tests"))
 
 import lanewise  # noqa: E402
-from demanded.checking import simplified, verdicts  # noqa: E402
-from demanded.generator import generate  # noqa: E402
+from passes.demanded.checking import simplified, verdicts  # noqa: E402
+from passes.demanded.generator import generate  # noqa: E402
 from support import tools  # noqa: E402
 
 

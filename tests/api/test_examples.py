@@ -74,7 +74,7 @@ def test_the_inliner_keeps_the_result():
 
 def test_value_numbering_is_proved():
     done = as_documented("value_numbering.py")
-    assert done.out.count(" mul ") < (EXAMPLES / "calls.ll").read_text().count(" mul ")
+    assert "%same =" not in done.out and "add i32 %both, %both" in done.out
     assert "0 wrong, 0 undecided" in done.err
 
 

@@ -3,10 +3,10 @@
 import pytest
 
 import lanewise
-from demanded.checking import simplified, verdicts
 from lanewise.intrinsics.formulas import floats, formulas_of, operations
 from lanewise.intrinsics.formulas.language import Formula, SharedOperation
 from lanewise.intrinsics.notation import Prototype
+from passes.demanded.checking import simplified, verdicts
 
 B, H, W, F = "<16 x i8>", "<8 x i16>", "<4 x i32>", "<4 x float>"
 

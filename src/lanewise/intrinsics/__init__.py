@@ -44,7 +44,7 @@ def row_of(call: Instruction) -> Row | None:
 
 def may_have_formulas(name: str) -> bool:
     """Whether an intrinsic is of a family that formulas describe. This imports none."""
-    return bool(_family(name, _WITH_FORMULAS))
+    return name.startswith("llvm.") and bool(_family(name, _WITH_FORMULAS))
 
 
 def _family(name: str, families: dict[str, str]) -> str:

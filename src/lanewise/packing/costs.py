@@ -15,7 +15,7 @@ if TYPE_CHECKING:
     from typing import Final
 
     from ..ir import DataLayout, Module, Type
-    from .operations import Operation
+    from .operations import WordOperation
 
     Facts = tuple[int, int, int, int, int, int, int]
     """Of a whole value: its bits, those that may be set, and 1 if it is that constant; a width of lanes and
@@ -87,7 +87,7 @@ class Costs:
         self.writer = WordWriter(Builder(module), layout)
         self._known: dict[object, tuple[list[Choice], Facts]] = {}
 
-    def of(self, operation: Operation, inputs: list[Facts], type: Type) -> tuple[list[Choice], Facts]:
+    def of(self, operation: WordOperation, inputs: list[Facts], type: Type) -> tuple[list[Choice], Facts]:
         """The forms, plain lanes first, and what the last of them tells of its result."""
         first = operation.inputs[0].type
         inputs = inputs[:1] if operation.name == "phi" else inputs
@@ -99,7 +99,9 @@ class Costs:
             found = self._known[key] = self._measure(operation, inputs, type)
         return found
 
-    def _measure(self, operation: Operation, inputs: list[Facts], type: Type) -> tuple[list[Choice], Facts]:
+    def _measure(
+        self, operation: WordOperation, inputs: list[Facts], type: Type
+    ) -> tuple[list[Choice], Facts]:
         name, lanes = operation.name, operation.inputs[0].type.lanes
         is_mask = type.lanes > 0 and type.scalar.bits == 1
         bits = type.lanes * operation.lane if is_mask else inputs[0][0] if name == "store" else type.bits
@@ -129,7 +131,7 @@ class Costs:
             )
         return cost
 
-    def _widths(self, operation: Operation, taken: int, given: int, type: Type) -> list[tuple[int, int]]:
+    def _widths(self, operation: WordOperation, taken: int, given: int, type: Type) -> list[tuple[int, int]]:
         name, lane, most = operation.name, operation.lane, self.word_bits
         own = operation.inputs[0].type.scalar.bits
         inner, outer = (

@@ -10,13 +10,13 @@ from .words import Word, combined
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from ..ir import Type, Value
-    from .operations import Operation
+    from .operations import WordOperation
     from .slices import Byte
 
 _BLOCK = 128
 
 
-def compute(operation: Operation, operands: list[list[Word]], type: Type, bits: int) -> list[Word]:
+def compute(operation: WordOperation, operands: list[list[Word]], type: Type, bits: int) -> list[Word]:
     """`type` is that of the result, and `bits` the width of its words."""
     name, lane, first = operation.name, operation.lane, operands[0]
     if not type.lanes:
@@ -53,7 +53,7 @@ def compute(operation: Operation, operands: list[list[Word]], type: Type, bits: 
     return [_lanewise(operation, [each[at] for each in operands]) for at in range(len(first))]
 
 
-def _lanewise(operation: Operation, words: list[Word]) -> Word:
+def _lanewise(operation: WordOperation, words: list[Word]) -> Word:
     name, lane, setting, a, b = operation.name, operation.lane, operation.setting, words[0], words[-1]
     is_signed = setting[:1] == "s"
     if name in ("and", "or", "xor"):
@@ -89,7 +89,7 @@ def _lanewise(operation: Operation, words: list[Word]) -> Word:
     return arithmetic.population(a, lane) if name == "ctpop" else a.frozen()
 
 
-def _scalar(operation: Operation, words: list[Word], bits: int) -> Word:
+def _scalar(operation: WordOperation, words: list[Word], bits: int) -> Word:
     name, lane, writer = operation.name, operation.lane, words[0].writer
     if name == "extract":
         start = operation.numbers[0] * lane // 8
@@ -113,7 +113,7 @@ def _scalar(operation: Operation, words: list[Word], bits: int) -> Word:
     return masks.as_integer(words, lane, bits, writer.big_endian)
 
 
-def _moved(operation: Operation, operands: list[list[Word]], bits: int) -> list[Word]:
+def _moved(operation: WordOperation, operands: list[list[Word]], bits: int) -> list[Word]:
     size, data = operation.lane // 8, [byte for words in operands for byte in bytes_of(words)]
     picks = list(operation.numbers)
     if operation.name == "insert":
@@ -126,7 +126,7 @@ def _moved(operation: Operation, operands: list[list[Word]], bits: int) -> list[
     return words_of(operands[0][0].writer, chosen, bits)
 
 
-def _looked_up(operation: Operation, controls: list[Word]) -> list[Word]:
+def _looked_up(operation: WordOperation, controls: list[Word]) -> list[Word]:
     lane, writer, tables = operation.lane, controls[0].writer, operation.tables
     indices = []
     for control in [masks.unsigned(each, lane) for each in controls]:
@@ -143,7 +143,7 @@ def _looked_up(operation: Operation, controls: list[Word]) -> list[Word]:
     return found
 
 
-def _placed(operation: Operation, control: Word, table: Value) -> Word:
+def _placed(operation: WordOperation, control: Word, table: Value) -> Word:
     """From four tables of 16 entries of 32 bits, each of which has its bytes in one place of those."""
     control, writer, halves = masks.unsigned(control, 8), control.writer, []
     builder, indices = writer.builder, control & control.each(8, 15)
@@ -160,7 +160,7 @@ def _placed(operation: Operation, control: Word, table: Value) -> Word:
     return word & ~masks.filled(control.as_mask(False), 8) if operation.setting else word
 
 
-def _narrowed(operation: Operation, operands: list[list[Word]], bits: int) -> list[Word]:
+def _narrowed(operation: WordOperation, operands: list[list[Word]], bits: int) -> list[Word]:
     """The setting has a letter for the sign of the source and of the result, or dashes if it wraps."""
     lane, setting, words = operation.lane, operation.setting, operands[0]
     if operation.name == "pack":

@@ -18,7 +18,7 @@ if TYPE_CHECKING:
     from ..ir import Block, Function, Value
     from .costs import Costs, Facts
     from .loads import LoadWidths
-    from .operations import Operation
+    from .operations import WordOperation
 
 _TRIPS: Final = 8.0
 _DEEPEST: Final = 4
@@ -35,7 +35,7 @@ class Graph:
         order: list[Block],
         costs: Costs,
         loads: LoadWidths,
-        look_ups: dict[Value, Operation],
+        look_ups: dict[Value, WordOperation],
     ) -> None:
         self.costs = costs
         self.loads = loads
@@ -46,7 +46,7 @@ class Graph:
         instructions = [each for block in order for each in block.instructions if each.opcode != "debug"]
         for instruction in instructions:
             recognizer.visit(instruction)
-        self.operations: dict[Value, Operation] = {
+        self.operations: dict[Value, WordOperation] = {
             value: found
             for value, found in recognizer.found.items()
             if isinstance(value, Instruction) and _has_room(value, found)
@@ -97,7 +97,7 @@ class Graph:
             operation.lane * is_mask(instruction)
         )
 
-    def _facts_of(self, value: Value, user: Operation) -> Facts:
+    def _facts_of(self, value: Value, user: WordOperation) -> Facts:
         root, bits = root_of(value), value.type.lanes * user.lane if is_mask(value) else value.type.bits
         words = constant_words(self.costs.writer, root, user.lane) if isinstance(root, Constant) else None
         found = facts_of(words) if words else self._facts.get(root)
@@ -135,7 +135,7 @@ class Graph:
                 source.users += 1
                 source.use_weight = max(source.use_weight, self._weight(user))
 
-    def choose(self, always_packs: bool) -> dict[Value, tuple[Operation, Choice]]:
+    def choose(self, always_packs: bool) -> dict[Value, tuple[WordOperation, Choice]]:
         """The operations that are to be done on words."""
         vertices = sorted(self.vertices.values(), key=lambda each: bool(each.sources))
         choose(vertices, always_packs)
@@ -143,7 +143,7 @@ class Graph:
         return {value: (self.operations[value], choice) for value, choice in chosen if choice.takes}
 
 
-def _has_room(instruction: Instruction, operation: Operation) -> bool:
+def _has_room(instruction: Instruction, operation: WordOperation) -> bool:
     if instruction.opcode == "phi" and not (has_room(instruction) and has_place_after(instruction)):
         return False
     return all(has_place_after(root_of(each)) for each in operation.inputs)

@@ -22,7 +22,7 @@ from ..ir import (
     zero,
 )
 from ..splitting.table import has_place_after
-from .operations import Operation, numbers_of, root_of, short_name
+from .operations import WordOperation, numbers_of, root_of, short_name
 from .table import is_plain_load
 
 TYPE_CHECKING = False
@@ -73,7 +73,7 @@ def _shuffle_of(call: Instruction) -> _Shuffle | None:
     return found if is_known and not isinstance(found.control, Constant) and found.size <= _LINE else None
 
 
-class Tables:
+class LookUpTables:
     """Of one function. It adds the code that fills them, and leaves the calls to be replaced."""
 
     __slots__ = ("function", "layout", "operations", "_filled", "_free", "_fills", "_follows")
@@ -81,7 +81,7 @@ class Tables:
     def __init__(self, function: Function, layout: DataLayout, order: list[Block]) -> None:
         self.function = function
         self.layout = layout
-        self.operations: dict[Value, Operation] = {}
+        self.operations: dict[Value, WordOperation] = {}
         self._filled: dict[tuple[object, ...], list[Value]] = {}
         self._free: dict[int, list[Value]] = {}
         self._fills: dict[Block, Instruction | None] = {}
@@ -205,7 +205,7 @@ class Tables:
             isinstance(tables[0], Constant) and lane == 8 and (shuffle.has_blocks or shuffle.size == _BLOCK)
         )
         name, setting = "look up in place" if is_placed else "look up", "blocks" * shuffle.has_blocks
-        operation = Operation(name, lane, [shuffle.control], setting, (shuffle.size * 8 // lane,))
+        operation = WordOperation(name, lane, [shuffle.control], setting, (shuffle.size * 8 // lane,))
         operation.tables, self.operations[call] = tables, operation
         if shuffle.limit and _upper_bound(shuffle.control) >= shuffle.limit:
             # The loads wrap the index, and this select puts that right. With the call it changes nothing.

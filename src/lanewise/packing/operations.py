@@ -49,7 +49,7 @@ def _intrinsics() -> dict[str, tuple[str, str]]:
 _INTRINSICS: Final = _intrinsics()
 
 
-class Operation:
+class WordOperation:
     """What an instruction does to `inputs`, on lanes of `lane` bits. A mask counts as having such lanes."""
 
     __slots__ = ("name", "lane", "inputs", "setting", "numbers", "tables")
@@ -135,8 +135,8 @@ class Recognizer:
 
     __slots__ = ("found", "mask_lanes", "_look_ups")
 
-    def __init__(self, look_ups: dict[Value, Operation]) -> None:
-        self.found: dict[Value, Operation] = {}
+    def __init__(self, look_ups: dict[Value, WordOperation]) -> None:
+        self.found: dict[Value, WordOperation] = {}
         self._look_ups = look_ups
         self.mask_lanes: dict[Value, int] = {}
         """For a mask that can be made in words, the width of its lanes there."""
@@ -158,10 +158,12 @@ class Recognizer:
             if is_mask(instruction):
                 self.mask_lanes[instruction] = found.lane
 
-    def _mask(self, instruction: Instruction) -> Operation | None:
+    def _mask(self, instruction: Instruction) -> WordOperation | None:
         opcode, operands = instruction.opcode, instruction.operands
         if opcode == "icmp" and has_words(operands[0].type):
-            return Operation("compare", operands[0].type.scalar.bits, operands, instruction.form.predicate)
+            return WordOperation(
+                "compare", operands[0].type.scalar.bits, operands, instruction.form.predicate
+            )
         if opcode == "select" and is_mask(operands[0]):
             # Frozen masks need no guard against poison.
             if _repeated(operands[2], 1) == (0,):
@@ -170,25 +172,25 @@ class Recognizer:
                 opcode, operands = "or", operands[::2]
         lanes = [self.mask_lanes[each] for each in operands if each in self.mask_lanes]
         return (
-            Operation("logic", min(lanes), operands, opcode)
+            WordOperation("logic", min(lanes), operands, opcode)
             if lanes and opcode in ("and", "or", "xor")
             else None
         )
 
-    def _use_of_bits(self, user: Instruction) -> Operation | None:
+    def _use_of_bits(self, user: Instruction) -> WordOperation | None:
         """A test or a count of the integer that a mask was made into."""
         number = user.operands[0 if user.opcode == "icmp" else 1]
         made = self.found.get(number)
         if made is None or made.name not in ("bits", "signs"):
             return None
         if user.opcode == "call":
-            return Operation("count", made.lane, made.inputs)
+            return WordOperation("count", made.lane, made.inputs)
         other, predicate, every = user.inputs[1], user.form.predicate, (1 << made.inputs[0].type.lanes) - 1
         if predicate not in ("eq", "ne") or not isinstance(other, Int) or other.value not in (0, every):
             return None
         return self._test(made.inputs[0], made.lane, other.value == 0, predicate == "ne")
 
-    def _test(self, tested: Value, lane: int, wanted: bool, result: bool) -> Operation:
+    def _test(self, tested: Value, lane: int, wanted: bool, result: bool) -> WordOperation:
         """Whether some lane of a mask, or some sign, is `wanted`.
 
         Signs that a mask has filled are that mask.
@@ -205,20 +207,20 @@ class Recognizer:
                 self.mask_lanes.get(fill.inputs[0], fill.lane),
                 wanted != is_opposite,
             )
-        return Operation("test", lane, [tested], "", (wanted, result))
+        return WordOperation("test", lane, [tested], "", (wanted, result))
 
-    def _instruction(self, instruction: Instruction) -> Operation | None:
+    def _instruction(self, instruction: Instruction) -> WordOperation | None:
         opcode, operands, type = instruction.opcode, instruction.operands, instruction.type
         first = operands[0] if operands else instruction
         if opcode == "store":
             is_plain = instruction.form.is_simple_access and first.type.lanes > 0
             return (
-                Operation("store", first.type.scalar.bits, [first])
+                WordOperation("store", first.type.scalar.bits, [first])
                 if is_plain and not is_mask(first)
                 else None
             )
         if opcode == "bitcast" and first in self.mask_lanes and isinstance(type, IntType):
-            return Operation("bits", self.mask_lanes[first], operands)
+            return WordOperation("bits", self.mask_lanes[first], operands)
         lane = type.scalar.bits
         if not has_words(type) or not isinstance(type.scalar, IntType):
             return None
@@ -227,58 +229,60 @@ class Recognizer:
             is_known = isinstance(index, Int) and index.value < first.type.lanes
             name = opcode.removesuffix("element")
             return (
-                Operation(name, lane, operands[:-1], "", (index.value,))
+                WordOperation(name, lane, operands[:-1], "", (index.value,))
                 if is_known and isinstance(index, Int)
                 else None
             )
         return self._vector(instruction, lane) if type.lanes else None
 
-    def _vector(self, instruction: Instruction, lane: int) -> Operation | None:
+    def _vector(self, instruction: Instruction, lane: int) -> WordOperation | None:
         opcode, operands = instruction.opcode, instruction.operands
         if opcode in _BINARY:
-            return self._distance(instruction, lane) or Operation(opcode, lane, operands)
+            return self._distance(instruction, lane) or WordOperation(opcode, lane, operands)
         if opcode == "mul":
             return self._product("mul", lane, operands, "")
         if opcode in _SHIFTS:
             count = _repeated(operands[1], 1)
             return (
-                Operation("shift", lane, operands[:1], opcode, count) if count and count[0] < lane else None
+                WordOperation("shift", lane, operands[:1], opcode, count)
+                if count and count[0] < lane
+                else None
             )
         if opcode == "select":
             return (
-                Operation("select", lane, operands)
+                WordOperation("select", lane, operands)
                 if is_mask(operands[0])
-                else Operation("choose", lane, operands[1:])
+                else WordOperation("choose", lane, operands[1:])
             )
         if opcode in ("zext", "sext", "trunc"):
             if is_mask(operands[0]):
-                return Operation("fill", lane, operands, opcode)
-            return Operation(opcode, lane, operands, "", (operands[0].type.scalar.bits,))
+                return WordOperation("fill", lane, operands, opcode)
+            return WordOperation(opcode, lane, operands, "", (operands[0].type.scalar.bits,))
         if opcode == "shufflevector":
             picks, lanes = numbers_of(operands[2]), operands[0].type.lanes
             if picks is None or max(picks) >= 2 * lanes:
                 return None
-            return Operation("shuffle", lane, operands[: 1 + (max(picks) >= lanes)], "", tuple(picks))
+            return WordOperation("shuffle", lane, operands[: 1 + (max(picks) >= lanes)], "", tuple(picks))
         if opcode == "freeze":
-            return Operation("freeze", lane, operands)
-        return Operation("phi", lane, operands[::2]) if opcode == "phi" and operands else None
+            return WordOperation("freeze", lane, operands)
+        return WordOperation("phi", lane, operands[::2]) if opcode == "phi" and operands else None
 
-    def _distance(self, instruction: Instruction, lane: int) -> Operation | None:
+    def _distance(self, instruction: Instruction, lane: int) -> WordOperation | None:
         """Of two saturating differences the other way round, one is zero."""
         one, other = (self.found.get(each) for each in instruction.inputs)
         if one is None or other is None or instruction.opcode in ("and", "sub"):
             return None
         is_pair = one.setting == other.setting == "usub" and one.inputs == other.inputs[::-1]
-        return Operation("distance", lane, one.inputs, "u") if is_pair else None
+        return WordOperation("distance", lane, one.inputs, "u") if is_pair else None
 
-    def _product(self, name: str, lane: int, operands: Sequence[Value], setting: str) -> Operation | None:
+    def _product(self, name: str, lane: int, operands: Sequence[Value], setting: str) -> WordOperation | None:
         for vector, other in (operands, operands[::-1]):
             factor = _splat_of(other)
-            if factor is not None:
-                return Operation(name, lane, [vector, factor], setting)
+            if factor is not None and lane < 32:
+                return WordOperation(name, lane, [vector, factor], setting)
         return None
 
-    def _call(self, call: Instruction) -> Operation | None:
+    def _call(self, call: Instruction) -> WordOperation | None:
         name, setting = _INTRINSICS.get(short_name(call.callee), ("", ""))
         site, is_generic = call.form.call, not call.callee.startswith(("llvm.x86.", "llvm.aarch64."))
         if (
@@ -298,8 +302,10 @@ class Recognizer:
             first.type.lanes and has_words(call.type) and isinstance(first.type.scalar, IntType)
         ) or is_mask(first):
             return None
+        if name == "ctpop" and lane > 16:
+            return None
         if name == "bswap":
-            return Operation(
+            return WordOperation(
                 "shuffle", 8, [first], "", tuple([at ^ lane // 8 - 1 for at in range(first.type.bits // 8)])
             )
         if name == "long product":
@@ -307,11 +313,13 @@ class Recognizer:
         if name == "pair products":
             factors = _repeated(arguments[1], 2)
             signed = tuple([each - (each >> lane - 1 << lane) for each in factors])
-            return Operation(name, lane, [first], "", signed) if factors else None
+            return WordOperation(name, lane, [first], "", signed) if factors else None
         if name == "narrow":
             count = arguments[-1]
-            return Operation(name, lane, [first], setting, (count.value if isinstance(count, Int) else 0,))
-        return Operation(name, lane, [each for each in arguments if each.type.lanes], setting)
+            return WordOperation(
+                name, lane, [first], setting, (count.value if isinstance(count, Int) else 0,)
+            )
+        return WordOperation(name, lane, [each for each in arguments if each.type.lanes], setting)
 
 
 def _is_readable(value: Value, lane: int) -> bool:

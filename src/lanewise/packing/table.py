@@ -23,7 +23,7 @@ if TYPE_CHECKING:
     from ..splitting.trace import Trace
     from .costs import Choice
     from .loads import LoadWidths
-    from .operations import Operation
+    from .operations import WordOperation
     from .words import Word
 
 _KEPT: Final = ACCESS_METADATA | {"invariant.load", "noundef"}
@@ -61,7 +61,7 @@ class WordTable(PartTable):
         debug: DebugInfo,
         layout: DataLayout,
         loads: LoadWidths,
-        chosen: dict[Value, tuple[Operation, Choice]],
+        chosen: dict[Value, tuple[WordOperation, Choice]],
     ) -> None:
         super().__init__(function, debug)
         self.layout = layout

@@ -15,7 +15,7 @@ from ..ir import DebugInfo, Error, IntType
 from ..packing.costs import Costs
 from ..packing.graph import Graph
 from ..packing.loads import LoadWidths, freeze_stores
-from ..packing.look_ups import Tables
+from ..packing.look_ups import LookUpTables
 from ..packing.table import WordTable
 from .context import FunctionPass
 
@@ -46,7 +46,7 @@ class LanePacking(FunctionPass):
         layout = module.layout
         if (
             layout is None
-            or not any(map(_may_gain, function.summary.one_of_each()))
+            or not (self._is_forced or any(map(_may_gain, function.summary.one_of_each())))
             or not module.dialect.has_freeze
         ):
             return
@@ -54,9 +54,9 @@ class LanePacking(FunctionPass):
         order = reverse_post_order(function)
         _bypass_lone_phis(function, order)
         loads = LoadWidths(function, order, self._is_assumed)
-        chosen = Graph(function, order, costs, loads, Tables(function, layout, order).operations).choose(
-            self._is_forced
-        )
+        chosen = Graph(
+            function, order, costs, loads, LookUpTables(function, layout, order).operations
+        ).choose(self._is_forced)
         table = WordTable(function, DebugInfo(module), layout, loads, chosen)
         if table.split(table.visit, context.trace(function)):
             context.count("vector instructions packed into words", len(chosen))

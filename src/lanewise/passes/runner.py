@@ -77,7 +77,7 @@ def run_steps(
     return runner.result
 
 
-class _Stage:
+class _RunningStep:
     """A step while it runs."""
 
     __slots__ = ("name", "is_built_in", "maker", "options", "context", "plan", "seconds")
@@ -111,15 +111,15 @@ class _Runner:
         self._state = RunState(self.result)
         self._verify_each = verify_each
         self._observe = observe
-        self._current: _Stage | None = None
+        self._current: _RunningStep | None = None
 
     def run(self, steps: list[Step]) -> None:
         keeps: dict[object, Keep] = {}
         self._check("", 0.0)
-        waiting: list[_Stage] = []
+        waiting: list[_RunningStep] = []
         decided: set[str] = set()
         for step in steps:
-            stage, decides = _Stage(step, self._state, keeps), step[0].decides
+            stage, decides = _RunningStep(step, self._state, keeps), step[0].decides
             decides = decides if step[1].get(decides, True) else ""
             if waiting and (not stage.is_by_function or not waiting[-1].is_by_function or decides in decided):
                 self._run_together(waiting, False)
@@ -137,7 +137,7 @@ class _Runner:
 
             respell_freezes(function)
 
-    def _run_together(self, stages: list[_Stage], is_last: bool) -> None:
+    def _run_together(self, stages: list[_RunningStep], is_last: bool) -> None:
         self.module.answers.clear()
         for stage in stages:
             start = self._enter(stage)
@@ -153,11 +153,11 @@ class _Runner:
             for stage in stages:
                 self._finish(stage)
 
-    def _enter(self, stage: _Stage) -> float:
+    def _enter(self, stage: _RunningStep) -> float:
         self._current, self.module.checks_edits = stage, not stage.is_built_in
         return perf_counter()
 
-    def _through_functions(self, stages: list[_Stage], releases: bool) -> None:
+    def _through_functions(self, stages: list[_RunningStep], releases: bool) -> None:
         plans = [(stage, stage.plan) for stage in stages if stage.plan is not None]
         held, released, writing = self._state.held, 0, 0.0
         for function in self.module.functions if plans else ():
@@ -174,7 +174,7 @@ class _Runner:
         if writing:
             self.result.seconds.append(("printing functions", writing))
 
-    def _finish(self, stage: _Stage) -> None:
+    def _finish(self, stage: _RunningStep) -> None:
         start, result = self._enter(stage), self.result
         if stage.plan is not None:
             stage.context.function = None

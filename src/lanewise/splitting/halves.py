@@ -30,7 +30,7 @@ def move_as_integers(function: Function, trace: Trace | None) -> None:
         if isinstance(value, Instruction) and value not in moves and _can_retype(value):
             moves[value] = None
             waiting += [each for each in value.inputs if _is_half(each)]
-    patch = _Retyping(function)
+    patch = _IntegerMoves(function)
     stores = [each for each in stores if each.inputs[0] in moves or _bits_behind(each.inputs[0])]
     casts = [each for each in takers if each.type is I16 and each.inputs[0] in moves]
     if moves or stores:
@@ -54,7 +54,7 @@ def _bits_behind(value: Value) -> Value | None:
     return source if source is not None and isinstance(source.type, IntType) else None
 
 
-class _Retyping(Patch):
+class _IntegerMoves(Patch):
     __slots__ = ("results", "_bits")
 
     def __init__(self, function: Function) -> None:

@@ -5,7 +5,7 @@ from random import Random
 
 import pytest
 
-from demanded.test_x86 import FEATURES
+from passes.demanded.test_x86 import FEATURES
 from support import execution
 from support.proving import module, verdict
 

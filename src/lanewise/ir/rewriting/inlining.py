@@ -46,7 +46,7 @@ def inline_call(call: Instruction) -> None:
     obstacle = _obstacle_in_call(call, callee) or _obstacle_in_callee(call, callee)
     if obstacle:
         raise IRError(f"cannot inline {callee.ref} into {caller.ref}: {obstacle}")
-    locations = _Locations(call, callee)
+    locations = _InlinedLocations(call, callee)
     values: dict[Value, Value] = dict(zip(callee.arguments, call.arguments, strict=False))
     prologue, setup = Builder(caller.module), Builder(caller.module)
     setup.attachments = call.location
@@ -180,7 +180,7 @@ def _adapt(copy: Instruction, call: Instruction, keeps_locations: bool) -> None:
         copy.rewrite(copy.form.changed(flags=tuple([flag for flag in copy.form.flags if flag != "tail"])))
 
 
-class _Locations:
+class _InlinedLocations:
     """The callee's debug locations, as inlined at a call."""
 
     __slots__ = ("are_kept", "_call", "_site", "_refs")

@@ -107,7 +107,7 @@ class LoopWriter:
             for item in plans.get(block) or block.instructions:
                 if item is point or (point in self.steps and isinstance(item, list)):
                     point = None
-                for value in waiting if point is None else ():
+                for value in [each for each in waiting if each in self._arrays] if point is None else ():
                     self._put_away(value)
                 waiting = waiting if point is not None else []
                 if isinstance(item, list):
@@ -122,11 +122,11 @@ class LoopWriter:
         rewriter.redirect_phis({block: end for block, end in ends.items() if end is not block})
 
     def _put_away(self, vector: Value) -> None:
-        """Store a vector that is no step, if a loop needs it."""
-        array, builder, lane = self._arrays.get(vector), self.flow.builder, vector.type.scalar
-        if array is not None and has_addresses(vector.type, self.layout):
+        """Store a vector that a loop needs and does not make."""
+        array, builder, lane = self._arrays[vector], self.flow.builder, vector.type.scalar
+        if has_addresses(vector.type, self.layout):
             builder.store(vector, array, self.layout.align(lane))
-        elif array is not None:
+        else:
             for at in range(vector.type.lanes):
                 builder.store(
                     builder.extract(vector, at), builder.gep(lane, array, (at,)), self.layout.align(lane)

@@ -67,7 +67,7 @@ def is_movable(instruction: Instruction, layout: DataLayout) -> bool:
     return is_lanewise(base) and has_no_effect(base) and site is not None and not site.bundles
 
 
-class _Run:
+class _AccessRun:
     """Loads or stores in a row, at rising offsets from one pointer."""
 
     __slots__ = ("is_store", "start", "base", "accesses", "_ends")
@@ -105,7 +105,7 @@ def tasks_of(code: list[Instruction], pointers: Pointers, layout: DataLayout) ->
     """One for each instruction, in order, and then those that only order accesses."""
     made: dict[Value, Task] = {}
     tasks: list[Task] = []
-    runs: list[_Run] = []
+    runs: list[_AccessRun] = []
     for instruction in code:
         task = made[instruction] = Task(instruction, len(tasks))
         tasks.append(task)
@@ -133,7 +133,7 @@ def tasks_of(code: list[Instruction], pointers: Pointers, layout: DataLayout) ->
 
 
 def _add_access(
-    runs: list[_Run], task: Task, access: Instruction, pointers: Pointers, layout: DataLayout
+    runs: list[_AccessRun], task: Task, access: Instruction, pointers: Pointers, layout: DataLayout
 ) -> None:
     is_store, (start, offset) = access.opcode == "store", pointers.start_of(access.inputs[-1])
     last = runs[-1] if runs else None
@@ -144,14 +144,14 @@ def _add_access(
         or last.accesses[-1][1] > offset
         or len(last.accesses) == _LONGEST_RUN
     ):
-        runs.append(_Run(is_store, start))
+        runs.append(_AccessRun(is_store, start))
     size = layout.store_size(access.inputs[0].type if is_store else access.type)
     runs[-1].accesses.append((offset, offset + size, task))
 
 
-def _order_runs(runs: list[_Run], tasks: list[Task], pointers: Pointers) -> None:
-    window: list[_Run] = []
-    stores: list[_Run] = []
+def _order_runs(runs: list[_AccessRun], tasks: list[Task], pointers: Pointers) -> None:
+    window: list[_AccessRun] = []
+    stores: list[_AccessRun] = []
     fence: Task | None = None
     for run in runs:
         if len(stores) == _WINDOW or (run.is_store and len(window) >= 4 * _WINDOW):
@@ -170,7 +170,7 @@ def _order_runs(runs: list[_Run], tasks: list[Task], pointers: Pointers) -> None
         stores += [run] if run.is_store else []
 
 
-def _order_overlaps(earlier: _Run, later: _Run) -> None:
+def _order_overlaps(earlier: _AccessRun, later: _AccessRun) -> None:
     before, at = earlier.accesses, 0
     for start, end, task in later.accesses if before[0][0] < later.accesses[-1][1] else ():
         while at < len(before) and before[at][1] <= start:

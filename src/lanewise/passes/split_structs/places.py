@@ -59,7 +59,7 @@ class Place:
         """The new address and the old leave the same remainder by this."""
 
 
-class Extent:
+class ByteRange:
     """The bytes that an access touches when each index is at its lowest, and how the indices move them.
 
     Moving by whole elements of an array changes nothing about which piece a byte is in. Any other index makes
@@ -104,7 +104,7 @@ class Locator:
         self._align = align
         self._assume = assume
 
-    def extent(self, address: Address, access: Access) -> Extent:
+    def extent(self, address: Address, access: Access) -> ByteRange:
         """It lies inside the struct, and is one run if it has a stray index. Else this raises Obstacle."""
         found = self._try(address, access, False)
         if found is None and address.terms:
@@ -121,7 +121,7 @@ class Locator:
             raise Unbounded(access.instruction, "an index or offset is not known to stay inside its member")
         raise Obstacle(access.instruction, "an access reaches outside it")
 
-    def _try(self, address: Address, access: Access, assume: bool) -> Extent | None:
+    def _try(self, address: Address, access: Access, assume: bool) -> ByteRange | None:
         indices = []
         for term in address.terms:
             low, high = self._addresses.range_of(term.index, access.instruction)
@@ -130,7 +130,7 @@ class Locator:
                 if max(low, least) <= min(high, most):
                     low, high = max(low, least), min(high, most)
             indices.append(Index(term.index, term.stride, low, high))
-        extent = Extent(address.offset, access, indices, self._align)
+        extent = ByteRange(address.offset, access, indices, self._align)
         if extent.start < 0 or extent.end > self._bytes.partition.size:
             return None
         for array in self._bytes.leaf_at(extent.start).arrays() if indices else ():

@@ -12,7 +12,7 @@ if TYPE_CHECKING:
     from ...analysis.addresses import AllocaUses
     from ...ir import DataLayout, Instruction, Type
     from .byte_map import ByteMap
-    from .places import Extent, Locator, Place
+    from .places import ByteRange, Locator, Place
 
 MAX_PARTS = 64
 """The most instructions that one access may become."""
@@ -68,7 +68,7 @@ class StructPlan:
         self.divisions: list[Division] = []
         self.markers: list[Access] = []
         self._layout = layout
-        by_instruction: dict[Instruction, list[tuple[Instruction, Access, Extent]]] = {}
+        by_instruction: dict[Instruction, list[tuple[Instruction, Access, ByteRange]]] = {}
         for pointer, access in sorted(memory.uses, key=lambda use: memory.addresses[use[0]].offset):
             address = memory.addresses[pointer]
             if access.kind != "lifetime":
@@ -90,7 +90,7 @@ class StructPlan:
         )
         """Padding that nothing reads needs no place."""
 
-    def _decide(self, uses: list[tuple[Instruction, Access, Extent]]) -> None:
+    def _decide(self, uses: list[tuple[Instruction, Access, ByteRange]]) -> None:
         wholes = [self.bytes.one_run(extent.start, extent.end) for _, _, extent in uses]
         if not all(wholes):
             self.divisions.append(self._divide(uses))
@@ -102,7 +102,7 @@ class StructPlan:
                 raise Obstacle(access.instruction, "an access would lose the alignment that it needs")
             self.moves.append(Move(pointer, access, place))
 
-    def _divide(self, uses: list[tuple[Instruction, Access, Extent]]) -> Division:
+    def _divide(self, uses: list[tuple[Instruction, Access, ByteRange]]) -> Division:
         _, access, extent = uses[0]
         instruction, kind = access.instruction, access.kind
         if kind == "copy":
@@ -119,7 +119,7 @@ class StructPlan:
             raise Obstacle(instruction, f"{_SPANS}, and cannot be done in parts")
         return Division(access, kind, self._member_parts(access, extent))
 
-    def _copy_parts(self, uses: list[tuple[Instruction, Access, Extent]]) -> list[Part]:
+    def _copy_parts(self, uses: list[tuple[Instruction, Access, ByteRange]]) -> list[Part]:
         instruction, size = uses[0][1].instruction, uses[0][1].end
         if instruction.callee.startswith("llvm.memmove") and (
             len(uses) > 1 or any(operand in self.memory.loose for operand in instruction.operands)
@@ -139,7 +139,7 @@ class StructPlan:
                 raise Obstacle(instruction, _TOO_LARGE)
         return parts
 
-    def _member_parts(self, access: Access, extent: Extent) -> list[Part]:
+    def _member_parts(self, access: Access, extent: ByteRange) -> list[Part]:
         """The largest members of a loaded or stored value that each lie in one run."""
         instruction, layout = access.instruction, self._layout
         whole = instruction.type if access.kind == "load" else instruction.operands[0].type

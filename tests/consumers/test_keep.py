@@ -7,13 +7,13 @@ import sys
 from pathlib import Path
 
 import pytest
-from lanewise.passes.keep import _SPIRV_INTRINSICS
 
 import lanewise
+from lanewise.consumers.keep import _SPIRV_INTRINSICS
 from support import tools
 
 RECIPES = (tools.ROOT / "docs" / "recipes.md").read_text()
-INPUTS = Path(__file__).parent / "intrinsics" / "consumers"
+INPUTS = Path(__file__).parents[1] / "intrinsics" / "consumers"
 
 
 def run(command, folder):

@@ -5,10 +5,10 @@ from functools import cache
 
 import pytest
 
-from demanded.patterns import patterns
 from lanewise.analysis.demand import transfer
 from lanewise.analysis.known_bits import KnownBits
 from lanewise.ir.opcodes import INTEGER_PREDICATES
+from passes.demanded.patterns import patterns
 from support import integers
 
 

@@ -7,7 +7,7 @@ import pytest
 import lanewise
 from support import jit
 
-CASE = Path(__file__).parents[1] / "cases" / "split-structs" / "integers.ll"
+CASE = Path(__file__).parents[2] / "cases" / "split-structs" / "integers.ll"
 ON, DATA, AT = "<4 x i1> %on", "<4 x i32> %data", "<4 x i64> %at"
 POINTERS = f"%p = inttoptr {AT} to <4 x ptr>\n"
 READ = f"{POINTERS}%old = call <4 x i32> @llvm.masked.gather.v4i32.v4p0(<4 x ptr> %p, i32 4, {ON}, {DATA})\n"

@@ -4,9 +4,9 @@ import itertools
 
 import pytest
 
-from demanded.patterns import patterns
 from lanewise.analysis.known_bits import KnownBits, transfer
 from lanewise.ir.opcodes import INTEGER_PREDICATES
+from passes.demanded.patterns import patterns
 from support import integers
 
 

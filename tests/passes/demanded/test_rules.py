@@ -8,14 +8,14 @@ from pathlib import Path
 import pytest
 
 import lanewise
-from demanded.checking import simplified, verdicts
-from demanded.generator import generate
-from lanewise.passes.demanded.planner import Memory
+from lanewise.passes.demanded.planner import CaseCache
 from lanewise.passes.demanded.rounds import Tally, simplify, simplify_part
 from lanewise.passes.demanded.rules import RULES
+from passes.demanded.checking import simplified, verdicts
+from passes.demanded.generator import generate
 from support import tools
 
-CASES = sorted((Path(__file__).parents[1] / "cases" / "demanded").glob("*.ll"))
+CASES = sorted((Path(__file__).parents[2] / "cases" / "demanded").glob("*.ll"))
 SEEDS = 10 * int(os.environ.get("LANEWISE_SEEDS", "40"))
 FIRST_SEED = int(os.environ.get("LANEWISE_FIRST_SEED", "0"))
 
@@ -25,7 +25,7 @@ def test_each_rule_fires_in_a_case():
     for case in CASES:
         module = lanewise.load(case)
         for function in module.functions:
-            simplify(function, Memory(module), tally)
+            simplify(function, CaseCache(module), tally)
     fired = {rule.apply for rule in tally.rules if rule}
     assert {
         rule.apply.__name__ for rules in RULES.values() for rule in rules if rule.apply not in fired
@@ -56,7 +56,7 @@ def test_any_part_of_a_generated_function_is_refined():
         module = lanewise.parse(before)
         function = module.function("f")
         part = {each for each in function.instructions if each.opcode != "phi" and chooser.random() < 0.8}
-        simplify_part(function, part, Memory(module), Tally())
+        simplify_part(function, part, CaseCache(module), Tally())
         after = str(lanewise.run(module, "verify"))
         for verdict in verdicts(before, after):
             assert verdict.status != "wrong", f"seed {seed}: {verdict}\n{before}\n{after}"

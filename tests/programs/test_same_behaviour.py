@@ -31,6 +31,10 @@ PIPELINES = {
     "scalarizer<selective=intrinsics>": (UNPACKED,),
     "scalarizer<selective=calls>": (UNPACKED,),
     "demanded": (UNPACKED,),
+    **{f"pack-lanes<force;word-bits={bits}>,scalarizer<load-store>": (UNPACKED,) for bits in (16, 32, 64)},
+    "pack-lanes<force;assume-no-poison>": (UNPACKED,),
+    "loop-lanes<min-lanes=2>": (UNPACKED,),
+    "scalarizer<load-store;expand-intrinsics>,tidy,schedule": (UNPACKED,),
     "lower": (programs.EVERYTHING, programs.EVERYTHING, programs.MASKED),
 }
 

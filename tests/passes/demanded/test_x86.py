@@ -9,8 +9,8 @@ from pathlib import Path
 import pytest
 
 import lanewise
-from demanded.checking import simplified, verdicts
-from demanded.x86_calls import BY_LANE, CRCS, ONLY_PROVED, SIGN_MASKS
+from passes.demanded.checking import simplified, verdicts
+from passes.demanded.x86_calls import BY_LANE, CRCS, ONLY_PROVED, SIGN_MASKS
 from support import jit
 
 SAMPLES = [*BY_LANE, *SIGN_MASKS, *CRCS, *ONLY_PROVED]

@@ -20,7 +20,7 @@ import pytest
 import lanewise
 from support import tools
 
-FOLDER = Path(__file__).parent / "cases"
+FOLDER = Path(__file__).parents[1] / "cases"
 each_case = pytest.mark.parametrize(
     "case", sorted(FOLDER.rglob("*.ll")), ids=lambda path: str(path.relative_to(FOLDER).with_suffix(""))
 )

@@ -6,9 +6,9 @@ import re
 import pytest
 
 import lanewise
-from demanded.checking import simplified
 from intrinsics.harness import suffix
 from lanewise.ir import Instruction, Int
+from passes.demanded.checking import simplified
 from support import tools
 
 TARGET = 'target triple = "amdgcn-amd-amdhsa"\n'
