@@ -10,7 +10,7 @@ from lanewise.passes.table import PASSES
 from support import tools
 
 SOURCE = tools.ROOT / "src" / "lanewise"
-ABOVE_TEXT = ("passes", "splitting", "consumers", "analysis", "intrinsics", "porting")
+ABOVE_TEXT = ("passes", "splitting", "consumers", "analysis", "intrinsics", "porting", "packing")
 # What belongs to `ir` and `syntax` alone.
 TEXT = {"syntax", "skeleton", "template", "text", "attached", "written", "body_start", "mark", "new_mark"}
 # What only the Rewriter sets.

@@ -108,8 +108,8 @@ def test_a_full_disk():
 
 def test_a_fault_in_a_built_in_pass_names_it_and_asks_for_a_report(tmp_path):
     sabotage = "import lanewise.passes.dead_code as dce\n"
-    sabotage += "dce.remove_dead_code = lambda context: [1 // 0 for _ in context.functions()]\n"
-    folder = write_files(tmp_path, {"in.ll": ADD, "sabotage.py": sabotage})
+    sabotage += "dce.is_removable = None\n"
+    folder = write_files(tmp_path, {"in.ll": ADD.replace("%sum, ptr", "%a, ptr"), "sabotage.py": sabotage})
     first, second = refusal(folder, "opt", "in.ll", "--load", "sabotage.py", "-dce")
-    assert "internal error in the pass 'dce' on @add of in.ll: ZeroDivisionError" in first
+    assert "internal error in the pass 'dce' on @add of in.ll: TypeError" in first
     assert second == "Please report this, with the input."

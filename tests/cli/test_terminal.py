@@ -35,8 +35,17 @@ def test_stats():
 def test_time_passes_accounts_for_all_of_the_time():
     heading, *lines = lanewise("opt", "-scalarizer", "-dce", "-time-passes", stdin=ADD).err.splitlines()
     assert heading.split() == ["seconds", "share", "stage"]
-    times = {stage: float(seconds) for seconds, _, stage in map(str.split, lines)}
-    assert list(times) == ["reading", "scalarizer", "dce", "printing", "writing", "other", "total"]
+    times = {stage: float(seconds) for seconds, _, stage in [line.split(None, 2) for line in lines]}
+    assert list(times) == [
+        "reading",
+        "printing functions",
+        "scalarizer",
+        "dce",
+        "printing",
+        "writing",
+        "other",
+        "total",
+    ]
     assert times.pop("total") == pytest.approx(sum(times.values()), abs=0.001)
     assert min(times.values()) >= 0
 

@@ -92,6 +92,7 @@ def test_output_is_written_unless_it_is_wrong(files, tmp_path, monkeypatch, caps
 
     def faulty(module, steps, **options):
         first = module.functions[0].instructions[0]
+        module.checks_edits = False
         first.rewrite(first.form.changed(flags=flags))
         return run_steps(module, steps, **options)
 

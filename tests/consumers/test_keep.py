@@ -96,14 +96,14 @@ def test_an_avx2_program_prints_the_same_on_aarch64(tmp_path):
     assert follow(commands[1:], tmp_path) == expected
 
 
-@pytest.mark.parametrize(("triple", "stays"), [("aarch64-linux-gnu", False), ("i686-linux-gnu", True)])
+@pytest.mark.parametrize(("triple", "stays"), [("aarch64-linux-gnu", False), ("x86_64-apple-macos", True)])
 def test_processor_attributes_go_only_when_the_architecture_changes(triple, stays):
     module = lanewise.parse(
         'target triple = "x86_64-linux-gnu"\ndeclare void @f() #0\ndeclare void @g() #1\n'
         'attributes #0 = { nounwind "target-cpu"="haswell" "target-features"="+avx2" "tune-cpu"="haswell" }\n'
         'attributes #1 = { "target-cpu"="haswell" }\n'
     )
-    module.triple = triple
+    lanewise.retarget(module, triple)
     text = str(module)
     assert ("haswell" in text, "avx2" in text, "nounwind" in text) == (stays, stays, True)
     assert tools.rejection(text) == ""

@@ -76,7 +76,9 @@ def lanes_used(instruction, row):
 
 def test_the_code_of_a_lane_uses_only_what_the_row_says_it_reads():
     calls, checked = OURS + ON_RISC_V + neon_calls.CALLS, 0
-    for function, given in zip(lanewise.parse(harness.program(calls)).functions, calls, strict=False):
+    for function, given in zip(
+        lanewise.parse(harness.program(calls), llvm_version=22).functions, calls, strict=False
+    ):
         instruction = next(each for each in function.instructions if each.callee == given.name)
         row, variables = row_of(instruction), [a for a in instruction.arguments if isinstance(a, Instruction)]
         if row.reads and len(set(variables)) == len(variables):

@@ -54,7 +54,7 @@ def test_a_report_changes_no_byte_of_the_output(rewrite):
 def test_numbers_are_not_settled_between_passes():
     rewrite = passes("dce,scalarizer<load-store>")
     expected = str(rewrite(lanewise.parse(RENUMBERED)))
-    assert str(rewrite(lanewise.parse(RENUMBERED), observe=lambda name, module, _: str(module))) != expected
+    assert str(rewrite(lanewise.parse(RENUMBERED), observe=lambda name, module, _: str(module))) == expected
     assert observed(rewrite, RENUMBERED) == expected
 
 

@@ -8,7 +8,7 @@ define internal fastcc noundef nofpclass(inf) <2 x float> @scale(<2 x float> nou
   ret <2 x float> %r
 }
 
-; CHECK: define private i8 @same(i8 range(i8 0, 9) %v.i0.1)
+; CHECK: define private i8 @same(i8 range(i8 0, 9) %v.i0)
 define private range(i8 0, 9) <1 x i8> @same(<1 x i8> returned range(i8 0, 9) %v) {
   %v.i0 = add <1 x i8> %v, zeroinitializer
   ret <1 x i8> %v.i0
@@ -23,19 +23,19 @@ define internal { <2 x i8>, i32 } @swap({ i32, <2 x i8> } %s) {
   ret { <2 x i8>, i32 } %b
 }
 
-; CHECK: define internal i8 @wide([65 x i8] %v.1)
+; CHECK: define internal i8 @wide([65 x i8] %v)
 define internal i8 @wide(<65 x i8> %v) {
   %x = extractelement <65 x i8> %v, i32 64
   ret i8 %x
 }
 
 ; CHECK: define internal [2 x i8] @countdown(i8 %v0.i0, i8 %v0.i1, i1 noundef %v1)
-; CHECK: tail call [2 x i8] @countdown(
+; CHECK: call [2 x i8] @countdown(
 define internal <2 x i8> @countdown(<2 x i8> %0, i1 noundef %1) {
   br i1 %1, label %3, label %6
 3:
   %4 = add <2 x i8> %0, splat (i8 -1)
-  %5 = tail call <2 x i8> @countdown(<2 x i8> %4, i1 false)
+  %5 = call <2 x i8> @countdown(<2 x i8> %4, i1 false)
   br label %6
 6:
   %7 = phi <2 x i8> [ %0, %2 ], [ %5, %3 ]

@@ -18,7 +18,7 @@ target datalayout = "e-i64:64"
 
 ; CHECK: @small = global [2 x i16] [i16 1, i16 2], align 4
 @small = global <2 x i16> <i16 1, i16 2>
-; CHECK: @large = constant [3 x [2 x i32]] zeroinitializer, align 16, section "data"
+; CHECK: @large = constant [3 x [2 x i32]] zeroinitializer, section "data", align 16
 @large = constant [3 x <2 x i32>] zeroinitializer, section "data"
 ; CHECK: @replaceable = weak global [3 x [2 x i32]] zeroinitializer, align 8
 @replaceable = weak global [3 x <2 x i32>] zeroinitializer

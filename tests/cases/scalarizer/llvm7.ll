@@ -2,7 +2,7 @@
 ; LLVM: 14 22
 
 ; CHECK-LABEL: @numbered(
-; CHECK-NOT: {{poison|freeze| ptr }}
+; CHECK-NOT: {{poison|= freeze| ptr }}
 ; CHECK: bitcast <2 x float> addrspace(1)* %0 to float addrspace(1)*
 ; CHECK: load float, float addrspace(1)* %v0.cast, align 8
 ; CHECK: br i1 %1, label %3, label %4

@@ -8,9 +8,9 @@
 %Outer = type { i32, %Inner, [2 x %Pair], { { i32 } } }
 %Box = type { [4 x double] }
 
-; CHECK: %Outer.i.split = type { i32, i32, i32 }
 ; CHECK: %Inner.f.split = type { float, float }
 ; CHECK: %Outer.f.split = type { %Inner.f.split, [2 x %Pair] }
+; CHECK: %Outer.i.split = type { i32, i32, i32 }
 
 ; CHECK-LABEL: @nested
 ; CHECK-NEXT: %s.i = alloca %Outer.i.split, align 8

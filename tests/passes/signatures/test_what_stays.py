@@ -123,7 +123,7 @@ def test_a_call_or_an_address_that_an_earlier_pass_wrote_counts():
 
 def test_pointers_that_go_into_an_array_are_no_longer_argument_memory():
     text = "define internal void @f(<65 x ptr> %v) memory(argmem: read) { ret void }"
-    assert "@f([65 x ptr] %v.1) {" in str(lanewise.lower(lanewise.parse(text)))
+    assert "@f([65 x ptr] %v) {" in str(lanewise.lower(lanewise.parse(text)))
 
 
 def test_the_pass_alone_edits_no_optnone_caller():

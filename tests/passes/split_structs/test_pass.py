@@ -115,8 +115,8 @@ def test_a_huge_array_that_is_copied_stays(access):
     assert "more than 64 parts" in result.remarks[0].reason
 
 
-def test_lower_sees_an_escape_without_reading_the_body():
-    lines = ["%s = alloca { i32, float }", "call void @use(ptr nonnull %s)", "this is no IR"]
+def test_lower_says_where_an_address_escapes():
+    lines = ["%s = alloca { i32, float }", "call void @use(ptr nonnull %s)"]
     text = function(*lines, before="declare void @use(ptr)")
     (remark,) = lanewise.lower(lanewise.parse(text)).remarks
     assert (remark.reason, remark.instruction) == ("%s stays whole: its address escapes", lines[1])

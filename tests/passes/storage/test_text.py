@@ -22,7 +22,7 @@ def test_what_holds_no_vector_is_written_as_it_was():
     ]
     changing = ["%S = type { <2 x i8> }", "@v = global %S zeroinitializer ; three"]
     output, left = lowered("\r\n".join([lines[0], *changing, *lines[1:], ""]))
-    new = ["%S.scalar = type { [2 x i8] }", "", "@v = global %S.scalar zeroinitializer, align 8 ; three"]
+    new = ["", "%S.scalar = type { [2 x i8] }", "", "@v = global %S.scalar zeroinitializer, align 8 ; three"]
     assert (output, left) == ("\r\n".join([lines[0], *new, *lines[1:], ""]), [])
 
 

@@ -5,8 +5,21 @@ from __future__ import annotations
 from ...analysis.control_flow import reverse_post_order
 from ...analysis.effects import is_removable, is_static_alloca
 from ...analysis.pointers import Pointers, base_of
-from ...ir import I8, Builder, Instruction, IntType, array_type, int_type, undef, vector_type
+from ...ir import (
+    I8,
+    Builder,
+    Instruction,
+    IntType,
+    Poison,
+    Undef,
+    Zero,
+    array_type,
+    int_type,
+    undef,
+    vector_type,
+)
 from ...splitting.halves import move_as_integers
+from ...splitting.rules.bulk import MOST_STORED_PIECES
 from ...splitting.table import has_place_after, has_room
 from .emission import LoopWriter
 from .steps import has_addresses, step_of
@@ -34,6 +47,8 @@ def loop_over_lanes(
         for step in found
         if step is not None and all(has_place_after(each) for each in step.instruction.inputs)
     }
+    for copy in _copies(function, steps):
+        del steps[copy]
     if not steps:
         return 0
     pointers = Pointers(function, layout)
@@ -47,6 +62,19 @@ def loop_over_lanes(
     rewriter.remove_dead(is_removable)
     move_as_integers(function, context.trace(function))
     return len(steps)
+
+
+def _copies(function: Function, steps: dict[Value, Step]) -> set[Value]:
+    """The loads and stores that only copy or clear, and that the scalarizer makes a call or two of."""
+    plain = {
+        each: step for each, step in steps.items() if step.lanes > MOST_STORED_PIECES and step.mask is None
+    }
+    found: set[Value] = {each for each, step in plain.items() if isinstance(step.data, (Zero, Undef, Poison))}
+    for load in [each for each, step in plain.items() if step.kind == "load"]:
+        users = function.users(load)
+        if all(each in plain and each.opcode == "store" for each in users):
+            found.update([load, *users])
+    return found
 
 
 def _plan(

@@ -11,7 +11,7 @@ from .selects import as_select
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from ...ir import Block, DataLayout, Function, Type, Value
+    from ...ir import Block, DataLayout, Form, Function, Type, Value
 
 
 class Sweep:
@@ -26,6 +26,7 @@ class Sweep:
         "_numbered",
         "_memory",
         "_bases",
+        "_kinds",
     )
 
     def __init__(self, function: Function, layout: DataLayout, only_new: bool, pins_selects: bool) -> None:
@@ -38,6 +39,7 @@ class Sweep:
         self._pins_selects = pins_selects
         self._numbered: dict[tuple[object, Value, Value, Value], Value] = {}
         self._memory: dict[tuple[Value, int, Type], Value] = {}
+        self._kinds: dict[object, Form] = {}
         self._bases: dict[str, str] = {}
 
     def visit(self, block: Block) -> None:
@@ -66,7 +68,7 @@ class Sweep:
         form, inputs = instruction.form, instruction.inputs
         if len(inputs) > 3:
             return None
-        key = (form, inputs[0], inputs[len(inputs) // 2], inputs[-1])
+        key = (self._kind(form), inputs[0], inputs[len(inputs) // 2], inputs[-1])
         found = self._numbered.get(key) or fold(form, inputs)
         if found is None and isinstance(form.type, IntType) and form.type.bits <= 64:
             self.builder.attachments = instruction.location
@@ -74,7 +76,32 @@ class Sweep:
             if found is None and self._pins_selects:
                 found = as_select(self.builder, self.facts, instruction, opcode)
                 found = None if found is None else self.facts.copy(instruction, found)
-        self._numbered[key] = found or instruction
+        if not (instruction.has_metadata and instruction.attachments_without(("dbg", "unpredictable"))):
+            self._numbered[key] = found or instruction
+        return found
+
+    def _kind(self, form: Form) -> Form:
+        """One of the forms that say the same."""
+        found = self._kinds.get(form)
+        if found is None:
+            site = form.call
+            key = (
+                form.opcode,
+                form.type,
+                form.flags,
+                form.predicate,
+                form.element,
+                form.indices,
+                len(form.operand_types),
+            )
+            marks = site and (
+                form.callee,
+                site.result_attributes,
+                site.attributes,
+                site.argument_attributes,
+                site.bundles,
+            )
+            found = self._kinds[form] = self._kinds.setdefault((key, marks), form)
         return found
 
     def _base(self, callee: str) -> str:
