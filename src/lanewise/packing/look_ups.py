@@ -209,7 +209,9 @@ class LookUpTables:
         operation.tables, self.operations[call] = tables, operation
         if shuffle.limit and _upper_bound(shuffle.control) >= shuffle.limit:
             # The loads wrap the index, and this select puts that right. With the call it changes nothing.
-            control = operation.inputs[0] = Builder.before(call).frozen(shuffle.control)
+            control = Builder.before(call).frozen(shuffle.control)
+            operation.inputs.clear()
+            operation.inputs.append(control)
             wrapped = Builder.before(call).emit(call.form, [*call.inputs[:-1], control], call.stem)
             is_inside = Builder.before(call).icmp("ult", control, shuffle.limit)
             select = [is_inside, wrapped, shuffle.other]
