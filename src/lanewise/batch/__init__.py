@@ -10,13 +10,14 @@ from concurrent.futures import Executor
 from functools import partial
 from typing import Any
 
+from ..assumptions import assumptions
 from ..files import encode, parse, read_bytes
 from ..ir import Module
 from ..passes import Result, lower, run
 from ..passes.pipeline import parse_pipeline
 from ..passes.plugins import load_file
 from ..prove import TIMEOUT, UNROLL, verify
-from ..prove.verdicts import exit_status
+from ..prove.verdicts import Verdict, exit_status
 from .jobs import FilePath, Job, Outcome, proving_jobs, rewriting_jobs
 from .scheduling import Answer, Progress, process
 
@@ -82,10 +83,12 @@ def verify_files(
     llvm_tools: FilePath | None = None,
     timeout: float = TIMEOUT,
     unroll: int = UNROLL,
+    assume: str | Iterable[str] = (),
 ) -> list[Outcome]:
     """Verify each input against the file of its name in the folder `after`. See `lower_files`."""
-    verify(parse(""), parse(""), timeout=timeout, unroll=unroll)
-    task = partial(_verify, llvm_version, llvm_tools, timeout, unroll)
+    prove = partial(verify, timeout=timeout, unroll=unroll, assume=assumptions(assume))
+    prove(parse(""), parse(""))
+    task = partial(_verify, llvm_version, llvm_tools, prove)
     return process(task, proving_jobs(before, after), executor, jobs, progress)
 
 
@@ -121,7 +124,11 @@ def _rewrite(
 
 
 def _verify(
-    version: int | None, tools: FilePath | None, timeout: float, unroll: int, job: Job, contents: list[bytes]
+    version: int | None,
+    tools: FilePath | None,
+    prove: Callable[..., list[Verdict]],
+    job: Job,
+    contents: list[bytes],
 ) -> Answer:
     before, after = (
         run(parse(data, path=path, llvm_version=version, llvm_tools=tools), "verify").module
@@ -130,5 +137,5 @@ def _verify(
     # A proof in a child process can be stopped on time, but a thread or a daemon must not start one.
     may_fork = threading.current_thread() is threading.main_thread()
     jobs = 1 if may_fork and not multiprocessing.current_process().daemon else None
-    verdicts = verify(before, after, timeout=timeout, unroll=unroll, jobs=jobs)
+    verdicts = prove(before, after, jobs=jobs)
     return Outcome(job.inputs[0], exit_status(verdicts), verdicts=verdicts), None

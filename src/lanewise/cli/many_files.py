@@ -69,6 +69,7 @@ def verify_folders(options: Namespace, before: list[str], after: str) -> int:
             llvm_tools=options.llvm_tools,
             timeout=options.timeout,
             unroll=options.unroll,
+            assume=options.assume,
         )
     if options.json:
         rows = [{"file": each.path, **verdict.as_json()} for each in outcomes for verdict in each.verdicts]

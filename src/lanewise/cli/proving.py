@@ -33,6 +33,7 @@ def prove(
             after,
             timeout=options.timeout,
             unroll=options.unroll,
+            assume=options.assume,
             jobs=options.jobs,
             functions=functions,
             split_signatures=split_signatures,
@@ -46,7 +47,8 @@ def not_simply_proved(verdicts: list[Verdict], prefix: str = "") -> str:
 
 def summary(verdicts: list[Verdict]) -> str:
     counts = Counter(verdict.status for verdict in verdicts)
+    assumed = next((verdict.assumed for verdict in verdicts if verdict.assumed), ())
     return (
         f"{counts[PROVED]} proved, {counts[BOUNDED]} proved up to a loop bound, "
         f"{counts[WRONG]} wrong, {counts[UNDECIDED]} undecided"
-    )
+    ) + f", assuming {' and '.join(assumed)}" * bool(assumed)

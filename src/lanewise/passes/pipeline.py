@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
+from ..assumptions import assumptions
 from ..ir.errors import Error
-from .table import ASSUMPTIONS, FOR_SPEED, KEEP, LOWER, OPTNONE, PASSES
+from .table import FOR_SPEED, KEEP, LOWER, OPTNONE, PASSES
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -17,16 +18,6 @@ if TYPE_CHECKING:
 
 # LLVM's adaptors only say what a pass iterates over, which each pass here knows itself.
 _ADAPTORS = ("function", "module", "cgscc")
-
-
-def assumptions(assume: str | Iterable[str]) -> frozenset[str]:
-    """From words, or from one text of them with commas between."""
-    found = frozenset(
-        [each.strip() for each in (assume.split(",") if isinstance(assume, str) else assume)]
-    ) - {""}
-    for each in sorted(found.difference(ASSUMPTIONS)):
-        raise Error(f"cannot assume '{each}'; there are: {', '.join(ASSUMPTIONS)}")
-    return found
 
 
 def lowering_steps(

@@ -188,7 +188,6 @@ PASSES = (
 
 FOR_SPEED = ("loop-lanes", "pack-lanes", "tidy", "schedule")
 """The steps of `lower` that plain lanes go without."""
-ASSUMPTIONS = ("no-undef", "no-poison")
 
 # Braces hold the settings of `lower`. Each pass also gets `optnone` and `keep`, if it has them.
 LOWER = (

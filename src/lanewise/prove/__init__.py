@@ -23,6 +23,7 @@ def verify(
     *,
     timeout: float = TIMEOUT,
     unroll: int = UNROLL,
+    assume: str | Iterable[str] = (),
     jobs: int | None = None,
     functions: Iterable[str] | None = None,
     progress: Callable[[Verdict], object] | None = None,
@@ -35,8 +36,12 @@ def verify(
     function. A loop that cannot be proved for all iterations is followed round up to `unroll` times. With
     `jobs`, that many child processes do the work. `progress` is given each verdict as it comes.
     Functions whose signatures differ are undecided, but for those in `Result.split_signatures`, given here.
+    `assume` may name "no-undef" and "no-poison": what the inputs of each function are known not to hold.
     """
+    from ..assumptions import assumptions
     from .modules import verify_modules
+    from .semantics.pair import ModulePair
 
     names = None if functions is None else list(functions)
-    return verify_modules(before, after, timeout, unroll, jobs, names, progress, split_signatures or {})
+    modules = ModulePair(before, after, assumptions(assume))
+    return verify_modules(modules, timeout, unroll, jobs, names, progress, split_signatures or {})

@@ -3,10 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Mapping, Sequence
+from dataclasses import replace
 from functools import partial
 from threading import Lock
 
-from ..ir import Error, Function, Module
+from ..assumptions import ASSUMPTIONS
+from ..ir import Error, Function
 from . import workers
 from .functions import verify_function
 from .refinement.surroundings import Surroundings
@@ -19,8 +21,7 @@ _ONE_AT_A_TIME = Lock()
 
 
 def verify_modules(
-    before: Module,
-    after: Module,
+    modules: ModulePair,
     timeout: float,
     unroll: int,
     jobs: int | None,
@@ -30,6 +31,8 @@ def verify_modules(
 ) -> list[Verdict]:
     if not timeout > 0 or unroll < 0 or (jobs is not None and jobs < 1):
         raise Error("the time limit and the number of jobs must be positive, and the loop bound not negative")
+    before, after = modules.before, modules.after
+    assumed = tuple(each for each in ASSUMPTIONS if each in modules.assumed)
     chosen = {each.name: each for each in before.functions if functions is None or each.name in functions}
     for name in functions or ():
         if name not in chosen:
@@ -37,12 +40,11 @@ def verify_modules(
     verdicts: dict[str, Verdict] = {}
 
     def record(verdict: Verdict) -> None:
-        verdicts[verdict.function] = verdict
+        verdicts[verdict.function] = verdict = replace(verdict, assumed=assumed)
         if progress:
             progress(verdict)
 
     with _ONE_AT_A_TIME:
-        modules = ModulePair(before, after)
         surroundings, tasks = Surroundings(modules, split_signatures, timeout), []
         for name, old in chosen.items():
             new = after.symbols.get(old.ref)

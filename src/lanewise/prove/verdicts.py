@@ -68,10 +68,13 @@ class Verdict:
     """If bounded: how often each loop may go round in the executions that the proof covers."""
     counterexample: Counterexample | None = None
     seconds: float = field(default=0.0, compare=False)
+    assumed: tuple[str, ...] = ()
+    """What `assume` said of the inputs."""
 
     def __str__(self) -> str:
         subject = f"@{self.function}" if self.function else "the module"
-        head = f"{subject}: {self.status}" + f": {self.reason}" * bool(self.reason)
+        assuming = f", assuming {' and '.join(self.assumed)}" * bool(self.assumed)
+        head = f"{subject}: {self.status}{assuming}" + f": {self.reason}" * bool(self.reason)
         lines = str(self.counterexample).splitlines() if self.counterexample else []
         return "\n    ".join([head, *lines])
 

@@ -78,7 +78,8 @@ class _Side:
         guess, lanes = self.simulation.guesses[number], []
         for region in guess.regions:
             if region in memory.regions:
-                memory.forget(region, f"{DEFINED * (region not in guess.spoiled)}{region} in loop {number}")
+                name = f"{DEFINED * (region not in guess.spoiled)}{region} in loop {number}"
+                memory.forget(region, contents.unknown_memory(name))
         for at, lane in enumerate(entry):
             index = guess.number.get((self.side, at))
             if index is None:

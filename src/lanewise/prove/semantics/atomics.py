@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from ...ir import Instruction
 from ..limits import Undecided
+from ..terms import contents
 from ..terms.bits import and_, not_
 from ..terms.table import apply
 from .annotations import named
@@ -51,5 +52,5 @@ def special_access(memory: SmtMemory, instruction: Instruction, operands: list[L
         machine.set_state(RUNNING, and_(machine.state[RUNNING][0].bits, not_(stops)))
     if is_atomic:
         machine.doubt("the ordering of atomic accesses is not modelled")
-        memory.forget(PUBLIC, "memory after event", index)
+        memory.forget(PUBLIC, contents.unknown_memory("memory after event", index))
     return machine.world.outside_value("result of event", form.type, index)

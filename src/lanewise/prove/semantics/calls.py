@@ -209,7 +209,7 @@ class _UnknownCall:
             return self._compute(f"{self.what} ({label})", arguments, reads), FALSE
         self._doubt_effects()
         index = machine.event(label, arguments, self.memory.regions[PUBLIC])
-        self.memory.forget(PUBLIC, "memory after event", index)
+        self.memory.forget(PUBLIC, machine.world.outside_memory("memory after event", index))
         stops, unwinds = apply("never returns", 1, index), apply("unwinds", 1, index)
         own = {each.name for each in machine.header}
         broken = [stops] * ("willreturn" in self.names | own)

@@ -15,6 +15,7 @@ from .annotations import RESULT
 from .behaviour import Behaviour, Crossing, Doubt, ExecutedInstruction, Exit
 from .constants import ConstantEvaluator
 from .constraints import constrain, constraints_at
+from .freezes import MARK, spelled_freezes
 from .integers import overflows
 from .lanes import Lanes, pick
 from .loop_nest import LoopNest, NestedLoop
@@ -61,6 +62,7 @@ class SymbolicExecutor:
         self.constants = ConstantEvaluator(self.memory)
         self.unmodelled = Unmodelled(self.memory)
         self.values: dict[Value, Lanes] = {}
+        self._freezes = spelled_freezes(function)
         self._used: set[Value] = set()
         self._arriving: dict[Block | str, list[Edge]] = {}
         self._unrolling: set[NestedLoop] = set()
@@ -224,6 +226,10 @@ class SymbolicExecutor:
         elif opcode == "phi":
             operations.check_flags(form)
             self._define(instruction, operations.with_fast_math(self.memory, form, operands[0]))
+        elif (store := self._freezes.get(instruction)) is not None:
+            self.machine.model_named(f"!{MARK}")
+            is_store = store is instruction
+            self._define(instruction, self.machine.freeze(operands[0]) if is_store else self.values[store])
         elif form.call is None:
             self._define(instruction, self._effect(instruction, operands))
         else:

@@ -84,7 +84,7 @@ class SmtMemory:
         self.machine = machine
         self.holds_undef = holds_undef
         """Whether memory holds undef. If not, allocas start with any bytes, the same on both sides."""
-        self.regions: dict[str, SmtTerm] = {PUBLIC: contents.unknown_memory(PUBLIC)}
+        self.regions: dict[str, SmtTerm] = {PUBLIC: machine.world.outside_memory(PUBLIC)}
         self.read_constant: Callable[[AllocatedObject, SmtTerm], SmtByte | None] = lambda home, offset: None
         self.accesses: list[MemoryAccess] = []
         """Those that the instruction has made."""
@@ -325,9 +325,8 @@ class SmtMemory:
             stored = self.regions.get(place.region, contents.blank())
             self.regions[place.region] = contents.copy(stored, guard, place.position, size, source, start)
 
-    def forget(self, region: str, name: str, *args: SmtTerm) -> None:
-        """Let unknown code write anything to a region."""
-        after = contents.unknown_memory(name, *args)
+    def forget(self, region: str, after: SmtTerm) -> None:
+        """Let unknown code replace all of a region."""
         self.regions[region] = contents.replace(self.regions[region], self.machine.path.guard, after)
 
     def load(self, pointer: SmtLane, space: int, type: Type, align: int, when: SmtTerm = TRUE) -> Lanes:

@@ -12,9 +12,10 @@ from .signatures import interface
 
 
 class ModulePair:
-    def __init__(self, before: Module, after: Module) -> None:
+    def __init__(self, before: Module, after: Module, assumed: frozenset[str] = frozenset()) -> None:
         self.before = before
         self.after = after
+        self.assumed = assumed
         self.readers = AnnotationReader(before), AnnotationReader(after)
 
     @cached_property

@@ -202,7 +202,7 @@ class AnnotationReader:
 
     def _read_node(self, node: str) -> str:
         """Debug info reads as nothing."""
-        text = self.module.metadata_node(node).body
+        text = node[1:] if node[1] == '"' else self.module.metadata_node(node).body
         return "" if text.startswith("!DI") else text
 
     def digest_type(self, type: Type) -> str:
@@ -235,7 +235,9 @@ class AnnotationReader:
             if waiting:
                 known[node] = _digest(*self._cycle(node))
             elif node not in known:
-                is_distinct = node in inner or (bool(text) and self.module.metadata_node(node).is_distinct)
+                is_distinct = node in inner or (
+                    text[:1] == "!" and self.module.metadata_node(node).is_distinct
+                )
                 text_alone = _REFERENCE.sub(lambda found: "!" if found[0][0] == "!" else found[0], text)
                 parts = [known.get(each) for each in inner]
                 known[node] = _digest(node * is_distinct, self._with_types_digested(text_alone), parts)

@@ -6,10 +6,12 @@ from dataclasses import dataclass
 from functools import cached_property
 from itertools import combinations
 
+from ...assumptions import NO_POISON
 from ...ir import Function, PointerType, Type
 from ..limits import Undecided
 from ..terms.bits import add, and_, concat, eq, is_zero, ne, not_, or_, sub, ule, ult, zext
 from ..terms.bounds import aligned, limits
+from ..terms.contents import DEFINED, unknown_memory
 from ..terms.provenance import PRIVATE, PROVENANCE_BITS, SHARED_STACK
 from ..terms.table import FALSE, PLACEMENT, TRUE, SmtTerm, apply, const, variable, walk
 from .annotations import named
@@ -66,7 +68,6 @@ class World:
         self.lane_types = LaneTypes(before.module.layout)
         dialects = before.module.dialect, after.module.dialect
         self.shuffles_make_poison = any(dialect.shuffles_make_poison for dialect in dialects)
-        self.has_freeze = any(dialect.has_freeze for dialect in dialects)
         self.source = before
         self.target = after
         names = [{i.ref for i in each.instructions if i.opcode == "alloca"} for each in (before, after)]
@@ -102,12 +103,13 @@ class World:
             name, provenance = f"argument {index}.{at}", None
             if isinstance(scalar, PointerType):
                 provenance = zext(variable(f"{name} (provenance)", PROVENANCE_BITS - 2), PROVENANCE_BITS)
-            lanes.append(
-                SmtLane(
-                    variable(name, self.lane_types.width(scalar)), variable(f"{name} (poison)", 1), provenance
-                )
-            )
+            poison = FALSE if NO_POISON in self.modules.assumed else variable(f"{name} (poison)", 1)
+            lanes.append(SmtLane(variable(name, self.lane_types.width(scalar)), poison, provenance))
         return lanes
+
+    def outside_memory(self, name: str, *args: SmtTerm) -> SmtTerm:
+        """Contents that the function is handed: on entry, or after a call."""
+        return unknown_memory(DEFINED * (NO_POISON in self.modules.assumed) + name, *args)
 
     def outside_value(self, name: str, type: Type, *args: SmtTerm, taint: int = 0) -> Lanes:
         """A value that the function is handed, which depends on `args` alone."""

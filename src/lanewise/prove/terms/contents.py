@@ -131,9 +131,9 @@ def _layered(layers: list[tuple[SmtTerm, list[SmtTerm]]], bottom: list[SmtTerm])
 
 
 def _unknown_byte(memory: SmtTerm, address: SmtTerm, plane: int) -> SmtTerm:
-    name = memory.detail + ("", " (poison)", " (provenance)")[plane]
+    name = memory.detail.removeprefix(DEFINED) + ("", " (poison)", " (provenance)")[plane]
     width = (8, 1, PROVENANCE_BITS - 1)[plane]
-    if plane == POISON and name.startswith(DEFINED):
+    if plane == POISON and memory.detail.startswith(DEFINED):
         return const(8, 0)
     args = (*memory.args, address)
     found = unknown(name[1:], width, *args) if name[0] == "?" else apply(name, width, *args)

@@ -16,17 +16,8 @@ from .table import IntrinsicCall, means
 
 
 def enabled(call: IntrinsicCall, mask: Lanes) -> list[SmtTerm]:
-    """Which lanes are on. An undefined mask lane is on or off.
-
-    Where `freeze` cannot be spelled, no expansion could keep to that, so a run-time mask must be defined.
-    """
-    machine = call.machine
-    if not machine.world.has_freeze:
-        literal = [(lane.bits.op == "var" and lane.taint & UNDEF) or lane.poison.value == 1 for lane in mask]
-        mask = [
-            x if fixed else machine.defined(x, "a mask lane") for x, fixed in zip(mask, literal, strict=True)
-        ]
-    return [lane.bits for lane in machine.freeze(mask)]
+    """Which lanes are on. An undefined mask lane is on or off."""
+    return [lane.bits for lane in call.machine.freeze(mask)]
 
 
 def blend(call: IntrinsicCall, mask: Lanes, tests: list[SmtTerm], loaded: Lanes, rest: Lanes) -> Lanes:
@@ -34,7 +25,7 @@ def blend(call: IntrinsicCall, mask: Lanes, tests: list[SmtTerm], loaded: Lanes,
     for lane, on, x, y in zip(mask, tests, loaded, rest, strict=True):
         if y.poison is TRUE:
             machine.world.unwanted.add((on.structure, x.bits.structure))
-        spoiled = lane.poison if machine.world.has_freeze else FALSE
+        spoiled = lane.poison
         if spoiled is not FALSE:
             # Poison may become any value. As a choice, that lets the source mirror an expansion exactly.
             spoiled = and_(spoiled, machine.choose(STAYS_POISON, 1, on))
