@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 
 from .ir import Error, Module
-from .ir.dialect import NEWEST_VERSION, OLDEST_VERSION
+from .ir.releases import NEWEST_VERSION, OLDEST_VERSION
 from .syntax import parse_text
 from .writing import write_bytes
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 
 from ..ir import Error, Module
-from ..ir.dialect import NEWEST_VERSION, OLDEST_VERSION
+from ..ir.releases import NEWEST_VERSION, OLDEST_VERSION
 from .producer import producer_of
 from .tools import Refusal, Tool, installed, tool_in
 

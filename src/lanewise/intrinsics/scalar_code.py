@@ -20,7 +20,9 @@ from ..ir import (
     mangle,
     zero,
 )
+from ..ir.builder.core import as_value
 from .environment import changed_modes
+from .steadiness import steady
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -33,7 +35,7 @@ if TYPE_CHECKING:
 
 
 def frozen(builder: Builder, value: Value) -> Value:
-    """`value`, fit to be used more than once: each use of an undef could see other bits."""
+    """`value`, neither undef nor poison."""
     return zero(value.type) if isinstance(value, Undef) else builder.frozen(value)
 
 
@@ -44,10 +46,14 @@ def integer_range(bits: int, signed: bool) -> tuple[int, int]:
 
 def extremum(builder: Builder, operation: str, left: Value, right: Value | int) -> Value:
     """`operation` is "smin", "smax", "umin" or "umax"."""
-    right = integer(left.type, right) if isinstance(right, int) else right
+    right = as_value(right, left.type)
     if builder.dialect.has_intrinsic(operation) and not _are_known(left, right):
         return builder.intrinsic(operation, [left, right])
-    left, right = frozen(builder, left), frozen(builder, right)
+    return extremum_by_select(builder, operation, left, right)
+
+
+def extremum_by_select(builder: Builder, operation: str, left: Value, right: Value) -> Value:
+    left, right = steady(builder, left), steady(builder, right)
     predicate = operation[0] + ("lt" if operation.endswith("min") else "gt")
     return builder.select(builder.icmp(predicate, left, right, "wins"), left, right, operation)
 
@@ -98,11 +104,11 @@ def saturating(builder: Builder, opcode: str, left: Value, right: Value, signed:
 
 def saturating_by_extrema(builder: Builder, opcode: str, left: Value, right: Value, signed: bool) -> Value:
     """`right` is first limited to the room that `left` leaves, so no wider type is needed."""
-    left = frozen(builder, left)
+    left = steady(builder, left)
     if not signed:
         room = builder.binary("xor", left, -1, "room") if opcode == "add" else left
         return builder.binary(opcode, left, minimum(builder, right, room, False), "saturated")
-    least, greatest = [integer(left.type, each) for each in integer_range(left.type.bits, True)]
+    least, greatest = [as_value(each, left.type) for each in integer_range(left.type.scalar.bits, True)]
     if opcode == "add":
         low = builder.binary("sub", least, minimum(builder, left, 0, True), "room")
         high = builder.binary("sub", greatest, maximum(builder, left, 0, True), "room")
@@ -114,7 +120,7 @@ def saturating_by_extrema(builder: Builder, opcode: str, left: Value, right: Val
 
 
 def float_to_integer(builder: Builder, value: Value, type: Type, signed: bool) -> Value:
-    """Toward zero, to the nearest integer of a type of at most 64 bits. A NaN gives 0."""
+    """Toward zero, to the nearest integer of a type. A NaN gives 0."""
     base = "fptosi.sat" if signed else "fptoui.sat"
     if builder.dialect.has_intrinsic(base):
         return builder.call(f"llvm.{base}.{mangle(type)}.{mangle(value.type)}", type, [value], "whole")
@@ -123,13 +129,26 @@ def float_to_integer(builder: Builder, value: Value, type: Type, signed: bool) -
 
 def float_to_integer_by_selects(builder: Builder, value: Value, type: Type, signed: bool) -> Value:
     # A half cannot hold the bounds.
-    value = frozen(builder, builder.cast("fpext", value, FLOAT, "wide") if value.type is HALF else value)
+    value = steady(builder, builder.cast("fpext", value, FLOAT, "wide") if value.type is HALF else value)
     low, high = integer_range(type.bits, signed)
     result = builder.cast("fptosi" if signed else "fptoui", value, type, "whole")
-    for predicate, bound, instead in (("olt", low, low), ("oge", high + 1, high)):
-        is_past = builder.fcmp(predicate, value, exact_number(value.type, bound), "past")
+    for predicate, bound, instead in (("ole", low, low), ("oge", high + 1, high)):
+        is_past = builder.fcmp(predicate, value, _power_of_two(value.type, bound), "past")
         result = builder.select(is_past, integer(type, instead), result, "whole")
     return builder.select(builder.fcmp("uno", value, value), zero(type), result, "whole")
+
+
+def _power_of_two(type: Type, number: int) -> Value:
+    """Or its negative, or zero. One that is too large for the type is an infinity."""
+    from ..ir.float_literals import rounded_bits
+
+    return float_of_bits(
+        type,
+        rounded_bits(
+            type, f"{'-' * (number < 0)}0x{int(number != 0)}p{min(abs(number).bit_length() - 1, 1 << 14)}"
+        )
+        or 0,
+    )
 
 
 def round_to_integral(builder: Builder, direction: str, value: Value) -> Value:
@@ -139,7 +158,7 @@ def round_to_integral(builder: Builder, direction: str, value: Value) -> Value:
     ends compute `llvm.round` with an inexact sum. So both are right only in the default rounding mode.
     """
     if direction in ("roundeven", "round") and changed_modes(builder.module):
-        return _round_in_any_mode(builder, direction == "roundeven", frozen(builder, value))
+        return _round_in_any_mode(builder, direction == "roundeven", steady(builder, value))
     return builder.intrinsic("rint" if direction == "roundeven" else direction, [value])
 
 
@@ -163,7 +182,7 @@ def float_extremum(builder: Builder, operation: str, left: Value, right: Value) 
     "minimum" gives a NaN if either is one, "minnum" passes over a quiet NaN, and "minimumnum" over any.
     `llvm.minnum` promises less, and the other two may become calls of functions that many C libraries lack.
     """
-    left, right, type = frozen(builder, left), frozen(builder, right), left.type
+    left, right, type = steady(builder, left), steady(builder, right), left.type
     is_max, bits = operation.startswith("max"), int_type(type.bits)
     if operation.endswith("num"):
         only_quiet = not operation.endswith("imumnum")
@@ -204,7 +223,11 @@ def absolute(builder: Builder, value: Value) -> Value:
     """The most negative integer stays as it is."""
     if builder.dialect.has_intrinsic("abs") and not _are_known(value):
         return builder.intrinsic("abs", [value, integer(I1, 0)])
-    value = frozen(builder, value)
+    return absolute_by_select(builder, value)
+
+
+def absolute_by_select(builder: Builder, value: Value) -> Value:
+    value = steady(builder, value)
     negated = builder.binary("sub", zero(value.type), value, "negated")
     return builder.select(builder.icmp("slt", value, 0, "negative"), negated, value, "abs")
 

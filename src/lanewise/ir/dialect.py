@@ -3,7 +3,14 @@
 from __future__ import annotations
 
 from .constants import poison, undef
-from .opcodes import FAST_MATH_FLAGS
+from .releases import (
+    FIRST_WITH_NUMBER_GAPS,
+    FIRST_WITH_NUMBERED_ARGUMENTS,
+    NEWEST_VERSION,
+    OLDEST_VERSION,
+    WORDS,
+    first_with_flag,
+)
 from .types import PointerType, pointer_type
 
 TYPE_CHECKING = False
@@ -14,27 +21,12 @@ if TYPE_CHECKING:
     from .constants import Constant
     from .types import Type
 
-OLDEST_VERSION: Final = 7
-NEWEST_VERSION: Final = 23
-
 # The first release with each intrinsic that a pass may introduce and LLVM 7 lacks.
 _INTRINSICS: Final = {
     **dict.fromkeys(("uadd.sat", "usub.sat", "sadd.sat", "ssub.sat", "minimum", "maximum"), 8),
     **dict.fromkeys(("lrint", "llrint"), 9),
     "roundeven": 11,
     **dict.fromkeys(("umin", "umax", "smin", "smax", "abs", "fptosi.sat", "fptoui.sat"), 12),
-}
-# The first release with each flag that LLVM 7 lacks, by opcode. "fast" stands for all fast-math flags.
-_FLAGS: Final = {
-    ("select", "fast"): 9,
-    ("phi", "fast"): 10,
-    ("or", "disjoint"): 18,
-    ("zext", "nneg"): 18,
-    ("uitofp", "nneg"): 19,
-    **dict.fromkeys(
-        (("trunc", "nuw"), ("trunc", "nsw"), ("getelementptr", "nusw"), ("getelementptr", "nuw")), 19
-    ),
-    **dict.fromkeys((("icmp", "samesign"), ("fpext", "fast"), ("fptrunc", "fast")), 20),
 }
 
 
@@ -44,10 +36,12 @@ class Dialect:
     The text is searched for signs of a version only when a question here needs the answer.
     """
 
-    __slots__ = ("typed_pointers", "_shows_at_least", "_answers")
+    __slots__ = ("typed_pointers", "written_for", "_shows_at_least", "_answers")
 
     def __init__(self, typed_pointers: bool, shows_at_least: Callable[[int], bool]) -> None:
         self.typed_pointers = typed_pointers
+        self.written_for = NEWEST_VERSION
+        """An older release that it is being translated for, whose numbering the printer follows."""
         self._shows_at_least = shows_at_least
         self._answers = {OLDEST_VERSION: True}
 
@@ -55,6 +49,9 @@ class Dialect:
         if version not in self._answers:
             self._answers[version] = self._shows_at_least(version)
         return self._answers[version]
+
+    def _is_written_with(self, version: int) -> bool:
+        return self.written_for >= version and self._at_least(version)
 
     @property
     def version(self) -> int:
@@ -64,17 +61,17 @@ class Dialect:
     @property
     def has_fneg(self) -> bool:
         """From LLVM 8."""
-        return self._at_least(8)
+        return self._at_least(WORDS["fneg"])
 
     @property
     def has_freeze(self) -> bool:
         """From LLVM 10."""
-        return self._at_least(10)
+        return self._at_least(WORDS["freeze"])
 
     @property
     def has_poison(self) -> bool:
         """Whether it has the `poison` literal."""
-        return self._at_least(12)
+        return self._at_least(WORDS["poison"])
 
     @property
     def counts_of_zero_make_poison(self) -> bool:
@@ -88,14 +85,12 @@ class Dialect:
 
     def has_flag(self, opcode: str, flag: str) -> bool:
         """Whether an opcode may have a flag that it has in the newest LLVM."""
-        return self._at_least(
-            _FLAGS.get((opcode, "fast" if flag in FAST_MATH_FLAGS else flag), OLDEST_VERSION)
-        )
+        return self._at_least(first_with_flag(opcode, flag))
 
     @property
     def numbers_arguments(self) -> bool:
         """Whether a header may spell the numbers of its unnamed arguments."""
-        return self._at_least(10)
+        return self._is_written_with(FIRST_WITH_NUMBERED_ARGUMENTS)
 
     @property
     def has_three_lane_loads(self) -> bool:
@@ -105,7 +100,7 @@ class Dialect:
     @property
     def allows_number_gaps(self) -> bool:
         """Whether unnamed values need not have consecutive numbers."""
-        return self._at_least(18)
+        return self._is_written_with(FIRST_WITH_NUMBER_GAPS)
 
     def has_intrinsic(self, base: str) -> bool:
         """Whether `llvm.<base>` exists, for a base such as "umin"."""

@@ -16,6 +16,11 @@ _FRACTIONS: Final = {**FRACTION_BITS, X86_FP80: 63, FP128: 112}
 _LARGEST_EXPONENT: Final = 20_000
 
 
+def fraction_bits_of(type: Type) -> int:
+    """How many digits follow the point, in any type but `ppc_fp128`."""
+    return _FRACTIONS[type]
+
+
 def rounded_bits(type: Type, text: str) -> int | None:
     """The encoding of the nearest value, with ties to even. Text that is no number raises ValueError."""
     if type not in _FRACTIONS:

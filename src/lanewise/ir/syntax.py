@@ -41,6 +41,10 @@ class Syntax:
     def find_dialect(self) -> Dialect:
         raise NotImplementedError
 
+    def shows_at_least(self, version: int) -> bool:
+        """Whether the input has a word that each earlier LLVM rejects."""
+        raise NotImplementedError
+
     def fill(self, module: Module) -> None:
         """List the text's entities in a new module."""
         raise NotImplementedError

@@ -116,6 +116,22 @@ PASSES = (
         OPTNONE,
     ),
     Pass(
+        "expand-scalar-intrinsics",
+        "scalar_intrinsics",
+        "ScalarIntrinsicExpansion",
+        "turn intrinsics such as umin, ctpop and fshl into plain instructions",
+        Option("floats", False),
+        OPTNONE,
+    ),
+    Pass(
+        "unfold-constants",
+        "constant_unfolding",
+        "ConstantUnfolding",
+        "turn the constant expressions in code into instructions",
+        Option("addresses", False),
+        OPTNONE,
+    ),
+    Pass(
         "lower-storage",
         "storage",
         "StorageLowering",

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from ..ir.collector import PausedCollector
-from ..ir.dialect import NEWEST_VERSION, OLDEST_VERSION, Dialect
+from ..ir.dialect import Dialect
 from ..ir.entities import AttributeGroup, Directive, TypeDefinition, Verbatim
 from ..ir.errors import Error, IRError
 from ..ir.function import Function
@@ -13,6 +13,13 @@ from ..ir.layout import DataLayout
 from ..ir.metadata import MetadataLines, MetadataNode, NamedMetadata
 from ..ir.module import Module
 from ..ir.names import canonical, is_numbered
+from ..ir.releases import (
+    FIRST_WITH_OPAQUE_POINTERS,
+    FIRST_WITH_UNDECLARED_INTRINSICS,
+    FIRST_WITHOUT_TYPED_POINTERS,
+    NEWEST_VERSION,
+    OLDEST_VERSION,
+)
 from ..ir.types import VOID, StructType, function_type
 from ..patterns import pattern
 from .parse.body import read_body
@@ -53,9 +60,6 @@ _PLAIN_NODE: Final = (
     r'(?:\w++: (?:"[^"]*+"|![0-9]++|\w++(?: \| \w++)*+)(?:, |(?=\))))*+\))\s*+'
 )
 _SETTINGS: Final = ("target", "source_filename", "module")
-_FIRST_WITH_OPAQUE_POINTERS: Final = 15
-_FIRST_WITHOUT_TYPED_POINTERS: Final = 17
-_FIRST_WITH_UNDECLARED_INTRINSICS: Final = 18
 _MOST_SKELETONS: Final = 20_000
 # Lowered code can be fifty times its input. Past this share of it, and these characters, it is kept packed.
 _UNPACKED_SHARE: Final = 6
@@ -63,7 +67,17 @@ UNPACKED_CHARACTERS: Final = 1 << 25
 
 
 class TextSyntax(TextQuestions):
-    __slots__ = ("_version", "_kinds", "_nodes", "_in_lines", "_last_node", "_locations", "_unpacked")
+    __slots__ = (
+        "_version",
+        "_signs",
+        "_kinds",
+        "_nodes",
+        "_in_lines",
+        "_last_node",
+        "_locations",
+        "_unpacked",
+    )
+    _signs: Signs
 
     def __init__(self, text: str, path: str, llvm_version: int | None) -> None:
         if llvm_version is not None and not OLDEST_VERSION <= llvm_version <= NEWEST_VERSION:
@@ -81,19 +95,25 @@ class TextSyntax(TextQuestions):
         self._unpacked = 0
 
     def find_dialect(self) -> Dialect:
-        version, contents = self._version, self.contents
+        contents, least = self.contents, self._version or OLDEST_VERSION
         definitions = [each for each in contents.entities if each.kind == "define"]
-        known = _FIRST_WITH_UNDECLARED_INTRINSICS if contents.undeclared_intrinsics else OLDEST_VERSION
-        signs = Signs(self.source, definitions, known)
-        at_least = signs.show_at_least if version is None else version.__ge__
+        known = FIRST_WITH_UNDECLARED_INTRINSICS if contents.undeclared_intrinsics else OLDEST_VERSION
+        signs = self._signs = Signs(self.source, definitions, known)
+
+        def at_least(asked: int) -> bool:
+            return asked <= least or signs.show_at_least(asked)
+
         if signs.has("ptr"):
             return Dialect(False, at_least)
         if self.source.find_in_code("*", 0, len(self.source.text)) < 0:
-            return Dialect(not at_least(_FIRST_WITH_OPAQUE_POINTERS), at_least)
-        if version is None:
-            # No later LLVM writes typed pointers, so there is no need to look for its signs.
-            return Dialect(True, lambda asked: asked < _FIRST_WITHOUT_TYPED_POINTERS and at_least(asked))
-        return Dialect(not at_least(_FIRST_WITHOUT_TYPED_POINTERS), at_least)
+            return Dialect(not at_least(FIRST_WITH_OPAQUE_POINTERS), at_least)
+        if least >= FIRST_WITHOUT_TYPED_POINTERS:
+            return Dialect(False, at_least)
+        # No later LLVM writes typed pointers, so there is no need to look for its signs.
+        return Dialect(True, lambda asked: asked < FIRST_WITHOUT_TYPED_POINTERS and at_least(asked))
+
+    def shows_at_least(self, version: int) -> bool:
+        return self._signs.show_at_least(version)
 
     def fill(self, module: Module) -> None:
         self.module = module

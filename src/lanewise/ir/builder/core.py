@@ -11,7 +11,7 @@ from ..forms import Form
 from ..instructions import Instruction
 from ..names import reference
 from ..opcodes import CASTS
-from ..types import VOID, ArrayType, FloatType, PointerType, StructType, VectorType
+from ..types import VOID, ArrayType, FloatType, FunctionType, PointerType, StructType, VectorType
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -26,6 +26,7 @@ if TYPE_CHECKING:
     AnyBuilder = TypeVar("AnyBuilder", bound="BuilderCore")
 
 
+_MANGLED: Final = {"void": "isVoid", "metadata": "Metadata", "x86_mmx": "x86mmx", "x86_amx": "x86amx"}
 _TYPED_BY_CALLER: Final = CASTS | {"load", "alloca", "phi", "va_arg", "landingpad"}
 
 
@@ -157,10 +158,12 @@ def mangle(type: Type) -> str:
     if isinstance(type, ArrayType):
         return f"a{type.count}{mangle(type.element)}"
     if isinstance(type, StructType):
-        return f"s_{type.text[1:]}s" if type.named else f"sl_{''.join(map(mangle, type.fields))}s"
+        return f"s_{type.name}s" if type.named else f"sl_{''.join(map(mangle, type.fields))}s"
+    if isinstance(type, FunctionType):
+        return f"f_{''.join(map(mangle, type.subtypes))}{'vararg' * type.variadic}f"
     if isinstance(type, FloatType):
         return {"bfloat": "bf", "ppc_fp128": "ppcf"}.get(type.text, "f") + str(type.bits)
-    return type.text
+    return _MANGLED.get(type.text, type.text)
 
 
 def as_value(given: Value | int, type: Type) -> Value:

@@ -14,7 +14,7 @@ from ..context import FunctionPass
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from ...ir import Form, Function, Instruction, Type
+    from ...ir import Expression, Form, Function, Instruction, Type
     from ..context import Context
     from .retyping import Retyping
 
@@ -54,6 +54,9 @@ class StorageLowering(FunctionPass):
         if self._retyping is not None or (self._types and self.context.module.types_reaching_vectors()):
             self._retyper().finish()
 
+    def _has_vectors(self, expression: Expression) -> bool:
+        return not all(map(self.context.keep.keeps_type, (expression.type, *expression.form.operand_types)))
+
     def _lower_values(self, function: Function) -> None:
         context, found = self.context, function.summary.instructions_reaching_vectors()
         if not found or not context.may_change(function):
@@ -61,9 +64,9 @@ class StorageLowering(FunctionPass):
         # Decoding also brings constant expressions to light.
         forms = {each.form for each in found if each.outline.opcode != "debug"}
         if context.module.has_typed_expressions:
-            from .expressions import unfold_expressions
+            from ...splitting.expressions import unfold_expressions
 
-            context.count("constant expressions unfolded", unfold_expressions(found, context.keep))
+            context.count("constant expressions unfolded", unfold_expressions(found, self._has_vectors))
         if any(_has_aggregate(form) for form in forms):
             from .aggregates import split_aggregates
 

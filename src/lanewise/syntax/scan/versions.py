@@ -6,6 +6,14 @@ accepts a declaration that it does not know.
 
 from __future__ import annotations
 
+from ...ir.releases import (
+    ATTRIBUTES,
+    DEBUG_WORDS,
+    FIRST_WITH_NUMBERED_ARGUMENTS,
+    FIRST_WITH_TYPE,
+    WORDS,
+    first_with_flag,
+)
 from .tokens import tokenize
 
 TYPE_CHECKING = False
@@ -15,61 +23,28 @@ if TYPE_CHECKING:
     from .scanner import Extent
     from .source import Source
 
-# The commonest come first, because a search that fails reads the whole text.
+# Not every word is looked for, and the commonest come first, because a search that fails reads the whole
+# text.
+_TELLING: Final = (
+    "poison ptr captures splat #dbg_value #dbg_declare nneg disjoint memory noundef mustprogress willreturn "
+    "immarg nofree nosync freeze fneg vscale callbr bfloat vscale_range nocallback allockind nofpclass "
+    "dead_on_unwind writable range initializes nusw samesign dead_on_return ptrtoaddr nocreateundeforpoison "
+    "denormal_fpenv nomerge null_pointer_is_valid byref dso_local_equivalent x86_amx elementtype #dbg_assign "
+    "#dbg_label"
+)
+_OPCODES: Final = {"nneg": "zext", "disjoint": "or", "nusw": "getelementptr", "samesign": "icmp"}
 _SIGNS: Final = {
-    "inbounds nuw": 19,
-    "poison": 12,
-    "ptr": 13,
-    "captures": 20,
-    "splat": 18,
-    "#dbg_value": 19,
-    "#dbg_declare": 19,
-    "nneg": 18,
-    "disjoint": 18,
-    "memory": 16,
-    "noundef": 11,
-    "mustprogress": 12,
-    "willreturn": 9,
-    "immarg": 9,
-    "nofree": 9,
-    "nosync": 9,
-    "freeze": 10,
-    "fneg": 8,
-    "spFlags:": 8,
-    "vscale": 9,
-    "callbr": 9,
-    "bfloat": 11,
-    "!DIArgList": 13,
-    "vscale_range": 13,
-    "nocallback": 12,
-    "allockind": 15,
-    "nofpclass": 17,
-    "dead_on_unwind": 18,
-    "writable": 18,
-    "range": 19,
-    "initializes": 19,
-    "nusw": 19,
-    "trunc nuw": 19,
-    "trunc nsw": 19,
-    "samesign": 20,
-    "dead_on_return": 21,
-    "ptrtoaddr": 22,
-    "nocreateundeforpoison": 22,
-    "denormal_fpenv": 23,
-    "nameTableKind:": 8,
-    "byval (": 9,
-    "nomerge": 11,
-    "null_pointer_is_valid": 11,
-    "byref": 12,
-    "sret (": 12,
-    "dso_local_equivalent": 12,
-    "x86_amx": 12,
-    "elementtype": 13,
-    "#dbg_assign": 19,
-    "#dbg_label": 19,
+    "inbounds nuw": first_with_flag("getelementptr", "nuw"),
+    **{
+        word: WORDS.get(word) or ATTRIBUTES.get(word) or first_with_flag(_OPCODES[word], word)
+        for word in _TELLING.split()
+    },
+    **{f"trunc {flag}": first_with_flag("trunc", flag) for flag in ("nuw", "nsw")},
+    **{f"{name} (": FIRST_WITH_TYPE[name] for name in ("byval", "sret")},
+    **{f"{name}:": DEBUG_WORDS[name] for name in ("spFlags", "nameTableKind")},
+    "!DIArgList": DEBUG_WORDS["DIArgList"],
 }
 _SAMPLE: Final = 1 << 15
-_FIRST_WITH_NUMBERED_ARGUMENTS: Final = 10
 # `%0` after one of these is a type.
 _BEFORE_TYPES: Final = ("(", "{", ",", "to")
 
@@ -90,7 +65,7 @@ class Signs:
             words = [word for word, since in _SIGNS.items() if since >= version]
             found = next(filter(self._is_near_start, words), None) or next(filter(self.has, words), None)
             if found is None:
-                return version <= _FIRST_WITH_NUMBERED_ARGUMENTS and self._numbers_an_argument()
+                return version <= FIRST_WITH_NUMBERED_ARGUMENTS and self._numbers_an_argument()
             self._known = _SIGNS[found]
         return True
 

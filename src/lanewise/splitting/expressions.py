@@ -1,0 +1,72 @@
+"""Turn constant expressions into instructions."""
+
+from __future__ import annotations
+
+from ..ir import Aggregate, Block, Builder, Constant, Expression, Splat
+from ..ir.opcodes import PADS
+from .table import has_place_after
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable, Iterable
+
+    from ..ir import Instruction, Value
+
+# The operands of these must be constants, or mean something else if they are not.
+_NEED_CONSTANTS = PADS | {"alloca", "switch", "debug"}
+
+
+def unfold_expressions(users: Iterable[Instruction], is_unwanted: Callable[[Expression], bool]) -> int:
+    """Each unwanted expression, and each that holds one. Returns how many operands were unfolded."""
+    count = 0
+    on_edges: dict[tuple[Value, Value], Value] = {}
+    for user in users:
+        if user.opcode in _NEED_CONSTANTS or not any(holds(each, is_unwanted) for each in user.operands):
+            continue
+        operands = list(user.operands)
+        for at, value in enumerate(operands):
+            if not holds(value, is_unwanted):
+                continue
+            source = operands[at + 1] if user.opcode == "phi" else None
+            if not isinstance(source, Block):
+                operands[at] = _unfold(Builder.before(user), value, is_unwanted)
+            elif has_place_after(value) and source.terminator.opcode != "catchswitch":
+                if (value, source) not in on_edges:
+                    on_edges[value, source] = _unfold(Builder.before(source.terminator), value, is_unwanted)
+                operands[at] = on_edges[value, source]
+            count += operands[at] is not value
+        user.set_inputs(operands)
+    return count
+
+
+def holds(value: Value, is_unwanted: Callable[[Expression], bool]) -> bool:
+    """Whether a value is an unwanted expression, or a constant with one inside."""
+    if isinstance(value, Expression):
+        return is_unwanted(value) or any(holds(each, is_unwanted) for each in value.operands)
+    if isinstance(value, (Aggregate, Splat)) and value.holds_expression:
+        return any(holds(each, is_unwanted) for each in dict.fromkeys(value.members() or ()))
+    return False
+
+
+def _unfold(builder: Builder, value: Value, is_unwanted: Callable[[Expression], bool]) -> Value:
+    if not (isinstance(value, Constant) and holds(value, is_unwanted)):
+        return value
+    if not isinstance(value, Expression):
+        members = [_unfold(builder, each, is_unwanted) for each in value.members() or ()]
+        if value.type.lanes:
+            return builder.vector(value.type, members, "const")
+        whole: Value = builder.dialect.unused(value.type)
+        for at, each in enumerate(members):
+            whole = builder.insert_value(whole, each, (at,), "const")
+        return whole
+    form = value.form.changed(flags=tuple([f for f in value.form.flags if not f.startswith("inrange")]))
+    # A shuffle's mask and the index of a field must stay constants.
+    stays = [
+        False,
+        False,
+        *([each >= 0 for each in form.indices] if form.element else [form.opcode == "shufflevector"]),
+    ]
+    operands = [
+        each if stays[at] else _unfold(builder, each, is_unwanted) for at, each in enumerate(value.operands)
+    ]
+    return builder.emit(form, operands, "const")
