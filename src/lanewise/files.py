@@ -37,9 +37,9 @@ def parse(
 ) -> Module:
     """Read text, bitcode or a module of llvmlite's, or copy a module. `path` is for messages.
 
-    Function bodies are read, and faults in them found, when first used. Output is written for
-    `llvm_version`, or else for the LLVM that wrote the input, or the oldest that could have. `llvm_tools`
-    is a folder whose llvm-dis is to read bitcode.
+    Function bodies are read, and faults in them found, when first used. `lower`, `run` and `save` translate
+    for `llvm_version`. Without it they write for the LLVM that wrote the input, or the oldest that could
+    have. `llvm_tools` is a folder whose llvm-dis is to read bitcode.
     """
     release = 0
     if isinstance(source, str):
@@ -59,8 +59,9 @@ def parse(
         text, release = str(source), _llvmlite_release(source)
     nearest = max(OLDEST_VERSION, min(release, NEWEST_VERSION)) if release else None
     module = parse_text(text, path=path, llvm_version=nearest if llvm_version is None else llvm_version)
-    module.release = llvm_version or release
+    module.release, module.llvm_version = release, llvm_version
     if isinstance(source, Module):
+        module.llvm_version = llvm_version or source.llvm_version
         module.cpu, module.features, module.ported_from = source.cpu, source.features, source.ported_from
     return module
 
@@ -85,6 +86,10 @@ def load(path: FilePath, *, llvm_version: int | None = None, llvm_tools: FilePat
 def save(module: Module, path: FilePath, *, llvm_tools: FilePath | None = None) -> None:
     """Write bitcode if `path` ends in `.bc`, and else text."""
     name = os.fspath(path)
+    if module.llvm_version not in (None, module.release):
+        from .passes import run
+
+        module = run(parse(module), ()).module
     write_bytes(name, encode(module, module.text_in_pieces(), names_bitcode(name), llvm_tools)[0])
 
 

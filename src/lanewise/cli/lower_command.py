@@ -5,7 +5,7 @@ from __future__ import annotations
 import sys
 
 from ..passes import lower
-from ..passes.pipeline import lowering_steps, spell_pipeline
+from ..passes.pipeline import lowering_steps, spell_pipeline, with_translation
 from ..passes.table import KEEP, STRATEGIES
 from .options import add_rewrite_options, new_parser
 from .rewriting import check_options, names_many_files, rewrite_file
@@ -48,13 +48,10 @@ def main(arguments: Sequence[str]) -> int:
     add_rewrite_options(parser)
     options = parser.parse_args(arguments)
     if options.print_pipeline:
-        print(
-            spell_pipeline(
-                lowering_steps(
-                    options.keep, options.masked, options.whole_program, options.plain_lanes, options.assume
-                )
-            )
+        steps = lowering_steps(
+            options.keep, options.masked, options.whole_program, options.plain_lanes, options.assume
         )
+        print(spell_pipeline(with_translation(steps, options.llvm_version, options.assume)))
         return 0
     if not options.inputs:
         raise parser.mistake("IN is missing")

@@ -6,7 +6,7 @@ import sys
 
 from ..files import read_bytes
 from ..ir import Error
-from ..passes.pipeline import parse_pipeline
+from ..passes.pipeline import parse_pipeline, with_translation
 from ..passes.runner import run_steps
 from ..passes.table import PASSES
 from .options import add_rewrite_options, new_parser
@@ -84,7 +84,8 @@ def _spelled(word: str) -> str:
 
 
 def _run(module: Module, options: Namespace, observe: Observer | None) -> Result:
-    return run_steps(module, _steps(options), verify_each=options.verify_each, observe=observe)
+    steps = with_translation(_steps(options), options.llvm_version, options.assume)
+    return run_steps(module, steps, verify_each=options.verify_each, observe=observe)
 
 
 def _steps(options: Namespace) -> list[Step]:

@@ -127,6 +127,10 @@ class Verbatim(Entity):
     def text(self) -> str:
         return self._text or self.module.syntax.read_verbatim(self)
 
+    def set_text(self, text: str) -> None:
+        self._text = text
+        self.touch()
+
     def drop_span(self) -> None:
         self._text = self.text
         super().drop_span()

@@ -169,6 +169,7 @@ class VariableDefinition:
         align: int | None = None,
         properties: tuple[str, ...] | None = None,
         attached: Attachments | None = None,
+        attributes: Attributes | None = None,
     ) -> VariableDefinition:
         """A copy with some parts replaced."""
         return VariableDefinition(
@@ -180,7 +181,7 @@ class VariableDefinition:
             self.align if align is None else align,
             self.properties if properties is None else properties,
             self.attached if attached is None else attached,
-            self.attributes,
+            self.attributes if attributes is None else attributes,
         )
 
 

@@ -50,6 +50,7 @@ class Module:
         "cpu",
         "features",
         "release",
+        "llvm_version",
         "ported_from",
         "checks_edits",
         "has_typed_expressions",
@@ -90,6 +91,8 @@ class Module:
         """Target features added to those of each function."""
         self.release = 0
         """The LLVM that the module is known to be for, as bitcode is; 0 if only its text tells."""
+        self.llvm_version: int | None = None
+        """The LLVM that `lower`, `run` and `save` translate it for. It can be set."""
         self.ported_from = ""
         """The triple that it had before `retarget` gave it another architecture."""
         self.checks_edits = True
@@ -414,6 +417,17 @@ class Module:
         struct = StructType(ref)
         self.add(TypeDefinition(self, ref, struct))
         return struct
+
+    def redefine_struct(self, struct: StructType, body: StructBody) -> None:
+        """Give a named struct other fields of the same sizes, unchecked."""
+        struct._body = body
+        self.syntax.named_type_changed(struct)
+
+    def use_typed_pointers(self) -> None:
+        """All that has been read is about to be given typed pointers."""
+        self.dialect.typed_pointers = True
+        self.forms.clear()
+        self.last_calls.clear()
 
     def add_metadata(self, operands: Sequence[Metadata], distinct: bool = False) -> MetadataNode:
         """A new tuple such as `!{!"name", i32 1}`, from nodes, constants, strings and None."""

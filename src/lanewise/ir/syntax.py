@@ -53,6 +53,9 @@ class Syntax:
         """The module has one more named type."""
         raise NotImplementedError
 
+    def named_type_changed(self, struct: Type) -> None:
+        raise NotImplementedError
+
     def drop_text(self) -> None:
         """No entity has a span any more."""
         raise NotImplementedError
@@ -101,6 +104,14 @@ class Syntax:
         raise NotImplementedError
 
     def node(self, ref: str) -> MetadataNode:
+        raise NotImplementedError
+
+    def kind_of_node(self, ref: str) -> str:
+        """As `MetadataNode.kind`, without making one."""
+        raise NotImplementedError
+
+    def nodes_of_shape(self, is_wanted: Callable[[str], bool]) -> list[MetadataNode]:
+        """`is_wanted` is asked once about each shape: a body with no digits, and nothing in its strings."""
         raise NotImplementedError
 
     def new_node(self, ref: str) -> MetadataNode:
@@ -231,4 +242,7 @@ class Syntax:
         raise NotImplementedError
 
     def error(self, function: Function, value: Value | None, message: str, word: str) -> Error:
+        raise NotImplementedError
+
+    def error_about(self, subject: Instruction | Entity, message: str) -> Error:
         raise NotImplementedError

@@ -172,6 +172,10 @@ class Context:
             if run.read_ahead > _MOST_READ_AHEAD:
                 function.release()
 
+    def hold(self, function: Function) -> None:
+        """Keep a function's blocks in memory, for `finish`."""
+        self._run.held.add(function)
+
     def record_split_signature(self, function: Function, counts: list[int]) -> None:
         """Each argument has become this many."""
         split = self._run.result.split_signatures

@@ -54,6 +54,17 @@ def lowering_steps(
     return steps
 
 
+def with_translation(steps: list[Step], version: int | None, assume: str | Iterable[str] = ()) -> list[Step]:
+    """With `translate` for a version at the end. If it is there already, it only takes the version."""
+    if not version:
+        return steps
+    if not steps or steps[-1][0].names[0] != "translate":
+        steps = [*steps, *parse_pipeline("translate")]
+    last, options = steps[-1]
+    no_undef = options["assume_no_undef"] or "no-undef" in assumptions(assume)
+    return [*steps[:-1], (last, {**options, "version": version, "assume_no_undef": no_undef})]
+
+
 def spell_pipeline(steps: list[Step]) -> str:
     """Text that `parse_pipeline` reads back. Options that have their default are left out."""
     spelled = []

@@ -9,7 +9,7 @@ from ..consumers.keep import policy
 from ..ir.collector import PausedCollector
 from ..ir.errors import Error, InputError, InternalError, IRError
 from .context import Context, FunctionPass, Result, RunState
-from .pipeline import lowering_steps, parse_pipeline
+from .pipeline import lowering_steps, parse_pipeline, with_translation
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -30,9 +30,13 @@ def run(
 ) -> Result:
     """Run passes, written as for `opt -passes=`, on a module in place. `optnone` functions are skipped.
 
+    A module that has an `llvm_version` is then translated for it, unless the only pass is `verify`.
     `observe(name, module, seconds)` is called after each pass, and before the first with the name "".
     """
-    return run_steps(module, parse_pipeline(passes), verify_each=verify_each, observe=observe)
+    steps = parse_pipeline(passes)
+    if [each.names[0] for each, _ in steps] != ["verify"]:
+        steps = with_translation(steps, module.llvm_version)
+    return run_steps(module, steps, verify_each=verify_each, observe=observe)
 
 
 def lower(
@@ -54,6 +58,7 @@ def lower(
     that arguments and memory hold no poison, which allows wider loads. `observe` is as for `run`.
     """
     steps = lowering_steps(keep, masked, whole_program, plain_lanes, assume)
+    steps = with_translation(steps, module.llvm_version, assume)
     return run_steps(module, steps, verify_each=verify_each, observe=observe)
 
 
@@ -121,7 +126,8 @@ class _Runner:
         for step in steps:
             stage, decides = _RunningStep(step, self._state, keeps), step[0].decides
             decides = decides if step[1].get(decides, True) else ""
-            if waiting and (not stage.is_by_function or not waiting[-1].is_by_function or decides in decided):
+            joins = waiting and stage.is_by_function and waiting[-1].is_by_function and decides not in decided
+            if waiting and (not joins or waiting[-1].name == "translate"):
                 self._run_together(waiting, False)
                 waiting, decided = [], set()
             waiting.append(stage)

@@ -199,6 +199,15 @@ PASSES = (
         Option("after-lowering", False),
     ),
     Pass("list-left", "leftovers", "LeftoverListing", "list the vectors that are left, and why", KEEP),
+    Pass(
+        "translate",
+        "translate",
+        "ReleaseTranslation",
+        "write the module for one release of LLVM",
+        Option("version", 0),
+        Option("typed-pointers", False),
+        Option("assume-no-undef", False),
+    ),
     Pass("verify", "verification", "verify", "decode everything; check types, PHIs and dominance"),
 )
 

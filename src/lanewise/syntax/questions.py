@@ -17,7 +17,7 @@ if TYPE_CHECKING:
     from collections.abc import Callable, Iterable, Mapping, Sequence
     from typing import Final
 
-    from ..ir import Entity, Module, TypeDefinition
+    from ..ir import Entity, Module, Type, TypeDefinition
     from ..ir.forms import Outline
     from .scan.source import Source
 
@@ -28,7 +28,16 @@ _STRUCT_ALLOCA: Final = r"alloca(?! (?:[\[<][0-9]++ x )*+(?:i[0-9]|ptr|float|dou
 
 
 class TextQuestions(Syntax):
-    __slots__ = ("source", "contents", "module", "named_types", "has_aliases", "_families", "_spell_vectors")
+    __slots__ = (
+        "source",
+        "contents",
+        "module",
+        "named_types",
+        "has_aliases",
+        "_definitions",
+        "_families",
+        "_spell_vectors",
+    )
     module: Module
 
     def __init__(self, source: Source) -> None:
@@ -38,11 +47,17 @@ class TextQuestions(Syntax):
         self.named_types = NamedTypes(source)
         self.has_aliases = False
         """Whether a name may stand for a type that is no struct, and so hide a vector."""
+        self._definitions: dict[Type, TypeDefinition] = {}
         self._families: dict[str, bool] = {}
         self._spell_vectors: dict[tuple[int, int], bool] = {}
 
     def add_type(self, definition: TypeDefinition) -> None:
+        self._definitions[definition.type] = definition
         self.named_types.add(definition)
+
+    def named_type_changed(self, struct: Type) -> None:
+        self._definitions[struct].touch()
+        self.named_types.add(self._definitions[struct])
 
     @property
     def has_block_addresses(self) -> bool:

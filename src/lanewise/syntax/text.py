@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from ..ir.collector import PausedCollector
 from ..ir.dialect import Dialect
-from ..ir.entities import AttributeGroup, Directive, TypeDefinition, Verbatim
+from ..ir.entities import AttributeGroup, Directive, Entity, TypeDefinition, Verbatim
 from ..ir.errors import Error, IRError
 from ..ir.function import Function
 from ..ir.globals import GlobalVariable
@@ -34,10 +34,11 @@ from .print.functions import FunctionText, packed, written_pieces
 from .print.modules import code_end, write_function, write_module
 from .questions import TextQuestions
 from .scan.mentions import renamed, with_nodes
+from .scan.node_shapes import NodeShapes
 from .scan.outlines import debug_form
 from .scan.scanner import scan
 from .scan.source import Source
-from .scan.tokens import Fault
+from .scan.tokens import Fault, token_spans
 from .scan.versions import Signs
 
 TYPE_CHECKING = False
@@ -45,7 +46,7 @@ if TYPE_CHECKING:
     from collections.abc import Callable, Iterator, Mapping, Sequence
     from typing import Final, TypeVar
 
-    from ..ir import Attributes, Block, Constant, DebugRecord, Entity, Form, Signature, Type, Value
+    from ..ir import Attributes, Block, Constant, DebugRecord, Form, Signature, Type, Value
     from ..ir.globals import VariableDefinition
     from ..ir.metadata import Metadata
     from ..ir.types import StructBody
@@ -328,6 +329,34 @@ class TextSyntax(TextQuestions):
             self._in_lines.append(found)
         return found
 
+    def kind_of_node(self, ref: str) -> str:
+        line = None if ref in self._nodes else self.contents.line_of(ref)
+        head = "" if line is None else self.source.text[line[0] + len(ref) + 3 : line[0] + len(ref) + 48]
+        head = head.removeprefix("distinct ")
+        return head[1:].partition("(")[0] if head.startswith("!DI") else self.node(ref).kind
+
+    def nodes_of_shape(self, is_wanted: Callable[[str], bool]) -> list[MetadataNode]:
+        shapes, found = NodeShapes(is_wanted), list[Entity]([each for each in self._in_lines if each.changed])
+        for entity in self.module.listed_entities():
+            spans = (
+                shapes.wanted_lines(self.source.text, entity.start, entity.end)
+                if isinstance(entity, MetadataLines)
+                else None
+            )
+            for ref, start, end in spans or ():
+                if ref not in self._nodes:
+                    self._nodes[ref] = MetadataNode(self.module, ref, start, end)
+                    self._in_lines.append(self._nodes[ref])
+                found += [] if self._nodes[ref].changed else [self._nodes[ref]]
+            if spans is None:
+                found += self.entities_in(entity) if isinstance(entity, MetadataLines) else [entity]
+        nodes = [each for each in dict.fromkeys(found) if isinstance(each, MetadataNode) and not each.removed]
+        return [
+            each
+            for each in nodes
+            if not (each.changed or each.end - each.start < 0) or shapes.is_wanted(each.body)
+        ]
+
     def _highest_node(self) -> int:
         return self.contents.highest_node() if self._last_node is None else self._last_node
 
@@ -410,3 +439,10 @@ class TextSyntax(TextQuestions):
 
     def error(self, function: Function, value: Value | None, message: str, word: str) -> Error:
         return error_at(self.source, function, value, message, word)
+
+    def error_about(self, subject: Instruction | Entity, message: str) -> Error:
+        if not isinstance(subject, Instruction):
+            return self.source.error(max(subject.start, 0), message)
+        if subject.offset >= 0:
+            return self.source.error(subject.offset + token_spans(subject.source or " x")[0][0], message)
+        return subject.function.error(subject, message) if subject.block else self.source.error(0, message)

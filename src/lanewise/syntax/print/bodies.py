@@ -96,10 +96,10 @@ def _lead(source: str) -> str:
 
 def _label(block: Block, is_edited: bool, newline: str) -> str | None:
     source = block.source
+    if not block.implicit and is_numbered(block._ref) and not block.function.module.dialect.numbers_arguments:
+        # An old LLVM reads a number as a name.
+        return f"{newline}; <label>:{block._ref[1:]}:"
     if source is None:
-        if is_numbered(block._ref) and not block.function.module.dialect.numbers_arguments:
-            # An old LLVM reads a number as a name.
-            return f"{newline}; <label>:{block._ref[1:]}:"
         return f"{newline}{block._ref[1:]}:"
     if block.implicit:
         if is_edited and "<label>" in source:

@@ -147,7 +147,8 @@ def code_end(text: str, entity: Entity) -> int:
     """Where an entity ends without the comments after it."""
     if isinstance(entity, Function) and entity.body_start >= 0:
         return entity.end
-    return entity.start + token_spans(text[entity.start : entity.end])[-1][1]
+    own = text[entity.start : entity.end]
+    return entity.start + (token_spans(own)[-1][1] if ";" in own else len(own.rstrip()))
 
 
 def _removal(text: str, entity: Entity) -> Edit:

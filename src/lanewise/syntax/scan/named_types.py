@@ -33,7 +33,7 @@ class NamedTypes:
 
     def body_text(self, definition: TypeDefinition) -> str:
         text, type = self._source.text, definition.type
-        if definition.start < 0:
+        if definition.changed:
             is_struct = isinstance(type, StructType) and type.text == definition.ref
             return " ".join([each.text for each in type.parts]) if is_struct else type.text
         # Past the quotes of a name, or else past its sigil, after which the rest names nothing.

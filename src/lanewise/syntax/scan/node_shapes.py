@@ -1,0 +1,56 @@
+"""Choose among many metadata nodes by their shapes, of which even a large module has few.
+
+A shape is a node's body with no digits, and nothing in its strings.
+"""
+
+from __future__ import annotations
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable
+    from typing import Final
+
+_NO_DIGITS: Final = dict.fromkeys(range(ord("0"), ord("9") + 1))
+
+
+def _shape(text: str) -> str:
+    return '""'.join(text.split('"')[::2]).translate(_NO_DIGITS)
+
+
+class NodeShapes:
+    __slots__ = ("_judge", "_lines")
+
+    def __init__(self, judge: Callable[[str], bool]) -> None:
+        self._judge = judge
+        self._lines: dict[str, int] = {}
+        """By the shape of a whole line: whether it is wanted, or -1 if it is not plainly one node."""
+
+    def is_wanted(self, body: str) -> bool:
+        return self._answer(f"! = {_shape(body)}") != 0
+
+    def _answer(self, line: str) -> int:
+        found = self._lines.get(line)
+        if found is None:
+            body = line.rstrip()[4:].removeprefix("distinct ")
+            is_plain = (
+                line.startswith("! = ")
+                and "=" not in body
+                and (body[:2], body[-1:]) in (("!{", "}"), ("!D", ")"))
+            )
+            found = self._lines[line] = int(self._judge(body)) if is_plain else -1
+        return found
+
+    def wanted_lines(self, text: str, start: int, end: int) -> list[tuple[str, int, int]] | None:
+        """The reference and the span of each. None if some line is not plainly one node."""
+        run = text[start : end - 1]
+        answers = [self._answer(each) for each in _shape(run).split("\n")]
+        if not any(answers):
+            return []
+        lines, found = run.split("\n"), []
+        if len(lines) != len(answers) or -1 in answers:
+            return None
+        for at, line in enumerate(lines):
+            if answers[at]:
+                found.append((line[: line.index(" ")], start, start + len(line) + 1))
+            start += len(line) + 1
+        return found
