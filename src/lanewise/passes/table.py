@@ -116,6 +116,22 @@ PASSES = (
         OPTNONE,
     ),
     Pass(
+        "expand-scalar-intrinsics",
+        "scalar_intrinsics",
+        "ScalarIntrinsicExpansion",
+        "turn intrinsics such as umin, ctpop and fshl into plain instructions",
+        Option("floats", False),
+        OPTNONE,
+    ),
+    Pass(
+        "unfold-constants",
+        "constant_unfolding",
+        "ConstantUnfolding",
+        "turn the constant expressions in code into instructions",
+        Option("addresses", False),
+        OPTNONE,
+    ),
+    Pass(
         "lower-storage",
         "storage",
         "StorageLowering",
@@ -183,6 +199,15 @@ PASSES = (
         Option("after-lowering", False),
     ),
     Pass("list-left", "leftovers", "LeftoverListing", "list the vectors that are left, and why", KEEP),
+    Pass(
+        "translate",
+        "translate",
+        "ReleaseTranslation",
+        "write the module for one release of LLVM",
+        Option("version", 0),
+        Option("typed-pointers", False),
+        Option("assume-no-undef", False),
+    ),
     Pass("verify", "verification", "verify", "decode everything; check types, PHIs and dominance"),
 )
 
