@@ -48,7 +48,9 @@ def verify_modules(
         surroundings, tasks = Surroundings(modules, split_signatures, timeout), []
         for name, old in chosen.items():
             new = after.symbols.get(old.ref)
-            if not isinstance(new, Function) or new.is_declaration:
+            if surroundings.may_go(old):
+                record(Verdict(name, PROVED, "it is gone, and nothing outside the module needs it"))
+            elif not isinstance(new, Function) or new.is_declaration:
                 record(Verdict(name, UNDECIDED, "it is not defined after the rewrite"))
             elif obstacle := surroundings.obstacle(old, new):
                 record(Verdict(name, UNDECIDED, obstacle))

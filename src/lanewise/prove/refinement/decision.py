@@ -14,12 +14,12 @@ from typing import NamedTuple
 
 from ...ir import Block
 from ..limits import OutOfTime, Undecided, check_limits, time_left
-from ..semantics.behaviour import Behaviour, Doubt, UndefinedBehaviour
+from ..semantics.behaviour import Behaviour, UndefinedBehaviour
 from ..semantics.world import World
-from ..terms.bits import and_, is_zero, ne, not_, or_
+from ..terms.bits import and_, ne, not_, or_
 from ..terms.knowledge import Knowledge
 from ..terms.model import Model
-from ..terms.queries import Queries, is_poison_flag
+from ..terms.queries import Queries
 from ..terms.table import (
     CHOICE,
     FALSE,
@@ -32,17 +32,16 @@ from ..terms.table import (
     SmtTerm,
     Substitution,
     const,
-    own_taint,
     variable,
     walk,
 )
+from .belief import MANY_CHOICES, Belief, unmodelled
 from .goals import LAST_STAGE, Goal, Goals
 from .matching import match_choices, may_become
 
 _ROUNDS = 12
 _MAX_COUNTED = 8
 _OUTLINES = (60, 600)
-_MANY_CHOICES = "the choices of undef, freeze or NaN could not be matched"
 
 
 class Failure(NamedTuple):
@@ -107,7 +106,7 @@ class Refinement:
                         found = self._search(goal)
                         if found or not any(each.subject.doubt for each in goals):
                             return found
-                        raise Undecided(_MANY_CHOICES)
+                        raise Undecided(MANY_CHOICES)
                 except OutOfTime:
                     if trouble and time_left() <= 0:
                         raise trouble from None
@@ -253,11 +252,14 @@ class Refinement:
         source = self.free_source.mapped(Substitution(CHOICE, rename))
         if not open_choices:
             fails = self._unexcused(goal.failure, source)
-            model = self._believable(fails, fails, source)
-            self._rule_out_the_unmodelled(fails, model, {})
+            belief = self._belief(goal)
+            model = belief.model(fails, fails)
+            belief.rule_out_the_unmodelled(fails, model, ())
             return self._failure(model, goal)
         goals = self._goals(source, exact=True)
-        firm = [each for each in goals.all if not each.subject.doubt]
+        firm = [
+            each for each in goals.all if not each.subject.doubt and not self._is_more_in_doubt(each, goal)
+        ]
         fails = self._unexcused(or_(*[each.failure for each in firm]), source)
         guess = {renamed: self.guess.get(choice, choice) for renamed, choice in open_choices.items()}
         is_complete = not goals.has_probe and len(firm) == len(goals.all)
@@ -276,60 +278,39 @@ class Refinement:
                     break
                 self.is_by_guess = False
                 return None
-            model = self._believable(and_(*tried, TRUE if attempt else goal.failure), fails, self.source)
+            belief = self._belief(None if attempt else goal)
+            model = belief.model(and_(*tried, TRUE if attempt else goal.failure), fails)
             defence = self.queries.satisfy(not_(model.partly(fails, guess.__contains__)), time_left())
             if defence is None:
-                self._rule_out_the_unmodelled(fails, model, guess)
+                belief.rule_out_the_unmodelled(fails, model, guess)
                 return self._failure(model, goal)
             better = _following(_generalised(fails, guess, defence, model, goals))(fails)
             if better in tried or model[better]:
                 has_placement = any(t.taint & PLACEMENT and t in guess for t in leaves)
-                raise Undecided("where allocas lie is not modelled" if has_placement else _unmodelled(fails))
+                raise Undecided("where allocas lie is not modelled" if has_placement else unmodelled(fails))
             tried.append(better)
-        raise Undecided(_unmodelled(fails))
+        raise Undecided(unmodelled(fails))
+
+    def _belief(self, goal: Goal | None) -> Belief:
+        return Belief(self.world, self.source, self.target, self.queries, goal)
+
+    def _is_more_in_doubt(self, goal: Goal, other: Goal) -> bool:
+        return not set(self._belief(other).doubts()).issuperset(self._belief(goal).doubts())
 
     def _failure(self, model: Model, first: Goal) -> Failure:
         goals = [first, *self._goals(self.source, exact=True).all]
         if first.subject.kind != "undefined":
             # A call that only one side makes also changes memory and results, and is what to show.
             goals = [each for each in goals[1:] if each.subject.kind == "event"] + goals
-        goal = next((each for each in goals if not each.subject.doubt and model[each.failure]), first)
-        return Failure(goal, model, self.source, self.target)
-
-    def _believable(self, formula: SmtTerm, context: SmtTerm, source: Behaviour) -> Model:
-        """A model in which nothing happens that the real world would rule out."""
-        doubts = source.doubts + self.target.doubts
-        facts, more = self.world.layout_rules([formula, context, *[doubt.condition for doubt in doubts]])
-        doubts, formula = doubts + more, and_(formula, *facts)
-        believable = and_(formula, *[not_(doubt.condition) for doubt in doubts])
-        leaves = [term for term in walk([self.queries.expand(believable)]) if term.op in ("var", "apply")]
-        # Plain inputs make a counterexample that can be run, and exact arithmetic one that is sure.
-        plain = [is_zero(leaf) for leaf in leaves if is_poison_flag(leaf) or "licence" in str(leaf.detail)]
-        model = self.queries.satisfy(and_(believable, *plain), time_left()) if plain else None
-        model = model or self.queries.satisfy(believable, time_left())
-        if model is None:
-            raise Undecided(self._reason(formula, doubts))
-        return model
-
-    def _reason(self, formula: SmtTerm, doubts: list[Doubt]) -> str:
-        sure = next((doubt.reason for doubt in doubts if doubt.condition is TRUE), None)
-        model = None if sure else self.queries.satisfy(formula, time_left())
-        return sure or next(
-            (doubt.reason for doubt in doubts if model and model[doubt.condition]), _MANY_CHOICES
+        goal = next(
+            (
+                each
+                for each in goals
+                if not each.subject.doubt and model[each.failure] and not self._is_more_in_doubt(each, first)
+            ),
+            first,
         )
-
-    def _rule_out_the_unmodelled(self, fails: SmtTerm, model: Model, choices: dict[SmtTerm, SmtTerm]) -> None:
-        if not self.queries.expand(fails).taint & INEXACT:
-            return
-        rest = model.partly(fails, lambda leaf: leaf in choices or own_taint(leaf))
-        if self.queries.satisfy(not_(rest), time_left()):
-            raise Undecided(_unmodelled(rest))
-
-
-def _unmodelled(formula: SmtTerm) -> str:
-    """A reason that names something unmodelled in a formula."""
-    names = [str(term.detail)[1:] for term in walk([formula]) if own_taint(term)]
-    return f"{names[-1].partition(' (')[0].partition(' [')[0]} is not modelled" if names else _MANY_CHOICES
+        return Failure(goal, model, self.source, self.target)
 
 
 def _following(guess: dict[SmtTerm, SmtTerm]) -> Substitution:

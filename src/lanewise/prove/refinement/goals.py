@@ -8,7 +8,7 @@ from typing import NamedTuple
 from ...ir import Instruction
 from ..limits import Undecided
 from ..semantics.annotations import Annotation
-from ..semantics.behaviour import Behaviour, Event, Footprint
+from ..semantics.behaviour import Behaviour, Breach, Event, Footprint
 from ..semantics.encoding import is_padding
 from ..semantics.lanes import Lanes, SmtLane
 from ..semantics.memory import PUBLIC
@@ -53,6 +53,11 @@ class Subject(NamedTuple):
     doubt: str = ""
     """If set, a failure gives this reason for `undecided` and is no counterexample."""
 
+    @property
+    def aspect(self) -> str:
+        """Its kind, but "seen" for the memory that a callee sees."""
+        return "seen" if self.kind == "memory" and self.instruction else self.kind
+
 
 class Goal(NamedTuple):
     failure: SmtTerm
@@ -84,7 +89,8 @@ class Goals:
         for undefined in target.undefined:
             if undefined.condition not in excused:
                 self.add(undefined.condition, Subject("undefined", undefined.why, undefined.instruction))
-        self._footprints(source.footprints, target.footprints, "adds")
+        self._breaches(source.breaches, target.breaches)
+        self._footprints(source.footprints, _without_harmless_reads(world, target), "adds")
         kept, required = (list(filter(_is_required, behaviour.footprints)) for behaviour in (target, source))
         self._footprints(kept, required, "drops")
         self._exits(source, target)
@@ -133,6 +139,13 @@ class Goals:
         for at, (x, y) in enumerate(zip(source, target, strict=True)):
             text = f"lane {at} of {subject.text}" if len(source) > 1 else subject.text
             self.lane(guard, x, y, subject._replace(text=text))
+
+    def _breaches(self, source: list[Breach], target: list[Breach]) -> None:
+        for breach in target:
+            excused = or_(*[each.condition for each in source if each.claim == breach.claim])
+            doubt = "" if breach.is_sure else f"whether {breach.why} holds is not known"
+            subject = Subject("undefined", f"it breaks its own {breach.why}", breach.instruction, doubt=doubt)
+            self.add(and_(breach.condition, not_(excused)), subject)
 
     def _exits(self, source: Behaviour, target: Behaviour) -> None:
         for kind, verb in (("ret", "returns"), ("resume", "throws")):
@@ -207,18 +220,21 @@ class Goals:
                 alike += 1
             addresses = _addresses(before[alike:] + after[alike:])
         if under_before is not under_after or addresses is None:
-            addresses, self.has_probe = [variable("probe", 64)], True
+            addresses, self.has_probe = {(variable("probe", 64), None): [TRUE]}, True
         rows = []
         only_numbers = under_before is under_after and all(
             change.op == "write" and change.args[5] is no_provenance()
             for change in before[alike:] + after[alike:]
         )
-        for address in addresses:
-            old, new = (SmtByte(*contents.read(each, address, PLANES, given)) for each in (source, target))
+        for (address, classes), guards in addresses.items():
+            sides = [self.world.aliasing.visible(each, classes) for each in (source, target)]
+            old, new = (SmtByte(*contents.read(each, address, PLANES, given)) for each in sides)
             if only_numbers:
                 new = new._replace(provenance=old.provenance)
+            # What is left out cannot matter only where the byte is indeed written.
+            when = guard if sides == [source, target] else and_(guard, or_(*guards))
             rows.append(
-                (and_(guard, not_(self.world.on_stack(address))) if leaving else guard, address, old, new)
+                (and_(when, not_(self.world.on_stack(address))) if leaving else when, address, old, new)
             )
         self._bytes(rows, subject, loose=False)
 
@@ -337,6 +353,15 @@ class Goals:
                 self.add(and_(guard, not_(allowed), not_(is_own)), subject, loose=not self.exact)
 
 
+def _without_harmless_reads(world: World, target: Behaviour) -> list[Footprint]:
+    """The target's footprints. `noalias` allows any read in a function that writes nothing."""
+    if not world.unaliased or target.events:
+        return target.footprints
+    if any(each.label == (None, PUBLIC) for each in target.footprints):
+        return target.footprints
+    return [each for each in target.footprints if each.label != (Annotation("noalias"), PUBLIC)]
+
+
 def _is_required(footprint: Footprint) -> bool:
     annotation = footprint.label[0]
     return annotation is not None and not annotation.is_droppable
@@ -355,15 +380,16 @@ def _holds(footprint: Footprint, address: SmtTerm) -> SmtTerm:
     return ult(sub(address, footprint.address), footprint.size)
 
 
-def _addresses(changes: Iterable[SmtTerm]) -> list[SmtTerm] | None:
-    """All that some changes may write, if they are few."""
-    found: dict[SmtTerm, None] = {}
+def _addresses(changes: Iterable[SmtTerm]) -> dict[tuple[SmtTerm, int | None], list[SmtTerm]] | None:
+    """All that some changes may write, if they are few: each with the classes and the guards of those."""
+    found: dict[tuple[SmtTerm, int | None], list[SmtTerm]] = {}
     for change in changes:
         count = 1 if change.op == "write" else _listed(change.args[3]) if change.op == "copy" else 0
         if not count or len(found) > _MAX_LISTED:
             return None
-        found.update((plus(change.args[2], at), None) for at in range(count))
-    return list(found)
+        for at in range(count):
+            found.setdefault((plus(change.args[2], at), change.detail), []).append(change.args[1])
+    return found
 
 
 def _whole(mask: SmtTerm, depth: int = 8) -> SmtTerm | None:

@@ -3,25 +3,31 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 
-from ...ir import DataLayout, Function, GlobalVariable, IRError, Module
-from ...ir.globals import VariableDefinition
+from ...ir import DataLayout, Function, GlobalVariable, Instruction, IRError, Module, PointerType, Type
+from ...ir.globals import Global, VariableDefinition
 from ...ir.triples import layout_of_triple
 from ..limits import Undecided
 from ..semantics import signatures
-from ..semantics.annotations import LOCAL_LINKAGES, WHOLE, Annotation, abi, difference, linkage_of, named
+from ..semantics.annotations import LOCAL_LINKAGES, WHOLE, Annotation, abi, linkage_of, named
+from ..semantics.callees import Callees
+from ..semantics.escapes import Escapes
+from ..semantics.header_claims import CHECKED
 from ..semantics.lanes import LaneTypes
+from ..semantics.memory_effects import captures_of, follows
 from ..semantics.pair import ModulePair
+from ..semantics.reading import MODULE_FLAG
+from ..semantics.releases import stated_release
 from .initializers import keeps_contents
 
-# Newer releases add these entries to a layout when they read it. Each has the types that it governs, if any.
-_ADDED_ENTRIES = {
-    "i128:": r"(?<![-\w])i(6[5-9]|[7-9]\d|\d{3,})\b",
-    "p27": r"addrspace\(27\d\)",
-    "G": "",
-    "F": "",
-}
+# Such an entry of a data layout bears only on types, which each side lays out by its own.
+_ABOUT_TYPES = re.compile(r"[ifva]\d*:|p\d+:|n\d|[GF]")
+_DECIDE_THE_ABI = ('"target-abi"', '"override-stack-alignment"', '"NumRegisterParameters"')
+_VECTOR_FEATURES = re.compile(
+    r".(sse2?|avx|avx512f|x87|neon|fp-armv8|soft-float.*|simd128|altivec|vsx|vector|[fdv])"
+)
+_WIDE_VECTOR = 256
 
 
 class Surroundings:
@@ -53,9 +59,18 @@ class Surroundings:
         old, new = (reader.of_module() for reader in self.modules.readers)
         for name in {**old, **new}:
             # A comdat that one side lacks has no members there, so any on the other side differ.
-            if old.get(name) != new.get(name) and (name[0] != "$" or (name in old and name in new)):
+            is_free = name[0] == "$" and not (name in old and name in new)
+            is_flag = name.startswith(MODULE_FLAG) and not name.endswith(_DECIDE_THE_ABI)
+            is_free |= name not in new and (is_flag or name == "!llvm.errno.tbaa")
+            if old.get(name) != new.get(name) and not is_free:
                 found.append(("", f"{name} differs"))
         return found
+
+    def may_go(self, function: Function) -> bool:
+        """Whether nothing outside the module could miss a function, or count on this module to define it."""
+        header = self.modules.readers[0].of_function(function)
+        is_local = linkage_of(header) in (*LOCAL_LINKAGES, "linkonce", "linkonce_odr", "available_externally")
+        return is_local and function.ref not in self.modules.after.symbols and not named(header, "section")
 
     def _target_fault(self) -> str:
         return (
@@ -86,26 +101,70 @@ class Surroundings:
         """Why no proof of the bodies would be enough, if so."""
         # Constraints on the arguments and the result are part of that proof.
         old, new = ([each for each in side if each.numbers is None] for side in self._headers(before, after))
-        if change := difference(old, new):
+        new = [each for each in new if each in old or not self._may_gain(each, before, after)]
+        if change := _difference(*self._without_respelled(old, new, before, after)):
             return f"it {change}, which is not modelled"
         for reader, function in zip(self.modules.readers, (before, after), strict=True):
-            for ref in reader.symbols_in(function):
+            for ref in reader.digests.symbols_in(function) if self._leads_to else ():
                 if ref in self._leads_to:
                     return f"{self._leads_to[ref]} {self._faults[self._leads_to[ref]]}"
         return ""
+
+    def _may_gain(self, gained: Annotation, before: Function, after: Function) -> bool:
+        """Whether it is shown here to hold, or is left to the proof of the bodies."""
+        if gained.name.endswith("unnamed_addr"):
+            return _ignores_address(after, gained)
+        if gained.position != WHOLE and before.name in self._split:
+            return False
+        if gained.name == "captures" and gained.position > 0:
+            # What the source does not capture, no refinement of it does.
+            callees, allowed = Callees(self.modules, before), captures_of([gained], gained.position)
+            uses = (
+                Escapes(each, callees).uses(each.arguments[gained.position - 1]) for each in (after, before)
+            )
+            return any(not each.captured & ~allowed for each in uses)
+        return gained.name in CHECKED
+
+    def _without_respelled(
+        self,
+        old: list[Annotation],
+        new: list[Annotation],
+        before: Function | None = None,
+        after: Function | None = None,
+    ) -> tuple[list[Annotation], list[Annotation]]:
+        """Without what differs only in how code is generated."""
+        ignored, width = set(), '"min-legal-vector-width"'
+        if named(old, width) != named(new, width) and not any(
+            map(_has_wide_vectors, filter(None, (before, after)))
+        ):
+            ignored.add(width)
+        release, features = stated_release(self.modules.after), '"target-features"'
+        if release and old != new and release < self.modules.before.dialect.version:
+            ignored.update(('"frame-pointer"', '"probe-stack"'))
+            had, has = (
+                {word for each in named(side, features) for word in each.value.split(",")}
+                for side in (old, new)
+            )
+            # A processor that the release does not know gives way to an older one, with its features listed.
+            is_older = named(old, '"target-cpu"') != named(new, '"target-cpu"')
+            is_older |= all(each.startswith(("+ptx", "+sm_")) for each in has - had)
+            if is_older and not any(map(_VECTOR_FEATURES.fullmatch, had - has)):
+                ignored.update((features, '"target-cpu"'))
+        return [each for each in old if each.name not in ignored], [
+            each for each in new if each.name not in ignored
+        ]
 
     def are_identical(self, before: Function, after: Function) -> bool:
         """For a pair with no obstacle and no caveat: whether the two are the same text, and mean the same."""
         old, new = self.modules.readers
         return (
-            old.fingerprint(before) == new.fingerprint(after)
-            and all(map(self._called_alike, [before.ref, *old.symbols_in(before)]))
+            _layout_text(old.module) == _layout_text(new.module)
+            and stated_release(old.module) == stated_release(new.module)
+            and old.digests.of_code(before) == new.digests.of_code(after)
+            and all(map(self._called_alike, [before.ref, *old.digests.symbols_in(before)]))
             and not (
-                old.module.dialect.shuffles_make_poison != new.module.dialect.shuffles_make_poison
-                and any(
-                    each.opcode == "shufflevector" or "shufflevector" in str(each)
-                    for each in before.instructions
-                )
+                any("shufflevector" in str(each) for each in before.instructions)
+                and old.module.dialect.shuffles_make_poison != new.module.dialect.shuffles_make_poison
             )
         )
 
@@ -142,7 +201,8 @@ class Surroundings:
         if before is None or after is None:
             reader, only = (old, before) if after is None else (new, after)
             if isinstance(only, Function):
-                return "" if only.is_declaration else "is new" if before is None else "is gone"
+                is_unseen = only.is_declaration or (after is None and self.may_go(only))
+                return "" if is_unseen else "is new" if before is None else "is gone"
             assert isinstance(only, GlobalVariable)
             if _is_unseen(only, reader.of_symbol(only), is_new=before is None):
                 return ""
@@ -155,7 +215,10 @@ class Surroundings:
                 return ""
             if not self._same_interface(before, after):
                 return "has another signature"
-        if change := difference(old.of_symbol(before), new.of_symbol(after)):
+        said, says = old.of_symbol(before), new.of_symbol(after)
+        unnamed = [each for each in says if each.name.endswith("unnamed_addr") and each not in said]
+        says = [each for each in says if each not in unnamed or not _ignores_address(after, each)]
+        if change := _difference(*self._without_respelled(said, says)):
             return change
         if isinstance(before, GlobalVariable) and isinstance(after, GlobalVariable):
             return self._compare_storage(before, after)
@@ -166,20 +229,23 @@ class Surroundings:
         if old.address_space != new.address_space:
             return "is in another address space"
         sides = [
-            (reader.digest_type(each.type), each.initializer and reader.fingerprint(each.initializer))
+            (reader.digests.of_type(each.type), each.initializer and reader.digests.of_code(each.initializer))
             for reader, each in zip(self.modules.readers, (old, new), strict=True)
         ]
-        if sides[0] == sides[1] and old.align == new.align:
+        is_alike = sides[0] == sides[1] and _layout_text(self.modules.before) == _layout_text(
+            self.modules.after
+        )
+        if is_alike and old.align == new.align:
             return ""
         try:
-            lane_types = LaneTypes(self.modules.before.layout)
-            if old.kind in ("global", "constant"):
-                if lane_types.size(old.type) != lane_types.size(new.type):
+            one, other = LaneTypes(self.modules.before.layout), LaneTypes(self.modules.after.layout)
+            if old.kind in ("global", "constant") and (old.initializer or one.layout.is_sized(old.type)):
+                if one.size(old.type) != other.size(new.type):
                     return "has another size"
                 has_section = bool(named(self.modules.readers[0].of_symbol(before), "section"))
-                if not _keeps_alignment(lane_types.layout, old, new, has_section):
+                if not _keeps_alignment((one.layout, other.layout), old, new, has_section):
                     return "has another alignment"
-            if sides[0] == sides[1] or keeps_contents(self.modules, old, new, self._timeout):
+            if is_alike or keeps_contents(self.modules, old, new, self._timeout):
                 return ""
         except (Undecided, IRError) as reason:
             return f"is written differently: {reason}"
@@ -192,7 +258,7 @@ class Surroundings:
         for reader in self.modules.readers if found else ():
             for ref, symbol in reader.module.symbols.items():
                 if isinstance(symbol, GlobalVariable) and symbol.definition.initializer:
-                    for held in reader.symbols_in(symbol.definition.initializer):
+                    for held in reader.digests.symbols_in(symbol.definition.initializer):
                         holders.setdefault(held, []).append(ref)
         pending = list(found)
         for ref in pending:
@@ -204,16 +270,42 @@ class Surroundings:
 
 
 def _keeps_alignment(
-    layout: DataLayout, old: VariableDefinition, new: VariableDefinition, has_section: bool
+    layouts: tuple[DataLayout, DataLayout],
+    old: VariableDefinition,
+    new: VariableDefinition,
+    has_section: bool,
 ) -> bool:
     """More is a claim about another module's variable, and makes gaps in a section. Elsewhere it is free."""
-    assured = [each.align or layout.align(each.type) for each in (old, new)]
+    sides = list(zip(layouts, (old, new), strict=True))
+    assured = [each.align or layout.align(each.type) for layout, each in sides]
     if old.initializer is None:
         return assured[0] == assured[1]
     # Without `align`, a definition gets its type's preferred alignment, and at least 16 if it is larger.
-    least = 16 if layout.size(old.type) > 16 else 1
-    given = [each.align or max(layout.preferred_align(each.type), least) for each in (old, new)]
+    least = 16 if layouts[0].size(old.type) > 16 else 1
+    given = [each.align or max(layout.preferred_align(each.type), least) for layout, each in sides]
     return assured[0] <= assured[1] and (given[0] == given[1] or not has_section)
+
+
+def _ignores_address(symbol: Global, gained: Annotation) -> bool:
+    """Whether all that `unnamed_addr` or `local_unnamed_addr` speaks of only calls or accesses a global."""
+    if gained.name == "unnamed_addr" and symbol.linkage not in LOCAL_LINKAGES:
+        return False
+    return all(
+        use.is_call or (use.instruction and _only_accesses(use.instruction, symbol.ref))
+        for use in symbol.uses
+    )
+
+
+def _only_accesses(user: Instruction, pointer: Instruction | str) -> bool:
+    """`pointer` is a value, or the reference of a global that a constant operand may name."""
+    if user.opcode == "getelementptr":
+        return "ptrto" not in str(user) and all(
+            _only_accesses(each, user) for each in user.function.users(user)
+        )
+    if user.opcode == "store":
+        stored = user.operands[0]
+        return stored is not pointer and not (isinstance(pointer, str) and pointer in stored.ref)
+    return user.opcode == "load" or user.callee.startswith(("llvm.memcpy.", "llvm.memmove.", "llvm.memset."))
 
 
 def _kind(symbol: object) -> str:
@@ -236,17 +328,49 @@ def _is_unseen(variable: GlobalVariable, annotations: list[Annotation], is_new: 
 
 
 def _same_layout(before: Module, after: Module) -> bool:
-    texts = [
-        module.layout_text or (layout_of_triple(module.triple) if module.triple else "")
+    """Whether the two differ at most in sizes and alignments that no signature or pointer depends on."""
+    old, new = before.layout, after.layout
+    if old is None or new is None or _layout_text(before) == _layout_text(after):
+        return (old is None) is (new is None)
+    sides = [
+        [each for each in _layout_text(module).split("-") if each not in ("", "e")]
         for module in (before, after)
     ]
-    if texts[0] is None or texts[1] is None:
-        return texts[0] is texts[1]
-    # The native integer widths are only a hint.
-    sides = [[each for each in text.split("-") if not re.match(r"n\d", each)] for text in map(str, texts)]
-    for start, governed in _ADDED_ENTRIES.items():
-        if sum(any(each.startswith(start) for each in side) for side in sides) == 1:
-            if governed and any(re.search(governed, str(module)) for module in (before, after)):
-                return False
-            sides = [[each for each in side if not each.startswith(start)] for side in sides]
-    return sides[0] == sides[1]
+    differing = set(sides[0]).symmetric_difference(sides[1])
+    if not all(map(_ABOUT_TYPES.match, differing)):
+        return False
+    spaces = [f"addrspace({each[1:].partition(':')[0]})" for each in differing if each[0] == "p"]
+    if any(space == "addrspace(0)" or space in str(module) for space in spaces for module in (before, after)):
+        return False
+    functions = [each for each in before.symbols.values() if isinstance(each, Function)]
+    types = {type for each in functions if not each.name.startswith("llvm.") for type in each.type.parameters}
+    return all(old.align(each) == new.align(each) for each in types if old.is_sized(each))
+
+
+def _layout_text(module: Module) -> str:
+    return module.layout_text or (layout_of_triple(module.triple) if module.triple else "") or ""
+
+
+def _difference(before: Collection[Annotation], after: Collection[Annotation]) -> str:
+    """What keeps `after` from standing for `before`, when neither is modelled; "" if nothing does."""
+    gained = next((each for each in after if not follows(each, before)), None)
+    lost = next((each for each in before if each not in after and not each.is_droppable), None)
+    return " and ".join([f"loses {lost}"] * bool(lost) + [f"gains {gained}"] * bool(gained))
+
+
+def _has_wide_vectors(function: Function) -> bool:
+    """Whether it takes, returns or passes one whose registers `"min-legal-vector-width"` decides."""
+    calls = [each for each in function.instructions if each.form.call and not each.callee.startswith("llvm.")]
+    types = [function.type.result, *function.type.parameters]
+    types += [type for each in calls for type in (each.type, *each.form.operand_types)]
+    inner = _inner_types(types)
+    return any(each.lanes * (each.scalar.bits or 64) > _WIDE_VECTOR for each in inner)
+
+
+def _inner_types(types: list[Type]) -> set[Type]:
+    found = set(types)
+    for each in types:
+        fresh = [part for part in each.parts if part not in found and not isinstance(each, PointerType)]
+        found.update(fresh)
+        types += fresh
+    return found

@@ -10,6 +10,7 @@ from collections.abc import Collection, Iterable
 from dataclasses import dataclass, field
 
 from ...ir import Type
+from ...ir.metadata import MetadataNode
 from ...ir.opcodes import FAST_MATH_FLAGS
 
 WHOLE, RESULT = -1, 0
@@ -27,41 +28,45 @@ ABI = COPIES | _names(
     "cc zeroext signext noext inreg byref sret nest swiftself swiftasync swifterror elementtype alignstack "
     "addrspace metadata"
 )
-MEMORY_EFFECTS = _names(
-    "memory readnone readonly writeonly argmemonly inaccessiblememonly inaccessiblemem_or_argmemonly"
-)
 LOCAL_LINKAGES = _names("private internal")
 SCOPES = _names("!alias.scope !noalias")
 ALIAS_METADATA = SCOPES | _names("!tbaa !tbaa.struct !llvm.access.group !llvm.mem.parallel_loop_access")
 
+_DIGESTED = _names("elementtype inalloca preallocated personality prefix prologue")
 # These only steer optimisation, or describe the source.
 _HINTS = _names(
+    '"tune-cpu" nomerge noprofile skipprofile '
     "immarg alwaysinline noinline inlinehint optnone optsize minsize optdebug cold hot nooutline "
     "!dbg !prof !unpredictable !nontemporal !srcloc !annotation !DIAssignID !heapallocsite !irr_loop "
     "!llvm.loop.isvectorized !llvm.loop.peeled.count !llvm.loop.estimated_trip_count"
 )
 _LOOP_HINTS = tuple(f"!llvm.loop.{each}" for each in ("unroll", "unswitch", "licm_versioning", "distribute"))
 # Without one of these, code is at least as defined as with it.
-_DROPPABLE_AND_NEUTRAL = (
-    MEMORY_EFFECTS
-    | FAST_MATH_FLAGS
-    | _names(
-        "captures noalias nofree nosync norecurse nocallback mustprogress nounwind willreturn noreturn tail "
-        "personality speculatable initializes nocreateundeforpoison vscale_range unnamed_addr "
-        'local_unnamed_addr "alloc-family"'
-    )
+_DROPPABLE_AND_NEUTRAL = FAST_MATH_FLAGS | _names(
+    "memory readnone readonly writeonly returned "
+    "captures noalias nofree nosync norecurse nocallback mustprogress nounwind willreturn noreturn tail "
+    "personality speculatable initializes nocreateundeforpoison vscale_range unnamed_addr "
+    'local_unnamed_addr "alloc-family"'
 )
 _DROPPABLE = _DROPPABLE_AND_NEUTRAL | _names(
-    "returned writable dead_on_unwind dead_on_return allocsize allockind allocalign allocptr builtin "
+    "writable dead_on_unwind dead_on_return allocsize allockind allocalign allocptr builtin "
     "nodivergencesource nofreeobj inrange"
 )
 # These rule out no execution that the model has, so a counterexample stands in spite of them.
-_NEUTRAL = (_DROPPABLE_AND_NEUTRAL | ABI) - COPIES | _names(
+_NEUTRAL = (_DROPPABLE_AND_NEUTRAL | ABI) - _names("inalloca preallocated") | _names(
     "linkage visibility dso_local dllimport dllexport uwtable ssp sspreq sspstrong safestack shadowcallstack "
-    "noredzone noimplicitfloat nonlazybind nomerge noduplicate convergent nobuiltin nocf_check noprofile "
-    "skipprofile strictfp section partition comdat align gc naked prefix prologue notail musttail "
+    "noredzone noimplicitfloat nonlazybind noduplicate convergent nobuiltin nocf_check "
+    "strictfp section partition comdat align gc naked prefix prologue notail musttail "
     "null_pointer_is_valid denormal_fpenv"
 )
+_ASPECTS = {
+    "writable": ("write",),
+    "dead_on_unwind": ("seen",),
+    "dead_on_return": ("memory", "seen"),
+    "builtin": ("event",),
+    **dict.fromkeys(("allockind", "allocptr"), ("event", "seen", "memory", "write")),
+    **dict.fromkeys(("allocsize", "allocalign"), ("undefined",)),
+}
 
 
 @dataclass(frozen=True)
@@ -75,13 +80,13 @@ class Annotation:
     is_of_instruction: bool = field(default=False, compare=False)
     numbers: tuple[int, ...] | None = field(default=None, compare=False)
     """The operands of one of CONSTRAINTS, if they were understood. None for any other annotation."""
-    members: tuple[str, ...] = field(default=(), compare=False)
-    """The operands of a metadata tuple, as its own module spells them."""
+    node: MetadataNode | None = field(default=None, compare=False)
+    """That of attached metadata."""
     type: Type | None = field(default=None, compare=False)
     """What `byval` and its kin point to."""
 
     def __str__(self) -> str:
-        is_readable = self.value and self.name[0] != "!" and self.type is None
+        is_readable = self.value and self.name[0] != "!" and self.name not in _DIGESTED
         text = f"{self.name}({self.value[:60]})" if is_readable else self.name
         text = self.value if self.name in ("linkage", "visibility", "cc") else text
         return text + {WHOLE: "", RESULT: " on the result"}.get(
@@ -106,6 +111,11 @@ class Annotation:
         if self.name[0] == "!":
             return self.is_of_instruction
         return self.name in _DROPPABLE or self.numbers is not None or self._is_fast_math
+
+    @property
+    def bears_on(self) -> tuple[str, ...]:
+        """The aspects of the goals that it may excuse; all if there are none."""
+        return _ASPECTS.get(self.name, ())
 
     @property
     def may_excuse(self) -> bool:
@@ -135,11 +145,3 @@ def abi(annotations: Collection[Annotation]) -> list[Annotation]:
         or (each.name == "align" and each.position in copied)
     }
     return sorted(found, key=lambda each: (each.position, each.name, each.value))
-
-
-def difference(before: Collection[Annotation], after: Collection[Annotation]) -> str:
-    """What keeps `after` from standing for `before`, when neither is modelled; "" if nothing does."""
-    old, new = set(before), set(after)
-    gained = next((each for each in after if each not in old), None)
-    lost = next((each for each in before if each not in new and not each.is_droppable), None)
-    return " and ".join([f"loses {lost}"] * bool(lost) + [f"gains {gained}"] * bool(gained))

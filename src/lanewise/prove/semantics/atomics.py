@@ -6,15 +6,15 @@ from ...ir import Instruction
 from ..limits import Undecided
 from ..terms import contents
 from ..terms.bits import and_, not_
-from ..terms.table import apply
-from .annotations import named
+from ..terms.table import FALSE, apply
+from .header_claims import HeaderClaims
 from .lanes import Lanes
-from .machine import RUNNING
-from .memory import PUBLIC, SmtMemory, space_of
+from .machine import ANSWER, MEMORY_AFTER, RUNNING
+from .memory import PUBLIC, space_of
 
 
-def special_access(memory: SmtMemory, instruction: Instruction, operands: list[Lanes]) -> Lanes:
-    machine, form = memory.machine, instruction.form
+def special_access(claims: HeaderClaims, instruction: Instruction, operands: list[Lanes]) -> Lanes:
+    memory, machine, form = claims.memory, claims.machine, instruction.form
     opcode, is_atomic = form.opcode, form.opcode not in ("load", "store") or form.flags != ("volatile",)
     align, manner, space, size = form.align, "", 0, 0
     if opcode != "fence":
@@ -38,19 +38,18 @@ def special_access(memory: SmtMemory, instruction: Instruction, operands: list[L
             if not all(private):
                 raise Undecided("a volatile access that may be to an alloca or not is not modelled")
             # Where an alloca lies is the compiler's choice, and nothing else writes to it.
+            claims.at_special_access(FALSE)
             machine.event((opcode, size, "alloca"), operands[0] if at else [], None)
             return [] if at else memory.load(pointer, space, type, align)
     widths = tuple(map(machine.lane_types.width, machine.lane_types.scalars(form.type)))
     label = (opcode, form.flags, form.predicate, widths, manner, space, is_atomic and align < size)
     arguments = [lane for each in operands for lane in each]
     index = machine.event(label, arguments, memory.regions[PUBLIC] if is_atomic else None)
-    if opcode == "store" and "volatile" in form.flags:
-        # The LangRef lets a volatile store, alone among accesses, end the execution.
-        stops = apply("never returns", 1, index)
-        if named(machine.header, "willreturn"):
-            machine.doubt("willreturn is not modelled", stops)
-        machine.set_state(RUNNING, and_(machine.state[RUNNING][0].bits, not_(stops)))
+    # The LangRef lets a volatile store, alone among accesses, end the execution.
+    stops = apply("never returns", 1, index) if opcode == "store" and "volatile" in form.flags else FALSE
+    claims.at_special_access(stops)
+    machine.set_state(RUNNING, and_(machine.state[RUNNING][0].bits, not_(stops)))
     if is_atomic:
         machine.doubt("the ordering of atomic accesses is not modelled")
-        memory.forget(PUBLIC, contents.unknown_memory("memory after event", index))
-    return machine.world.outside_value("result of event", form.type, index)
+        memory.forget(PUBLIC, contents.unknown_memory(MEMORY_AFTER, index))
+    return machine.world.outside_value(ANSWER, form.type, index)

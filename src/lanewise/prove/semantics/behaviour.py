@@ -51,7 +51,7 @@ class Footprint(NamedTuple):
     guard: SmtTerm
     address: SmtTerm
     size: SmtTerm
-    instruction: Instruction
+    instruction: Instruction | None
 
 
 class Doubt(NamedTuple):
@@ -59,6 +59,20 @@ class Doubt(NamedTuple):
 
     condition: SmtTerm
     reason: str
+    kinds: tuple[object, ...] = ()
+    """The aspects or the instructions of the goals that it bears on; all if there are none."""
+
+
+class Breach(NamedTuple):
+    """The function does what its own header rules out. In the source, that excuses only a like breach."""
+
+    claim: tuple[str, SmtTerm | None]
+    """The attribute's name, and the provenance of the argument that has it."""
+    condition: SmtTerm
+    instruction: Instruction | None
+    why: str
+    is_sure: bool
+    """If not, the attribute may hold all the same."""
 
 
 class Crossing(NamedTuple):
@@ -84,7 +98,10 @@ class Behaviour:
     memory: SmtTerm = FALSE
     overflow: SmtTerm = FALSE
     """Whether a loop goes past the bound."""
+    vague: str = ""
+    """If set, why no counterexample may rest on what the calls hand back."""
     undefined: list[UndefinedBehaviour] = field(default_factory=list)
+    breaches: list[Breach] = field(default_factory=list)
     events: list[Event] = field(default_factory=list)
     exits: dict[str, Exit] = field(default_factory=dict)
     footprints: list[Footprint] = field(default_factory=list)

@@ -75,7 +75,7 @@ class ConstantEvaluator:
             operands = [self.lanes(operand) for operand in constant.operands]
             form = constant.form
             if any(flag.startswith("inrange") for flag in form.flags):
-                limit = Annotation("inrange", machine.reader.fingerprint(constant))
+                limit = Annotation("inrange", machine.reader.digests.of_code(constant))
                 machine.annotations = [*machine.annotations, limit]
                 form = form.changed(
                     flags=tuple(flag for flag in form.flags if not flag.startswith("inrange"))

@@ -27,7 +27,12 @@ def constrain(
     machine, result = memory.machine, []
     rules = [(each.name.removeprefix("!"), each.numbers or ()) for each in constraints]
     for lane, scalar in zip(lanes, machine.lane_types.scalars(type), strict=True):
-        lane = lane.poisoned(*[_violates(lane, scalar, *rule) for rule in rules])
+        broken = [_violates(lane, scalar, *rule) for rule in rules]
+        for each, condition in zip(constraints, broken, strict=True):
+            is_metadata, release = each.name[0] == "!", machine.rules
+            if not (release.metadata_makes_poison if is_metadata else release.attributes_make_poison):
+                machine.undefined_if(and_(not_(lane.poison), condition), f"{what} breaks {each.name}")
+        lane = lane.poisoned(*broken)
         if any(name == "noundef" or name.startswith("dereferenceable") for name, _ in rules):
             lane = machine.defined(lane, what)
         for name, numbers in rules:

@@ -1,10 +1,17 @@
-"""Which allocas keep their address to themselves, and which have lifetime markers."""
+"""Where the address of an alloca, or a pointer argument, gets to."""
 
 from __future__ import annotations
 
-from ...ir import Constant, Function, Instruction, Int, Value
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from functools import cached_property
+
+from ...ir import Block, Constant, Function, Instruction, Int, Null, Value
 from ...ir.opcodes import CASTS, INTEGER_BINARY, LANE_MOVES
 from ..limits import check_limits
+from .annotations import Annotation, named
+from .callees import Callees
+from .memory_effects import ADDRESS, ANY_CAPTURE, BY_RETURNING, NULLNESS, captures_of
 
 _CARRIERS = (
     CASTS - {"addrspacecast", "sitofp", "uitofp"}
@@ -28,39 +35,142 @@ _ADDRESSES = {
     "llvm.experimental.vector.histogram.": (0,),
 }
 _PAGE = 4096
+_MAX_COPIED = 256
+_EVERYTHING = ANY_CAPTURE | ANY_CAPTURE << BY_RETURNING
+
+
+@dataclass
+class PointerUses:
+    derived: set[Value]
+    """The values that may be based on it, itself among them."""
+    captured: int = 0
+    """The components that may outlive the function, as for `captures`."""
+    leaks: list[Instruction] = field(default_factory=list)
+    """Those after which unknown code may have it."""
+    calls: set[Instruction] = field(default_factory=set)
+    """Those that are given it, other than to copy from it and other than intrinsics that only access it."""
 
 
 class Escapes:
-    """No pointer into an alloca outside `escaping` is ever stored, passed or returned, even as a number."""
+    def __init__(self, function: Function, callees: Callees) -> None:
+        self._function = function
+        self._callees = callees
+        self._uses: dict[Value, PointerUses] = {}
+        self._later: dict[Block, set[Block]] = {}
 
-    def __init__(self, function: Function) -> None:
-        self.escaping: set[Instruction] = set()
-        self.marked: set[Instruction] = set()
-        """Those that are dead until a `llvm.lifetime.start`."""
-        saves = [each for each in function.instructions if each.callee.startswith("llvm.stacksave")]
-        is_saved = False
-        for instruction in function.instructions:
-            is_saved = is_saved or (bool(saves) and (instruction is saves[0] or instruction.is_terminator))
-            if instruction.opcode == "alloca":
-                self._follow(function, instruction)
-                if is_saved:
-                    # `llvm.stackrestore` may free it without being given its address.
-                    self.escaping.add(instruction)
+    @cached_property
+    def _freed(self) -> set[Value]:
+        """The allocas that `llvm.stackrestore` may free without being given their address."""
+        instructions = self._function.instructions
+        saves = [each for each in instructions if each.callee.startswith("llvm.stacksave")]
+        first = next(
+            (at for at, each in enumerate(instructions) if each in saves[:1] or each.is_terminator), 0
+        )
+        return {each for each in instructions[first:] if each.opcode == "alloca"} if saves else set()
 
-    def _follow(self, function: Function, alloca: Instruction) -> None:
-        reached, pending = {alloca}, [alloca]
-        while pending:
-            check_limits()
-            value = pending.pop()
-            for user in function.users(value):
-                if user.callee.startswith("llvm.lifetime.start"):
-                    self.marked.add(alloca)
-                if user.opcode in _CARRIERS:
-                    if user not in reached and not _keeps_only_low_bits(user):
-                        reached.add(user)
-                        pending.append(user)
-                elif not _only_addresses(user, value):
-                    self.escaping.add(alloca)
+    @cached_property
+    def escaping_allocas(self) -> list[Instruction]:
+        return [
+            each for each in self._function.instructions if each.opcode == "alloca" and self.escapes(each)
+        ]
+
+    def escapes(self, root: Value) -> bool:
+        """Whether a pointer into an alloca or a `byval` copy is stored, passed or returned, even as a
+        number."""
+        uses = self.uses(root)
+        return bool(uses.leaks or uses.calls) or root in self._freed
+
+    def has_lifetime(self, alloca: Value) -> bool:
+        """Whether it is dead until a `llvm.lifetime.start`."""
+        users = [user for each in self.uses(alloca).derived for user in self._function.users(each)]
+        return any(user.callee.startswith("llvm.lifetime.start") for user in users)
+
+    def may_reach(self, call: Instruction, root: Value) -> bool:
+        """Whether a callee may get at an alloca or a `byval` copy."""
+        uses = self.uses(root)
+        return (
+            call in uses.calls
+            or root in self._freed
+            or any(self._may_precede(each, call) for each in uses.leaks)
+        )
+
+    def _may_precede(self, one: Instruction, other: Instruction) -> bool:
+        block = one.block
+        assert block is not None
+        if block not in self._later:
+            later = list(dict.fromkeys(block.successors))
+            reached = self._later[block] = set(later)
+            for each in later:
+                fresh = [successor for successor in each.successors if successor not in reached]
+                reached.update(fresh)
+                later += fresh
+        if other.block in self._later[block]:
+            return True
+        return other.block is block and block.instructions.index(one) <= block.instructions.index(other)
+
+    def uses(self, root: Value) -> PointerUses:
+        if root not in self._uses:
+            found = self._uses[root] = PointerUses({root})
+            is_alloca = isinstance(root, Instruction) or "byval" in getattr(root, "attributes", ())
+            pending = [root]
+            while pending:
+                check_limits()
+                value = pending.pop()
+                for user in self._function.users(value):
+                    carriers = self._carriers(user, value, is_alloca)
+                    if carriers is None or user.opcode in ("ptrtoint", "ptrtoaddr"):
+                        self._record(found, user, value, root)
+                    fresh = [each for each in carriers or () if each not in found.derived]
+                    found.derived.update(fresh)
+                    pending += fresh
+        return self._uses[root]
+
+    def _carriers(self, user: Instruction, value: Value, of_alloca: bool) -> list[Instruction] | None:
+        """The values that a user hands a pointer on to, if that is all it does."""
+        if user.opcode in _CARRIERS:
+            return [] if of_alloca and _keeps_only_low_bits(user) else [user]
+        if of_alloca or user.opcode != "store" or user.flags or user.operands[0] is not value:
+            return None
+        # Unoptimised code keeps each argument in an alloca.
+        slot = user.operands[1]
+        users = (
+            self._function.users(slot) if isinstance(slot, Instruction) and slot.opcode == "alloca" else []
+        )
+        if users and all(
+            not each.callee.startswith("llvm.mem") and _only_addresses(each, slot) for each in users
+        ):
+            return [each for each in users if each.opcode != "store"]
+        return None
+
+    def _record(self, found: PointerUses, user: Instruction, value: Value, root: Value) -> None:
+        if user.opcode in ("ptrtoint", "ptrtoaddr"):
+            found.captured |= _EVERYTHING
+        elif user.opcode == "icmp":
+            is_test = value is root and any(isinstance(each, Null) for each in user.operands)
+            found.captured |= _both(NULLNESS if is_test and user.form.predicate in ("eq", "ne") else ADDRESS)
+        elif _only_addresses(user, value):
+            found.captured |= _both(ADDRESS) * ("volatile" in user.flags)
+        elif user.opcode in ("call", "invoke"):
+            said = self._callees.said_of(user)
+            for position, operand in enumerate(user.operands):
+                if operand is value and not copied_size(said, position):
+                    allowed = captures_of(said, position) >> BY_RETURNING if position else 0
+                    found.captured |= _both(allowed)
+                    found.calls.add(user)
+                    found.leaks += [user] * bool(allowed & ~ADDRESS)
+        else:
+            found.captured |= ANY_CAPTURE << BY_RETURNING if user.opcode == "ret" else _EVERYTHING
+            found.leaks.append(user)
+
+
+def _both(components: int) -> int:
+    return components | components << BY_RETURNING
+
+
+def copied_size(annotations: Iterable[Annotation], position: int) -> int:
+    """How many bytes a `byval` argument passes, if they are few enough to compare one by one; else 0."""
+    words = [each.value.split()[0] for each in named(annotations, "byval", position=position) if position]
+    return int(words[0]) if words and words[0].isdigit() and int(words[0]) <= _MAX_COPIED else 0
 
 
 def _keeps_only_low_bits(user: Instruction) -> bool:
@@ -73,12 +183,11 @@ def _only_addresses(user: Instruction, value: Value) -> bool:
             user.opcode == "load" or user.operands[0] is not value
         )
     if user.opcode != "call" or user.form.call is None or user.form.call.bundles:
-        return user.opcode == "icmp"
-    arguments = user.arguments
+        return False
     if user.callee.startswith("llvm.mem") and is_volatile_transfer(user):
         return False
     allowed = next((found for prefix, found in _ADDRESSES.items() if user.callee.startswith(prefix)), ())
-    return bool(allowed) and all(at in allowed for at, each in enumerate(arguments) if each is value)
+    return bool(allowed) and all(at in allowed for at, each in enumerate(user.arguments) if each is value)
 
 
 def is_volatile_transfer(call: Instruction) -> bool:

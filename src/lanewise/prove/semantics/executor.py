@@ -12,14 +12,17 @@ from ..terms.paths import PathCondition, join
 from ..terms.table import FALSE, TRUE, SmtTerm, const
 from . import atomics, calls, operations, signatures
 from .annotations import RESULT
+from .arguments import receive
 from .behaviour import Behaviour, Crossing, Doubt, ExecutedInstruction, Exit
+from .callees import is_value
 from .constants import ConstantEvaluator
 from .constraints import constrain, constraints_at
 from .freezes import MARK, spelled_freezes
+from .header_claims import HeaderClaims
 from .integers import overflows
 from .lanes import Lanes, pick
 from .loop_nest import LoopNest, NestedLoop
-from .machine import DECLARED_SCOPES, EVENTS, Machine, State
+from .machine import ANSWER, DECLARED_SCOPES, EVENTS, Machine, State
 from .memory import PUBLIC, SmtMemory, space_of
 from .unmodelled import Unmodelled
 from .world import World
@@ -61,6 +64,7 @@ class SymbolicExecutor:
         self.memory = SmtMemory(self.machine, holds_undef=cuts is None)
         self.constants = ConstantEvaluator(self.memory)
         self.unmodelled = Unmodelled(self.memory)
+        self.claims = HeaderClaims(self.memory)
         self.values: dict[Value, Lanes] = {}
         self._freezes = spelled_freezes(function)
         self._used: set[Value] = set()
@@ -72,10 +76,11 @@ class SymbolicExecutor:
         machine, function, behaviour = self.machine, self.function, self.machine.behaviour
         given = signatures.regroup(machine.lane_types, machine.world.arguments, function)
         for at, (argument, lanes) in enumerate(zip(function.arguments, given, strict=True), 1):
-            constraints = constraints_at(machine.header, at)
-            self.values[argument] = constrain(self.memory, lanes, argument.type, constraints, argument.ref)
+            self.values[argument] = receive(self.memory, argument, at, lanes)
         behaviour.doubts += [
-            Doubt(TRUE, f"{each} is not modelled") for each in machine.header if each.may_excuse
+            Doubt(TRUE, f"{each} is not modelled", each.bears_on)
+            for each in machine.header
+            if each.may_excuse
         ]
         self._arriving[function.blocks[0]] = [Edge(machine.path, machine.state, [])]
         self._run_items(self.loops.items)
@@ -203,6 +208,7 @@ class SymbolicExecutor:
                     self.unmodelled.end([], [], self._loops_continued(block))
                 else:
                     self._compute(block, instruction, operands)
+                    self.claims.after_accesses()
                     self.unmodelled.end(operands, self.values[instruction])
 
     def _operands(self, instruction: Instruction) -> list[Lanes]:
@@ -214,7 +220,7 @@ class SymbolicExecutor:
             used = values[:2] if opcode == "shufflevector" else values
             return [self._use(each) for each in used if not isinstance(each, Block)]
         return [
-            self._use(each) if calls.is_value(instruction, at) else []
+            self._use(each) if is_value(instruction, at) else []
             for at, each in enumerate(values)
             if not isinstance(each, Block)
         ]
@@ -233,7 +239,7 @@ class SymbolicExecutor:
         elif form.call is None:
             self._define(instruction, self._effect(instruction, operands))
         else:
-            result, unwinds = calls.call(self.memory, instruction, operands)
+            result, unwinds = calls.call(self.claims, instruction, operands)
             self._define(instruction, result)
             if opcode == "invoke":
                 normal, handler = block.successors
@@ -256,9 +262,9 @@ class SymbolicExecutor:
         if opcode == "landingpad":
             clauses = [lane for each in operands for lane in each]
             index = machine.event((opcode, form.flags), clauses, None)
-            return machine.world.outside_value("result of event", form.type, index)
+            return machine.world.outside_value(ANSWER, form.type, index)
         if form.flags:
-            lanes = atomics.special_access(self.memory, instruction, operands)
+            lanes = atomics.special_access(self.claims, instruction, operands)
         else:
             type = form.type if opcode == "load" else form.operand_types[0]
             machine.lane_types.scalars(type)
@@ -296,6 +302,7 @@ class SymbolicExecutor:
             else:
                 constraints = constraints_at(machine.header, RESULT)
                 result = constrain(self.memory, result, self.function.type.result, constraints, "the result")
+            self.claims.at_exit(opcode, result)
             self._define(instruction, result)
             self._arriving.setdefault(opcode, []).append(Edge(machine.path, machine.state, [result]))
         elif opcode == "unreachable":

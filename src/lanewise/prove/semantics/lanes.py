@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from ...ir import DataLayout, FloatType, IntType, PointerType, SequenceType, StructType, Type
 from ..limits import Undecided
-from ..terms.bits import concat, extract, is_zero, ite, not_, or_, sext
+from ..terms.bits import and_, concat, extract, is_zero, ite, ne, not_, or_, sext
 from ..terms.provenance import PROVENANCE_BITS
 from ..terms.table import FALSE, TRUE, SmtTerm, const
 
@@ -47,6 +47,17 @@ def poison_like(lane: SmtLane) -> SmtLane:
 
 def any_poison(lanes: Sequence[SmtLane]) -> SmtTerm:
     return or_(*[lane.poison for lane in lanes])
+
+
+def differ(given: Lanes, result: Lanes) -> SmtTerm:
+    """Whether a result is something other than what was given, where that is not poison."""
+    if [lane.bits.width for lane in given] != [lane.bits.width for lane in result]:
+        return TRUE
+    tests = []
+    for x, y in zip(given, result, strict=True):
+        is_moved = ne(x.provenance, y.provenance) if x.provenance and y.provenance else FALSE
+        tests.append(and_(not_(x.poison), or_(y.poison, ne(x.bits, y.bits), is_moved)))
+    return or_(*tests)
 
 
 def recut(lanes: Lanes, width: int, big_endian: bool) -> Lanes:

@@ -13,7 +13,8 @@ from ..terms.provenance import PROVENANCE_BITS
 from ..terms.table import FALSE, FROZEN, TRUE, UNDEF, SmtTerm, Substitution, const, variable
 from .annotations import Annotation, named
 from .behaviour import Behaviour, Doubt, Event, UndefinedBehaviour
-from .lanes import Lanes, SmtLane, pick
+from .lanes import Lanes, LaneTypes, SmtLane, pick
+from .releases import ReleaseRules
 from .world import AllocatedObject, World
 
 State = dict[object, Lanes]
@@ -24,6 +25,10 @@ RUNNING = "running"
 """In the state: whether every call so far has come back."""
 DECLARED_SCOPES = "declared scopes"
 """In the state: a number that stands for the alias scopes that have been declared, in their order."""
+ANSWER, MEMORY_AFTER = "result of event", "memory after event"
+"""These start the names of what the world hands back."""
+TRAPS = " (traps)"
+"""This ends the name of whether a call that only computes is undefined."""
 STAYS_POISON = "stays poison"
 """A kind of choice that the source does best to leave at 0, unless the target has it too."""
 
@@ -31,10 +36,14 @@ STAYS_POISON = "stays poison"
 class Machine:
     def __init__(self, world: World, function: Function) -> None:
         self.world = world
-        self.lane_types = world.lane_types
+        self.side = int(function is world.target and function is not world.source)
+        """0 for the source, and 1 for the target."""
+        self.lane_types = LaneTypes(function.module.layout) if self.side else world.lane_types
+        self.rules = ReleaseRules(function.module, (world.target, world.source)[self.side].module)
+        self.escapes = world.escapes[self.side]
         self.function = function
         self.module = function.module
-        self.reader = world.modules.readers[function is world.target]
+        self.reader = world.modules.readers[self.side]
         self.header = self.reader.of_function(function)
         self.behaviour = Behaviour()
         self.path = PathCondition()
@@ -53,10 +62,7 @@ class Machine:
         self.stage = 0
         self.cut_loop = -1
         """The innermost cut loop."""
-        self.null_is_valid = any(
-            each.value in ("", "true")
-            for each in named(self.header, "null_pointer_is_valid", '"null-pointer-is-valid"')
-        )
+        self.null_is_valid = bool(named(self.header, "null_pointer_is_valid"))
         self.flushes_denormals = any(
             "denormal" in each.name and not {"ieee", "float"}.issuperset(re.findall(r"[-\w]+", each.value))
             for each in self.header
@@ -101,9 +107,7 @@ class Machine:
     def place_object(
         self, key: object, name: str, kind: int, size: SmtTerm, align: int, space: int
     ) -> AllocatedObject:
-        return self.world.place_object(
-            key, name, kind, size, align, space, self.function is self.world.target
-        )
+        return self.world.place_object(key, name, kind, size, align, space, bool(self.side))
 
     def set_state(self, key: object, term: SmtTerm) -> None:
         self.state = {**self.state, key: [SmtLane(term)]}
@@ -112,9 +116,9 @@ class Machine:
         if condition is not FALSE and (reached := and_(self.guard, condition)) is not FALSE:
             self.behaviour.undefined.append(UndefinedBehaviour(reached, self.instruction, why, self.stage))
 
-    def doubt(self, reason: str, condition: SmtTerm = TRUE) -> None:
-        """Note that from here on the model allows more than can happen."""
-        self.behaviour.doubts.append(Doubt(and_(self.guard, condition), reason))
+    def doubt(self, reason: str, condition: SmtTerm = TRUE, kinds: tuple[object, ...] = ()) -> None:
+        """Record that from here on the model allows more than can happen."""
+        self.behaviour.doubts.append(Doubt(and_(self.guard, condition), reason, kinds))
 
     def occurrence(self, key: object) -> int:
         self._occurrences[key] += 1

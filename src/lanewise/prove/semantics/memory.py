@@ -9,7 +9,7 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence, Set
 from typing import NamedTuple
 
-from ...ir import Instruction, PointerType, Type
+from ...ir import PointerType, Type, Value
 from ..limits import Undecided
 from ..terms import bounds, contents
 from ..terms.bits import (
@@ -34,12 +34,13 @@ from ..terms.table import FALSE, PLACEMENT, TRUE, UNDEF, SmtTerm, Substitution, 
 from .annotations import COPIES, Annotation
 from .behaviour import Footprint
 from .encoding import decode, encode, is_padding
-from .escapes import Escapes
 from .lanes import Lanes, SmtLane, pick, poison_like
 from .machine import Machine
+from .origins import Origins
 from .world import AllocatedObject, flat_address
 
 PUBLIC = "memory"
+JUNK = "?the contents of an alloca before it is written"
 STORED_UNDEF = "stored undef"
 _MAX_CASES = 64
 
@@ -77,6 +78,7 @@ class MemoryAccess(NamedTuple):
     writes: bool = False
     may_be_in_frame: bool = False
     is_private: bool = False
+    place: PointerCase | None = None
 
 
 class SmtMemory:
@@ -95,25 +97,29 @@ class SmtMemory:
 
         That only makes the target less defined, so it is sound for a proof but not for a counterexample.
         """
-        self._escapes = Escapes(machine.function)
+        self.origins = Origins(machine)
+        self.frame: dict[Value, AllocatedObject] = {}
+        """The latest object of each alloca and `byval` argument whose address escapes."""
         self.shares_frame = bool(
-            self._escapes.escaping
+            machine.escapes.escaping_allocas
             or machine.function.type.variadic
             or any(each.name in COPIES for each in machine.header)
         )
         """Whether a pointer of unknown provenance, or a callee, could get at the stack frame."""
 
-    def allocate(self, alloca: Instruction, size: SmtTerm, align: int, space: int) -> SmtLane:
-        machine, private = self.machine, alloca not in self._escapes.escaping
-        is_named = private or alloca.ref in machine.world.alloca_names
-        key = (alloca.stem * is_named, size, align * private)
+    def allocate(self, alloca: Value, size: SmtTerm, align: int, space: int, name: str = "") -> SmtLane:
+        """The two sides know an alloca by its own name, and a `byval` copy by `name`."""
+        machine, private = self.machine, not self.machine.escapes.escapes(alloca)
+        is_named = private or bool(name) or alloca.ref in machine.world.alloca_names
+        key = (name or alloca.stem * is_named, size, align * private, private)
         kind = PRIVATE if private else SHARED_STACK
         home = machine.place_object((key, machine.occurrence(key)), alloca.ref, kind, size, align, space)
         if not private:
             home.sides += 1
+            self.frame[alloca] = home
             if not is_named and machine.occurrence(("unnamed", size)) > 1:
                 machine.doubt("which escaping allocas correspond is not known")
-        marked = alloca in self._escapes.marked
+        marked = machine.escapes.has_lifetime(alloca)
         home.has_lifetime |= marked
         if marked:
             machine.set_state(home.provenance, FALSE)
@@ -136,13 +142,22 @@ class SmtMemory:
         assert place.home is not None
         region, guard = place.region, and_(self.machine.path.guard, place.condition)
         if region == PUBLIC:
-            junk = contents.unknown_memory(f"?the contents of a {state} alloca whose address escapes")
+            junk = contents.unknown_memory(f"{JUNK} ({state})")
             size, start = zext(place.home.size, 64), place.position
-            self.regions[region] = contents.copy(self.regions[region], guard, start, size, junk, start)
+            self.regions[region] = contents.copy(
+                self.regions[region], guard, start, size, junk, start, self.classes(place)
+            )
         else:
             junk = contents.blank() if self.holds_undef else contents.unknown_memory(region)
             before = self.regions.get(region, junk)
             self.regions[region] = junk if before is junk else contents.replace(before, guard, junk)
+
+    def classes(self, place: PointerCase) -> int | None:
+        """Those of the access that the instruction makes there. In a private alloca there are none."""
+        return self.origins.classes([place.provenance]) if place.region == PUBLIC else None
+
+    def visible(self, stored: SmtTerm, place: PointerCase) -> SmtTerm:
+        return self.machine.world.aliasing.visible(stored, self.classes(place))
 
     def alive(self, home: AllocatedObject) -> SmtTerm:
         found = self.machine.state.get(home.provenance)
@@ -229,7 +244,7 @@ class SmtMemory:
                 machine.undefined_if(condition, "it writes to a constant")
             if writes:
                 machine.undefined_if(and_(condition, self._is_dead(place)), "it writes to a dead alloca")
-            self._note_access(place, zext(extent, 64), writes)
+            self._record_access(place, zext(extent, 64), writes)
         return places
 
     def _is_dead(self, place: PointerCase) -> SmtTerm:
@@ -244,13 +259,13 @@ class SmtMemory:
         misaligned = and_(when, not_(bounds.aligned(address, align)))
         self.machine.undefined_if(misaligned, f"the address is not aligned to {align}")
 
-    def _note_access(self, place: PointerCase, size: SmtTerm, writes: bool) -> None:
+    def _record_access(self, place: PointerCase, size: SmtTerm, writes: bool) -> None:
         machine, home, position = self.machine, place.home, place.position
         assert machine.instruction is not None
         guard = and_(machine.guard, place.condition)
         in_frame = home.is_on_stack if home else self.shares_frame
         self.accesses.append(
-            MemoryAccess(guard, place.region, position, size, writes, in_frame, place.region != PUBLIC)
+            MemoryAccess(guard, place.region, position, size, writes, in_frame, place.region != PUBLIC, place)
         )
         if home and (home.is_on_stack or home.is_constant):
             return
@@ -280,7 +295,7 @@ class SmtMemory:
     def _read_place(self, place: PointerCase, count: int, provenances: bool) -> list[SmtByte]:
         machine, home, start = self.machine, place.home, place.position
         given = machine.given
-        stored = self.regions.get(place.region, contents.blank())
+        stored = self.visible(self.regions.get(place.region, contents.blank()), place)
         dead = not_(self.alive(home)) if home else FALSE
         found = []
         for at in range(count):
@@ -311,9 +326,9 @@ class SmtMemory:
             data = self._settled(data, min(places, key=lambda place: place.region != PUBLIC))
         for place in places:
             guard, start = and_(self.machine.path.guard, place.condition), place.position
-            stored = self.regions.get(place.region, contents.blank())
+            stored, classes = self.regions.get(place.region, contents.blank()), self.classes(place)
             for at, byte in enumerate(data):
-                stored = contents.write(stored, guard, plus(start, at), byte)
+                stored = contents.write(stored, guard, plus(start, at), byte, classes)
             self.regions[place.region] = stored
 
     def copy(
@@ -323,11 +338,13 @@ class SmtMemory:
         for place in places:
             guard = and_(self.machine.path.guard, place.condition, when)
             stored = self.regions.get(place.region, contents.blank())
-            self.regions[place.region] = contents.copy(stored, guard, place.position, size, source, start)
+            self.regions[place.region] = contents.copy(
+                stored, guard, place.position, size, source, start, self.classes(place)
+            )
 
-    def forget(self, region: str, after: SmtTerm) -> None:
-        """Let unknown code replace all of a region."""
-        self.regions[region] = contents.replace(self.regions[region], self.machine.path.guard, after)
+    def forget(self, region: str, after: SmtTerm, classes: int | None = None) -> None:
+        """Let unknown code replace all of a region that accesses of some classes can reach."""
+        self.regions[region] = contents.replace(self.regions[region], self.machine.path.guard, after, classes)
 
     def load(self, pointer: SmtLane, space: int, type: Type, align: int, when: SmtTerm = TRUE) -> Lanes:
         lane_types = self.machine.lane_types

@@ -42,6 +42,8 @@ def compute(memory: SmtMemory, form: Form, values: Sequence[Value], operands: li
     scalar = form.operand_types[0].scalar
     if opcode in INTEGER_BINARY:
         return [integers.binary(machine, opcode, flags, x, y) for x, y in zip(*operands, strict=True)]
+    if opcode == "fsub" and machine.rules.fsub_negates and _is_negative_zero(first):
+        return [float_operations.negate(machine, flags, x, scalar) for x in operands[1]]
     if opcode in FLOAT_BINARY:
         return [
             float_operations.binary(machine, opcode, flags, x, y, scalar)
@@ -78,6 +80,10 @@ def compute(memory: SmtMemory, form: Form, values: Sequence[Value], operands: li
             bad = _out_of_range(index, len(first))
             return [pick(_is(index.bits, at), operands[1][0], x).poisoned(bad) for at, x in enumerate(first)]
     return _shuffle(memory, form.type.scalar, first + operands[1], values[2])
+
+
+def _is_negative_zero(lanes: Lanes) -> bool:
+    return all(lane.poison is FALSE and lane.bits.value == 1 << lane.bits.width - 1 for lane in lanes)
 
 
 def select(test: SmtLane, x: SmtLane, y: SmtLane) -> SmtLane:
@@ -123,7 +129,7 @@ def _shuffle(memory: SmtMemory, scalar: Type, lanes: Lanes, mask: Value) -> Lane
             lane = lanes[member.value]
             result.append(machine.anew([lane])[0] if member.value in taken else lane)
             taken.add(member.value)
-        elif machine.world.shuffles_make_poison or isinstance(member, Poison):
+        elif isinstance(member, Poison) or machine.rules.shuffles_make_poison:
             result.append(poison_like(lanes[0]))
         else:
             result.append(machine.any_lane(scalar, UNDEF))

@@ -36,3 +36,14 @@ class ModulePair:
         if one is None or other is None or one.is_declaration or other.is_declaration:
             return False
         return interface(self.readers[0], one) != interface(self.readers[1], other)
+
+    def may_reach(self, caller: str, callee: str) -> bool:
+        """Whether one function is the other or names it, or names one that does, in either module."""
+        reached = [caller]
+        for name in reached:
+            for reader in self.readers:
+                function = reader.module.function(name)
+                refs = reader.digests.symbols_in(function) if function and not function.is_declaration else []
+                symbols = [reader.module.symbols.get(ref) for ref in refs]
+                reached += [each.name for each in symbols if each and each.name not in reached]
+        return callee in reached

@@ -1,44 +1,27 @@
-"""Read annotations from a module. No other part of the prover sees their text."""
+"""Read the annotations of a module, each in one spelling whatever the release that wrote it."""
 
 from __future__ import annotations
 
 import re
 from collections.abc import Iterable, Iterator
 from functools import cached_property
-from hashlib import sha256
 
-from ...ir import (
-    Attributes,
-    Constant,
-    Error,
-    Form,
-    Function,
-    GlobalVariable,
-    Instruction,
-    Int,
-    Module,
-    PointerType,
-    SequenceType,
-    StructType,
-    Type,
-)
+from ...ir import Attributes, Form, Function, GlobalVariable, Instruction, Int, Module, PointerType, Type
+from ...ir.attributes import Attribute
 from ...ir.entities import Directive, Verbatim
-from ...ir.metadata import NamedMetadata
-from ...ir.names import canonical
+from ...ir.metadata import MetadataNode, NamedMetadata
 from ...ir.opcodes import FAST_MATH_FLAGS
-from ...ir.types import inner_types_first
+from . import memory_effects
+from .alias_metadata import AliasMetadata
 from .annotations import CONSTRAINTS, RESULT, WHOLE, Annotation
+from .digests import Digests, digest
 
-_STRING = r'"[^"]*"'
-_REFERENCE = re.compile(rf"([%@](?:[-\w$.\\]+|{_STRING})|#\s*\d+|(?<!!dbg )!\s*\d+)|{_STRING}|;[^\r\n]*")
-_ATTRIBUTE = re.compile(rf"({_STRING}|[^ (=]*)(?: ?\((.*)\)|[ =](.*))?", re.DOTALL)
 _CONVENTION = re.compile(r"\w*cc|cc ?\d+|(spir|ptx|amdgpu|aarch64|intel_ocl|riscv)_.*")
 _LINKAGE = re.compile(
     r"private|internal|available_externally|(linkonce|weak)(_odr)?|common|appending|extern_weak"
 )
 _DEFAULTS = ("external", "default", "dso_preemptable", "ccc")
-_OF_SYMBOL = ("dso_local", "dllimport", "dllexport")
-_WITH_TYPE = ("byval", "sret", "byref")
+_OF_MEMORY = ("byval", "sret", "byref")
 _CLASSES = {
     **{
         name: 1 << bit
@@ -47,8 +30,16 @@ _CLASSES = {
     **{"nan": 3, "inf": 0x204, "norm": 0x108, "sub": 0x90, "zero": 0x60, "all": 0x3FF},
 }
 _WORDS = {**_CLASSES, "true": 1, "false": 0}
+# By name and value: what later releases say instead.
+_RESPELLED = {
+    ("nocapture", ""): ("captures", "none"),
+    ('"null-pointer-is-valid"', "true"): ("null_pointer_is_valid", ""),
+    ('"no-frame-pointer-elim"', "true"): ('"frame-pointer"', "all"),
+}
 # These describe the compilation, and not the program.
 _DESCRIPTIVE = ("source_filename", "!llvm.dbg.cu", "!llvm.ident", "!llvm.commandline")
+_DESCRIPTIVE_FLAGS = ("Dwarf Version", "Debug Info Version", "debug-info-assignment-tracking", "uwtable")
+MODULE_FLAG = "the module flag "
 
 
 class AnnotationReader:
@@ -56,22 +47,27 @@ class AnnotationReader:
 
     def __init__(self, module: Module) -> None:
         self.module = module
-        self._types: dict[Type, str] = {}
-        self._nodes: dict[str, str] = {}
-        self._attachments: dict[tuple[str, str], list[Annotation]] = {}
+        self.digests = Digests(module, lambda group: self._attributes(self._members(group), WHOLE))
+        self.alias_metadata = AliasMetadata(self.digests)
+        self._attachments: dict[tuple[str, str, bool], list[Annotation]] = {}
         self._calls: dict[Form, list[Annotation]] = {}
         self._headers: dict[Function, list[Annotation]] = {}
 
     def of_function(self, function: Function) -> list[Annotation]:
         if function not in self._headers:
             signature = function.signature
-            prefix = [*signature.qualifiers, signature.convention, *signature.result_attributes.words]
-            found = self._prefix(filter(None, prefix), RESULT, signature.type.result)
-            trailing = [*self._words(signature.attributes), *signature.properties, *_constants_of(function)]
-            found += self._attributes([*trailing, *_attached(function)], WHOLE)
+            found = self._qualifiers([*signature.qualifiers, signature.convention, *signature.properties])
+            found += self._attributes(
+                self._members(signature.result_attributes), RESULT, function.type.result
+            )
+            found += self._attributes(self._members(signature.attributes), WHOLE)
+            found += [
+                Annotation(word, digest(self.digests.of_operand(constant)))
+                for word, constant in signature.constants
+            ]
             for at, argument in enumerate(function.arguments, 1):
-                found += self._attributes(argument.attributes.words, at, argument.type)
-            self._headers[function] = _without_repeats(found)
+                found += self._attributes(self._members(argument.attributes), at, argument.type)
+            self._headers[function] = _without_repeats(found) + self._attached(function)
         return self._headers[function]
 
     def of_symbol(self, symbol: object) -> list[Annotation]:
@@ -79,70 +75,78 @@ class AnnotationReader:
         if not isinstance(symbol, GlobalVariable):
             return self.of_function(symbol) if isinstance(symbol, Function) else []
         definition = symbol.definition
-        trailing = [*definition.properties, *_attached(symbol), *self._words(definition.attributes)]
-        found = self._prefix(definition.qualifiers, WHOLE) + self._attributes(trailing, WHOLE)
-        return _without_repeats([each for each in found if each.name != "align"])
+        found = self._qualifiers([*definition.qualifiers, *definition.properties])
+        found += self._attributes(self._members(definition.attributes), WHOLE)
+        return _without_repeats([each for each in found if each.name != "align"]) + self._attached(symbol)
 
     def of_instruction(self, instruction: Instruction) -> list[Annotation]:
         """Its metadata; and for a call, all else that the call itself says."""
         found = self._of_call(instruction.form) if instruction.form.call else []
-        for kind, node in instruction.metadata.items() if instruction.has_metadata else ():
-            key = (kind, node.ref)
-            if kind != "dbg":
-                if key not in self._attachments:
-                    self._attachments[key] = self._attachment(*key, is_of_instruction=True)
-                found = found + self._attachments[key]
-        return found
+        return found + self._attached(instruction) if instruction.has_metadata else found
 
-    def of_module(self) -> dict[str, list[str]]:
+    def of_module(self) -> dict[str, object]:
         """By name, all at the top level that is no symbol, type, attribute group, numbered node or target."""
-        return {
-            name: [self.digest_node(text) if name[0] == "!" else text for text in texts]
-            for name, texts in self._properties.items()
-            if name not in _DESCRIPTIVE
-        }
+        found: dict[str, list[object]] = {"module asm": list(self._module_asm)} if self._module_asm else {}
+        for each in self.module.entities:
+            if isinstance(each, NamedMetadata) and each.ref not in _DESCRIPTIVE:
+                for name, meaning in self._entries(each):
+                    found.setdefault(name, []).append(meaning)
+            elif isinstance(each, Verbatim) and not each.describes_code:
+                words = each.text.partition("=")[2].split()
+                found.setdefault(each.ref or each.text.split()[0], []).append(words)
+        return {name: meanings for name, meanings in found.items() if name not in _DESCRIPTIVE}
+
+    def _entries(self, listed: NamedMetadata) -> Iterator[tuple[str, object]]:
+        """How the linker merges a module flag is no part of what the flag means."""
+        for node in listed.operands:
+            operands = node.operands if isinstance(node, MetadataNode) and not node.kind else ()
+            if listed.ref != "!llvm.module.flags" or len(operands) != 3:
+                yield listed.ref, self.digests.of_operand(node)
+            elif operands[1] not in _DESCRIPTIVE_FLAGS:
+                yield f'{MODULE_FLAG}"{operands[1]}"', self.digests.of_operand(operands[2])
 
     @cached_property
-    def _properties(self) -> dict[str, list[str]]:
-        found: dict[str, list[str]] = {}
-        for each in self.module.entities:
-            if isinstance(each, Directive) and each.kind == "asm":
-                found.setdefault("module asm", []).append(each.value)
-            elif isinstance(each, NamedMetadata):
-                found.setdefault(each.ref, []).append(each.body)
-            elif isinstance(each, Verbatim) and not each.describes_code:
-                found.setdefault(each.ref or each.text.split()[0], []).append(
-                    " ".join(each.text.partition("=")[2].split())
-                )
-        return found
-
-    def _words(self, attributes: Attributes) -> list[str]:
-        """With the members of their groups, and with any that is given twice."""
-        groups = [
-            self.module.attribute_group(word).words if word[0] == "#" else (word,)
-            for word in attributes.words
+    def _module_asm(self) -> list[str]:
+        return [
+            each.value for each in self.module.entities if isinstance(each, Directive) and each.kind == "asm"
         ]
-        return [word for group in groups for word in group]
+
+    def assembly(self) -> Iterator[str]:
+        """All of it, in the module and in its functions."""
+        yield from self._module_asm
+        for function in self.module.functions:
+            yield from [each.operands[0].ref for each in function.summary.inline_assembly()]
+
+    def _members(self, attributes: Attributes) -> list[Attribute]:
+        """With the members of their groups, and with any that is given twice."""
+        found = []
+        for word in attributes.words:
+            is_group = word[0] == "#"
+            found += (
+                self._members(self.module.attribute_group(word))
+                if is_group
+                else [Attribute(word, self.module)]
+            )
+        return found
 
     def _of_call(self, form: Form) -> list[Annotation]:
         if form not in self._calls:
             site = form.call
             assert site is not None
             flags = FAST_MATH_FLAGS.union(form.flags) - {"fast"} if "fast" in form.flags else form.flags
-            found = [Annotation(flag) for flag in sorted(flags)]
-            found += self._prefix([site.convention] if site.convention else [], WHOLE)
-            found += self._attributes(site.result_attributes.words, RESULT, form.type)
-            found += self._attributes(self._words(site.attributes), WHOLE)
+            found = [Annotation(flag) for flag in sorted(flags)] + self._qualifiers([site.convention])
+            found += self._attributes(self._members(site.result_attributes), RESULT, form.type)
+            found += self._attributes(self._members(site.attributes), WHOLE)
             for at, attributes in enumerate(site.argument_attributes, 1):
-                found += self._attributes(attributes.words, at, form.operand_types[at])
+                found += self._attributes(self._members(attributes), at, form.operand_types[at])
             self._calls[form] = _without_repeats(found)
         return self._calls[form]
 
-    def _prefix(self, words: Iterable[str], position: int, type: Type | None = None) -> list[Annotation]:
-        """`position` is that of the words which are not about the symbol itself."""
+    def _qualifiers(self, words: Iterable[str]) -> list[Annotation]:
+        """Linkage, a calling convention, a section and the like."""
         found = []
         for word in words:
-            if word in _DEFAULTS:
+            if not word or word in _DEFAULTS:
                 continue
             if _LINKAGE.fullmatch(word):
                 found.append(Annotation("linkage", word))
@@ -151,153 +155,85 @@ class AnnotationReader:
             elif _CONVENTION.fullmatch(word):
                 found.append(Annotation("cc", word))
             else:
-                found += self._attributes([word], WHOLE if word in _OF_SYMBOL else position, type)
+                found += self._attributes([Attribute(word, self.module)], WHOLE)
         # LLVM does not print `dso_local` where it is implied.
         is_implied = any(each.value in ("private", "internal", "hidden", "protected") for each in found)
         return [each for each in found if not (is_implied and each.name == "dso_local")]
 
-    def _attributes(self, texts: Iterable[str], position: int, type: Type | None = None) -> list[Annotation]:
-        found = []
-        for text in texts:
-            if text[0] == "!":
-                kind, _, node = text[1:].partition(" ")
-                found += self._attachment(kind, node, is_of_instruction=False)
-            elif not (annotation := self._attribute(text, position, type)).is_hint:
-                found.append(annotation)
+    def _attributes(
+        self, attributes: list[Attribute], position: int, type: Type | None = None
+    ) -> list[Annotation]:
+        found = [self._attribute(each, position, type) for each in attributes]
+        found = [each for each in found if not each.is_hint]
+        if position == WHOLE:
+            return memory_effects.respelled(found)
+        copied = next((each.type for each in found if each.name == "byval"), None)
+        is_aligned = any(each.name == "align" for each in found)
+        return [*found, self._implied_alignment(copied, position)] if copied and not is_aligned else found
+
+    def _implied_alignment(self, copied: Type, position: int) -> Annotation:
+        """That of a `byval` copy. Some 32-bit targets do not take it from the data layout."""
+        layout = self.module.layout
+        if layout is not None and layout.is_sized(copied) and layout.index_bits() == 64:
+            return Annotation("align", str(layout.align(copied)), position, numbers=())
+        return Annotation("align", f"of {self.digests.of_type(copied)}", position, numbers=())
+
+    def _attribute(self, attribute: Attribute, position: int, type: Type | None) -> Annotation:
+        name = f'"{attribute.name}"' if attribute.is_string else attribute.name
+        name, value = _RESPELLED.get((name, attribute.value), (name, attribute.value))
+        if name in _OF_MEMORY and isinstance(type, PointerType):
+            held, layout = attribute.type or type.pointee, self.module.layout
+            is_sized = held is not None and layout is not None and layout.is_sized(held)
+            value = f"{layout.size(held)} bytes" if held and layout and is_sized else str(held)
+            return Annotation(name, value, position, type=held)
+        if attribute.type is not None:
+            return Annotation(name, self.digests.of_type(attribute.type), position, type=attribute.type)
+        numbers = _numbers(name, value) if name in CONSTRAINTS and position != WHOLE else None
+        return Annotation(name, "" if name == "uwtable" else value, position, numbers=numbers)
+
+    def _attached(self, holder: Function | GlobalVariable | Instruction) -> list[Annotation]:
+        found, is_instruction = [], isinstance(holder, Instruction)
+        for kind, node in holder.metadata.items():
+            key = (kind, node.ref, is_instruction)
+            if kind != "dbg":
+                if key not in self._attachments:
+                    self._attachments[key] = self._attachment(kind, node, is_instruction)
+                found += self._attachments[key]
         return found
 
-    def _attribute(self, text: str, position: int, type: Type | None) -> Annotation:
-        parts = _ATTRIBUTE.fullmatch("captures(none)" if text == "nocapture" else text)
-        name, value = (parts[1], parts[2] or parts[3] or "") if parts else (text, "")
-        if name in _WITH_TYPE and isinstance(type, PointerType):
-            pointee = [*self.module.syntax.read_types(value), type.pointee][0]
-            return Annotation(name, self.digest_type(pointee) if pointee else "", position, type=pointee)
-        numbers = _numbers(name, value) if name in CONSTRAINTS and position != WHOLE else None
-        value = value[1:-1] if re.fullmatch(_STRING, value) else self._with_types_digested(value)
-        return Annotation(name, value, position, numbers=numbers)
-
-    def _attachment(self, kind: str, node: str, is_of_instruction: bool) -> list[Annotation]:
+    def _attachment(self, kind: str, node: MetadataNode, is_of_instruction: bool) -> list[Annotation]:
         if Annotation(f"!{kind}").is_hint:
             return []
-        members = tuple(self._read_node(node)[2:-1].replace(" }", "}").strip().split(", "))
-        if kind == "llvm.loop" and is_of_instruction and all(each[1:].isdigit() for each in members):
-            return [each for member in members if member != node for each in self._loop_property(member)]
-        numbers = self._node_numbers(node) if kind in CONSTRAINTS and is_of_instruction else None
-        position = WHOLE if numbers is None else RESULT
-        return [Annotation(f"!{kind}", self.digest_node(node), position, is_of_instruction, numbers, members)]
+        operands = () if node.kind else node.operands
+        nodes = [each for each in operands if isinstance(each, MetadataNode)]
+        if kind == "llvm.loop" and is_of_instruction and len(nodes) == len(operands):
+            found = [self._loop_property(each) for each in nodes if each is not node and not each.kind]
+            return [each for each in found if not each.is_hint]
+        numbers = tuple(each.value for each in operands if isinstance(each, Int))
+        is_constraint = kind in CONSTRAINTS and is_of_instruction and len(numbers) == len(operands)
+        path = self.alias_metadata.path(node) if kind == "tbaa" else ()
+        return [
+            Annotation(
+                f"!{kind}",
+                path[0] if path else self.digests.of_node(node),
+                RESULT if is_constraint else WHOLE,
+                is_of_instruction,
+                numbers if is_constraint else None,
+                node,
+            )
+        ]
 
-    def _loop_property(self, node: str) -> list[Annotation]:
-        text = self._read_node(node)
-        name = re.match(r'!\{ ?!"(llvm\.loop\.[^"]*)"', text)
-        found = Annotation(f"!{name[1] if name else 'llvm.loop'}", self.digest_node(node), WHOLE, True)
-        return [] if found.is_hint or not text else [found]
-
-    def _node_numbers(self, node: str) -> tuple[int, ...] | None:
-        try:
-            constants = self.module.metadata_node(node).operands
-        except Error:
-            return None
-        numbers = tuple(each.value for each in constants if isinstance(each, Int))
-        return numbers if len(numbers) == len(constants) else None
-
-    def _read_node(self, node: str) -> str:
-        """Debug info reads as nothing."""
-        text = node[1:] if node[1] == '"' else self.module.metadata_node(node).body
-        return "" if text.startswith("!DI") else text
-
-    def digest_type(self, type: Type) -> str:
-        """Equal for types that differ only in names and pointees. It is short, however deep they nest."""
-        known = self._types
-        for each in inner_types_first(type, known.__contains__):
-            if isinstance(each, StructType):
-                known[each] = _digest(each.body and each.packed, [known[part] for part in each.fields])
-            elif isinstance(each, SequenceType):
-                known[each] = _digest(each.text[:2], each.count, known[each.element])
-            elif isinstance(each, PointerType):
-                known[each] = f"ptr {each.address_space}"
-            else:
-                known[each] = each.text
-        return known[type]
-
-    def digest_node(self, root: str) -> str:
-        """Equal for nodes that say the same. Only its number tells a distinct node from one that is alike."""
-        known, open_nodes, stack = self._nodes, set(), [root]
-        while stack:
-            node = stack[-1]
-            text = "" if node in known else self._read_node(node)
-            inner = [each for each in _references(text) if each[0] == "!"]
-            waiting = [each for each in inner if each not in known and each != node]
-            if waiting and node not in open_nodes:
-                open_nodes.add(node)
-                stack += waiting
-                continue
-            stack.pop()
-            if waiting:
-                known[node] = _digest(*self._cycle(node))
-            elif node not in known:
-                is_distinct = node in inner or (
-                    text[:1] == "!" and self.module.metadata_node(node).is_distinct
-                )
-                text_alone = _REFERENCE.sub(lambda found: "!" if found[0][0] == "!" else found[0], text)
-                parts = [known.get(each) for each in inner]
-                known[node] = _digest(node * is_distinct, self._with_types_digested(text_alone), parts)
-        return known[root]
-
-    def _cycle(self, root: str) -> Iterator[str]:
-        """All nodes under one that leads back to itself, with their numbers."""
-        pending, seen = [root], {root}
-        for node in pending:
-            text = self._read_node(node)
-            yield f"{node} {self.module.metadata_node(node).is_distinct} {self._with_types_digested(text)}"
-            fresh = [each for each in _references(text) if each[0] == "!" and each not in seen]
-            seen.update(fresh)
-            pending += dict.fromkeys(fresh)
-
-    def _with_types_digested(self, text: str) -> str:
-        def digested(found: re.Match[str]) -> str:
-            type = self.module.types.get(canonical(found[0]))
-            return self.digest_type(type) if type else found[0]
-
-        return _REFERENCE.sub(digested, text) if "%" in text else text
-
-    def fingerprint(self, item: Function | Constant) -> str:
-        """Equal for bodies or constants with the same text and the same types, groups and nodes."""
-        text = _text(item)
-        return _digest(
-            text, [self._meaning(ref) for ref in dict.fromkeys(_references(text)) if ref[0] != "@"]
-        )
-
-    def _meaning(self, ref: str) -> object:
-        if ref[0] == "#":
-            return self._attributes(self.module.attribute_group(ref).words, WHOLE)
-        if ref[0] == "!":
-            return self.digest_node(ref)
-        return ref in self.module.types and self.digest_type(self.module.types[ref])
-
-    @staticmethod
-    def symbols_in(item: Function | Constant) -> list[str]:
-        return [ref for ref in dict.fromkeys(_references(_text(item))) if ref[0] == "@"]
-
-    def assembly(self) -> Iterator[str]:
-        """All of it, in the module and in its functions."""
-        yield from self._properties.get("module asm", ())
-        for function in self.module.functions:
-            yield from [each.operands[0].ref for each in function.summary.inline_assembly()]
-
-
-def _attached(symbol: Function | GlobalVariable) -> list[str]:
-    return [f"!{kind} {node.ref}" for kind, node in symbol.metadata.items()]
-
-
-def _constants_of(function: Function) -> list[str]:
-    return [f"{word} {constant.type} {constant.ref}" for word, constant in function.signature.constants]
+    def _loop_property(self, node: MetadataNode) -> Annotation:
+        name = next(iter(node.operands), None)
+        name = name if isinstance(name, str) and name.startswith("llvm.loop.") else "llvm.loop"
+        return Annotation(f"!{name}", self.digests.of_node(node), WHOLE, True)
 
 
 def _without_repeats(annotations: list[Annotation]) -> list[Annotation]:
     """LLVM keeps one value of an attribute that is given several. They become one that is not understood."""
     alike: dict[object, list[Annotation]] = {}
     for each in annotations:
-        alike.setdefault(each if each.name[0] == "!" else (each.name, each.position), []).append(each)
+        alike.setdefault((each.name, each.position), []).append(each)
     return [
         first
         if set(rest) <= {first}
@@ -306,29 +242,9 @@ def _without_repeats(annotations: list[Annotation]) -> list[Annotation]:
     ]
 
 
-def _text(item: Function | Constant) -> str:
-    if isinstance(item, Constant):
-        return item.ref
-    lines = [item.type.text, *[each.ref for each in item.arguments]]
-    lines += _constants_of(item)
-    for block in item.blocks:
-        lines.append(f"{block.ref}:")
-        lines += [str(each).strip() for each in block.instructions if each.opcode != "debug"]
-    return "\n".join(lines)
-
-
-def _references(text: str) -> list[str]:
-    found = _REFERENCE.findall(text)
-    return [canonical(each if each[0] in "%@" else "".join(each.split())) for each in found if each]
-
-
 def _numbers(name: str, value: str) -> tuple[int, ...] | None:
     words = re.findall(r"[^\s,]+", value)[name == "range" :]
     try:
         return tuple(_WORDS[word] if word in _WORDS else int(word) for word in words)
     except ValueError:
         return None
-
-
-def _digest(*parts: object) -> str:
-    return sha256(repr(parts).encode()).hexdigest()[:32]

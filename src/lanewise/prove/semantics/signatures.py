@@ -23,7 +23,7 @@ _ABOUT_REGISTERS = ("inreg", "signext", "zeroext", "noext")
 def interface(reader: AnnotationReader, function: Function) -> object:
     """All that a caller must agree on."""
     type = function.type
-    types = [reader.digest_type(each) for each in (type.result, *type.parameters)]
+    types = [reader.digests.of_type(each) for each in (type.result, *type.parameters)]
     return types, type.variadic, function.signature.address_space, abi(reader.of_function(function))
 
 
@@ -41,8 +41,6 @@ def by_lane(
     found = []
     for each in annotations:
         at = each.position
-        if each.type is not None:
-            each = replace(each, value=f"{lane_types.size(each.type)} bytes")
         if at == WHOLE:
             found.append(each)
         elif not (types[at].parts and each.name in _ABOUT_REGISTERS):

@@ -6,18 +6,21 @@ The target may have none that the source lacks, and must keep each that may not 
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Collection
 
 from ...ir import Instruction
 from ...ir.opcodes import BINARY, CASTS, COMPARES
-from ..terms.bits import and_, eq, zext
+from ..terms.bits import and_, eq, plus, zext
 from ..terms.table import SmtTerm, apply, const, variable
+from .alias_metadata import AliasMetadata
 from .annotations import ALIAS_METADATA, SCOPES, Annotation
 from .behaviour import Doubt, Footprint
-from .intrinsics import lanewise_name
+from .callees import callee_key
+from .intrinsics import lanewise_name, meaning_of
 from .lanes import Lanes
 from .machine import DECLARED_SCOPES
 from .memory import MemoryAccess, SmtMemory
+from .memory_effects import follows
 
 _MAX_LISTED = 64
 _LANEWISE = BINARY | COMPARES | CASTS - {"bitcast"} | {"select", "fneg"}
@@ -55,12 +58,17 @@ class Unmodelled:
             kind = f"{instruction.opcode} {loops}"
             subjects = [(kind, each) for each in _identities(instruction, operands, result)]
         # What both modules say of a callee holds of every call, wherever that stands.
-        given = machine.world.modules.said_by_both(instruction.callee) & machine.inherited
+        given, known = set(), []
+        if machine.inherited or events:
+            callees, key = machine.world.callees, callee_key(instruction) if instruction.form.call else ""
+            given = machine.inherited & {*machine.world.modules.said_by_both(key), *callees.proved_of(key)}
+        if instruction.form.call and not meaning_of(instruction.callee):
+            known = machine.world.callees.known(instruction)
         for each in unread:
             when = [in_scope] * (each.name in SCOPES)
             if each.may_excuse:
-                machine.behaviour.doubts.append(Doubt(guard, f"{each} is not modelled"))
-            if each in given:
+                machine.behaviour.doubts.append(Doubt(guard, f"{each} is not modelled", each.bears_on))
+            if each in given or follows(each, known):
                 continue
             machine.world.has_alias_metadata |= each.name in ALIAS_METADATA
             for kind, subject in subjects:
@@ -68,7 +76,7 @@ class Unmodelled:
                     self._footprint(each, kind, and_(guard, *when), subject, const(64, 1))
                 )
             for access in accesses:
-                self._note_access(each, access, and_(access.guard, *when))
+                self._record_access(each, access, and_(access.guard, *when))
 
     def _footprint(
         self, annotation: Annotation, kind: str, guard: SmtTerm, address: SmtTerm, size: SmtTerm
@@ -76,21 +84,44 @@ class Unmodelled:
         assert self.machine.instruction is not None
         return Footprint((annotation, kind), guard, address, size, self.machine.instruction)
 
-    def _note_access(self, annotation: Annotation, access: MemoryAccess, guard: SmtTerm) -> None:
+    def _record_access(self, annotation: Annotation, access: MemoryAccess, guard: SmtTerm) -> None:
         kinds = [access.region] + [f"writing {access.region}"] * access.writes
         footprints = [
-            self._footprint(annotation, kind, guard, access.position, access.size) for kind in kinds
+            self._footprint(each, kind, guard, plus(access.position, offset), size)
+            for each, offset, size in self._implied(annotation, access.size)
+            for kind in kinds
         ]
         if access.is_private and annotation.name in ALIAS_METADATA:
             self._private.setdefault(access.region, []).append((annotation, access, footprints))
         else:
             self.machine.behaviour.footprints += footprints
 
+    def _implied(self, annotation: Annotation, size: SmtTerm) -> list[tuple[Annotation, int, SmtTerm]]:
+        """An annotation, with an offset and a size; and for the source, each weaker one that it stands
+        for."""
+        found, metadata = [(annotation, 0, size)], self.machine.reader.alias_metadata
+        if self.machine.side or annotation.node is None:
+            return found
+        if annotation.name == "!tbaa":
+            found += [
+                (Annotation("!tbaa", each, is_of_instruction=True), 0, size)
+                for each in metadata.path(annotation.node)[1:]
+            ]
+        for offset, extent, path in (
+            metadata.fields(annotation.node) if annotation.name == "!tbaa.struct" else ()
+        ):
+            if 0 <= offset + extent <= size.value:
+                found += [
+                    (Annotation("!tbaa", each, is_of_instruction=True), offset, const(64, extent))
+                    for each in path
+                ]
+        return found
+
     def finish(self) -> None:
         """The source may have no such alloca, so the target needs no match for metadata that cannot fail."""
         machine = self.machine
         for found in self._private.values():
-            if machine.function is not machine.world.target or _may_be_false(found):
+            if not machine.side or _may_be_false(found, machine.reader.alias_metadata):
                 machine.behaviour.footprints += [
                     footprint for _, _, footprints in found for footprint in footprints
                 ]
@@ -106,11 +137,13 @@ def _identities(instruction: Instruction, operands: list[Lanes], result: Lanes) 
         ]
     else:
         rows = [[lane for each in operands for lane in each] + result]
-    what = f"operands of {name or instruction.callee}"
+    what = f"operands of {name or (instruction.form.call and callee_key(instruction))}"
     return [apply(what, 64, *[term for lane in row for term in lane if term]) for row in rows]
 
 
-def _may_be_false(found: list[tuple[Annotation, MemoryAccess, list[Footprint]]]) -> bool:
+def _may_be_false(
+    found: list[tuple[Annotation, MemoryAccess, list[Footprint]]], metadata: AliasMetadata
+) -> bool:
     """Whether the metadata may say that two accesses to the same byte of an alloca do not alias."""
     anywhere: set[Annotation] = set()
     by_byte: dict[int, set[Annotation]] = {}
@@ -121,17 +154,14 @@ def _may_be_false(found: list[tuple[Annotation, MemoryAccess, list[Footprint]]])
         else:
             for at in range(start, start + size):
                 by_byte.setdefault(at, set()).add(annotation)
-    return any(map(_may_conflict, {frozenset(anywhere | each) for each in (set(), *by_byte.values())}))
+    return any(
+        _may_conflict(each, metadata)
+        for each in {frozenset(anywhere | each) for each in (set(), *by_byte.values())}
+    )
 
 
-def _may_conflict(annotations: Iterable[Annotation]) -> bool:
-    tags, scopes = [], {name: set[str]() for name in SCOPES}
-    for each in annotations:
-        if each.name in SCOPES:
-            scopes[each.name].update(each.members)
-        elif each.name == "!tbaa" and not each.members[-1].endswith(" 1"):
-            # A last operand of 1 may say that the memory is constant.
-            tags.append(each)
-        else:
-            return True
-    return len(tags) > 1 or bool(set.intersection(*scopes.values()))
+def _may_conflict(annotations: Collection[Annotation], metadata: AliasMetadata) -> bool:
+    claims = [metadata.claims([each]) for each in annotations]
+    if not all(map(any, claims)):
+        return True
+    return any(x.rules_out(y) or x.scopes & y.excluded for x in claims for y in claims)

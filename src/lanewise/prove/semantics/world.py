@@ -7,16 +7,20 @@ from functools import cached_property
 from itertools import combinations
 
 from ...assumptions import NO_POISON
-from ...ir import Function, PointerType, Type
+from ...ir import Argument, Function, PointerType, Type
 from ..limits import Undecided
 from ..terms.bits import add, and_, concat, eq, is_zero, ne, not_, or_, sub, ule, ult, zext
 from ..terms.bounds import aligned, limits
 from ..terms.contents import DEFINED, unknown_memory
 from ..terms.provenance import PRIVATE, PROVENANCE_BITS, SHARED_STACK
 from ..terms.table import FALSE, PLACEMENT, TRUE, SmtTerm, apply, const, variable, walk
+from .aliasing import Aliasing
 from .annotations import named
 from .behaviour import Doubt
+from .callees import Callees
+from .escapes import Escapes
 from .lanes import Lanes, LaneTypes, SmtLane
+from .memory_effects import ADDRESS, ANY_CAPTURE
 from .pair import ModulePair
 from .signatures import regroup
 
@@ -64,31 +68,58 @@ class AllocatedObject:
 
 
 class World:
-    def __init__(self, before: Function, after: Function, modules: ModulePair | None = None) -> None:
+    """With `is_thorough`, alias metadata and what callees cannot reach are used, at the cost of shared
+    terms."""
+
+    def __init__(
+        self, before: Function, after: Function, modules: ModulePair | None = None, is_thorough: bool = False
+    ) -> None:
         self.lane_types = LaneTypes(before.module.layout)
-        dialects = before.module.dialect, after.module.dialect
-        self.shuffles_make_poison = any(dialect.shuffles_make_poison for dialect in dialects)
         self.source = before
         self.target = after
+        self.is_thorough = is_thorough
         names = [{i.ref for i in each.instructions if i.opcode == "alloca"} for each in (before, after)]
         self.alloca_names = {ref for ref in names[0] & names[1] if not ref[1:].isdigit()}
         self.counted: list[SmtTerm] = []
         """The mask lanes on which the addresses of other lanes depend."""
         self.modules = modules or ModulePair(before.module, after.module)
+        self.callees = Callees(self.modules, before)
+        self.escapes = Escapes(before, self.callees), Escapes(after, self.callees)
+        self.aliasing = Aliasing()
         self.objects: dict[int, AllocatedObject] = {}
         """By provenance."""
         self._named: dict[object, AllocatedObject] = {}
         self.arguments = [self._argument(index, each.type) for index, each in enumerate(before.arguments)]
-        self.unaliased = {
+        self.given = {lane.provenance for lanes in self.arguments for lane in lanes if lane.provenance}
+        """The provenances of the arguments."""
+        header = self.modules.readers[0].of_function(before)
+        self.unaliased = [
             lanes[0].provenance
-            for function, reader in zip((before, after), self.modules.readers, strict=True)
-            for at, lanes in enumerate(regroup(self.lane_types, self.arguments, function), 1)
-            if lanes and named(reader.of_function(function), "noalias", position=at)
-        }
-        """The provenances of `noalias` arguments."""
+            for at, lanes in enumerate(self.arguments, 1)
+            if len(lanes) == 1 and lanes[0].provenance and named(header, "noalias", position=at)
+        ]
+        """Those of the arguments that the source says are `noalias`."""
         self.has_alias_metadata = False
         self.unwanted: set[tuple[int, int]] = set()
         """The structures of the test and the value of each masked lane that is poison when it is off."""
+        self.handed_back: dict[SmtTerm, list[AllocatedObject]] = {}
+        """By the provenance of what a call returns, the allocas that the call was given."""
+
+    def argument_with(self, provenance: SmtTerm, side: int) -> Argument:
+        """The argument of one side that holds a pointer with this provenance."""
+        function = (self.source, self.target)[side]
+        grouped = zip(function.arguments, regroup(self.lane_types, self.arguments, function), strict=True)
+        return next(each for each, lanes in grouped if any(lane.provenance is provenance for lane in lanes))
+
+    @cached_property
+    def captured_unaliased(self) -> set[SmtTerm]:
+        """Those of `unaliased` that a callee or a pointer in memory may be based on."""
+        return {
+            each
+            for each in self.unaliased
+            for side, escapes in enumerate(self.escapes)
+            if escapes.uses(self.argument_with(each, side)).captured & ANY_CAPTURE & ~ADDRESS
+        }
 
     @cached_property
     def may_set_rounding(self) -> bool:
@@ -198,7 +229,10 @@ class World:
         doubts = []
         for provenance, width, space in places:
             start, end = limits(provenance, width, space)
-            unreal = [ule(const(PROVENANCE_BITS, SHARED_STACK), provenance)]
+            is_handed = or_(
+                *[eq(provenance, each.provenance) for each in self.handed_back.get(provenance, ())]
+            )
+            unreal = [and_(ule(const(PROVENANCE_BITS, SHARED_STACK), provenance), not_(is_handed))]
             for each in known:
                 same = eq(provenance, each.provenance)
                 if (
@@ -216,8 +250,8 @@ class World:
             )
         for one, other in combinations(places, 2):
             overlap = not_(_apart(_flat_limits(*one), _flat_limits(*other)))
-            if self.has_alias_metadata or not self.unaliased.isdisjoint((one[0], other[0])):
-                doubts.append(Doubt(overlap, "noalias and alias metadata are not modelled"))
+            if self.has_alias_metadata or one[0] in self.unaliased or other[0] in self.unaliased:
+                doubts.append(Doubt(overlap, "it may rest on noalias or on alias metadata"))
             else:
                 doubts.append(Doubt(and_(ne(one[0], other[0]), overlap), "freed objects are not modelled"))
         return doubts

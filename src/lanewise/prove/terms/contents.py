@@ -44,21 +44,30 @@ def blank() -> SmtTerm:
     return make("blank", 0)
 
 
-def write(before: SmtTerm, guard: SmtTerm, address: SmtTerm, byte: SmtByte) -> SmtTerm:
-    return before if guard is FALSE else make("write", 0, (before, guard, address, *byte))
+def write(
+    before: SmtTerm, guard: SmtTerm, address: SmtTerm, byte: SmtByte, label: int | None = None
+) -> SmtTerm:
+    """A change's label has no bearing on what it does."""
+    return before if guard is FALSE else make("write", 0, (before, guard, address, *byte), label)
 
 
 def copy(
-    before: SmtTerm, guard: SmtTerm, address: SmtTerm, size: SmtTerm, source: SmtTerm, start: SmtTerm
+    before: SmtTerm,
+    guard: SmtTerm,
+    address: SmtTerm,
+    size: SmtTerm,
+    source: SmtTerm,
+    start: SmtTerm,
+    label: int | None = None,
 ) -> SmtTerm:
     """`size` bytes at `address` come from the contents `source`, from `start` on."""
-    return before if guard is FALSE else make("copy", 0, (before, guard, address, size, source, start))
+    return before if guard is FALSE else make("copy", 0, (before, guard, address, size, source, start), label)
 
 
-def replace(before: SmtTerm, guard: SmtTerm, after: SmtTerm) -> SmtTerm:
-    if guard.value >= 0:
+def replace(before: SmtTerm, guard: SmtTerm, after: SmtTerm, label: int | None = None) -> SmtTerm:
+    if guard is FALSE or (guard is TRUE and label is None):
         return after if guard is TRUE else before
-    return make("replace", 0, (before, guard, after))
+    return make("replace", 0, (before, guard, after), label)
 
 
 def read(

@@ -19,6 +19,7 @@ _GENERIC = ("integer", "floating", "vector", "masked", "effects", "predicated", 
 # By the word after `llvm.`, the modules that know the family. They are imported when needed.
 _FAMILIES: dict[str, tuple[str, ...]] = {
     "x86": ("x86_integer", "x86_floating", "x86_memory"),
+    "aarch64": ("neon",),
     "amdgcn": ("amdgpu",),
     "riscv": ("riscv",),
 }

@@ -49,7 +49,7 @@ class _Read:
         lanes = [lane for at in descriptors for lane in call.arguments[at]]
         self.resource = concat([lane.bits for lane in call.arguments[descriptors[0]]])
         memory = call.memory.regions[PUBLIC]
-        is_untouched = memory is contents.unknown_memory(PUBLIC)
+        is_untouched = memory is call.machine.world.outside_memory(PUBLIC)
         self.key = [const(64, 0) if is_untouched else contents.digest(memory)]
         self.key += [term for lane in lanes + places for term in (lane.bits, lane.provenance) if term]
         opaque = _opaque_arguments(call.machine.world)
@@ -109,7 +109,7 @@ class _Read:
             found.append(self.lane([channel], held))
         count = self.call.type.lanes or 1
         # LLVM went from undef to poison for unwritten lanes as it did for those of shuffles.
-        unwritten = TRUE if machine.world.shuffles_make_poison else FALSE
+        unwritten = TRUE if machine.rules.shuffles_make_poison else FALSE
         while len(found) < count:
             found.append(machine.any_lane(scalar, UNDEF).poisoned(unwritten, self.poison))
         return found[:count]

@@ -6,7 +6,9 @@ from ...terms import contents
 from ...terms.bits import and_, is_zero, ne, not_, or_, sub, ult, zext
 from ...terms.contents import SmtByte
 from ...terms.provenance import no_provenance
-from ...terms.table import SmtTerm, apply, const
+from ...terms.table import SmtTerm, apply, const, unknown
+from ..annotations import Annotation
+from ..constraints import constrain
 from ..lanes import Lanes, poison_mask
 from ..machine import DECLARED_SCOPES
 from ..memory import PointerCase, space_of
@@ -49,7 +51,7 @@ def _copy(call: IntrinsicCall) -> Lanes:
     for source in sources:
         if source.home and source.home.is_constant:
             call.machine.doubt(f"a long copy from {source.home.name} is not modelled")
-        stored = before.get(source.region, contents.blank())
+        stored = memory.visible(before.get(source.region, contents.blank()), source)
         if source.home:
             spoiled = contents.uniform(SmtByte(const(8, 0), const(8, -1), no_provenance()))
             stored = contents.replace(stored, not_(memory.alive(source.home)), spoiled)
@@ -78,7 +80,34 @@ def _lifetime(call: IntrinsicCall) -> Lanes:
 def _assume(call: IntrinsicCall) -> Lanes:
     holds = call.machine.defined(call.arguments[0][0], "the assumption").bits
     call.machine.undefined_if(not_(holds), "the assumption is false")
+    site, start = call.instruction.form.call, 1
+    for tag, count in site.bundles if site else ():
+        _assume_bundle(call, tag.strip('"'), range(start, start + count))
+        start += count
     return []
+
+
+def _assume_bundle(call: IntrinsicCall, tag: str, operands: range) -> None:
+    """One that is not understood holds of its operands, and the target may have it only where the source
+    does."""
+    machine, lanes = call.machine, [lane for at in operands for lane in call.arguments[at]]
+    numbers = tuple(lane.bits.value for lane in lanes[1:])
+    is_plain = (
+        len(numbers) == (tag != "nonnull")
+        and all(each > 0 for each in numbers)
+        and len(lanes) == len(operands)
+    )
+    if (
+        is_plain
+        and lanes[0].provenance
+        and (tag == "nonnull" or (tag == "align" and numbers[0].bit_count() == 1))
+    ):
+        constraints = [Annotation(tag, numbers=numbers), Annotation("noundef", numbers=())]
+        constrain(call.memory, lanes[:1], call.types[operands[0]], constraints, "what is assumed")
+    elif tag != "ignore":
+        terms = [term for lane in lanes for term in lane if term]
+        is_false = unknown(f'the bundle "{tag}" of an assumption', 1, machine.events, *terms)
+        machine.undefined_if(is_false, "the assumption is false")
 
 
 @means("expect expect.with.probability ssa.copy threadlocal.address")
@@ -89,7 +118,7 @@ def _first_argument(call: IntrinsicCall) -> Lanes:
 @means("experimental.noalias.scope.decl")
 def _declare_scope(call: IntrinsicCall) -> Lanes:
     machine = call.machine
-    scope = machine.reader.digest_node(call.instruction.arguments[0].ref)
+    scope = machine.reader.digests.of_metadata(call.instruction.arguments[0])
     machine.set_state(DECLARED_SCOPES, apply(f"scope {scope}", 64, machine.state[DECLARED_SCOPES][0].bits))
     return []
 

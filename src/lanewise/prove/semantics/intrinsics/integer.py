@@ -21,7 +21,7 @@ from ...terms.bits import (
     ult,
     zext,
 )
-from ...terms.table import SmtTerm, const, unknown
+from ...terms.table import FALSE, UNDEF, SmtTerm, const, unknown
 from ..integers import extreme_of, holds, overflows
 from ..lanes import SmtLane, any_poison
 from .table import IntrinsicCall, lanewise
@@ -75,10 +75,13 @@ def _zeros(call: IntrinsicCall, x: SmtLane, zero_is_poison: SmtLane) -> SmtLane:
     width = x.bits.width
     narrow = width.bit_length()
     result = const(narrow, width)
-    for count in reversed(range(width)):
-        bit = extract(x.bits, count if call.name == "cttz" else width - 1 - count, 1)
-        result = ite(bit, const(narrow, count), result)
-    return _of(zext(result, width), x).poisoned(and_(zero_is_poison.bits, is_zero(x.bits)))
+    for at in reversed(range(width)):
+        bit = extract(x.bits, at if call.name == "cttz" else width - 1 - at, 1)
+        result = ite(bit, const(narrow, at), result)
+    count, is_open = _of(zext(result, width), x), and_(zero_is_poison.bits, is_zero(x.bits))
+    if call.machine.rules.counts_of_zero_make_poison or is_open is FALSE:
+        return count.poisoned(is_open)
+    return count._replace(bits=ite(is_open, call.machine.choose("undef", width, taint=UNDEF), count.bits))
 
 
 @lanewise("fshl fshr")

@@ -18,14 +18,15 @@ from ...terms.bits import (
     sext,
     shift,
     sign,
-    slt,
     sub,
     ult,
     xor,
     zext,
 )
-from ...terms.table import UNDEF, SmtTerm, const
-from ..lanes import Lanes, SmtLane, any_poison, pick, recut
+from ...terms.table import UNDEF, const
+from ..lanes import Lanes, SmtLane, pick, recut
+from .exact import chosen, clamped, distance, made_from
+from .integer import saturating
 from .table import IntrinsicCall, family
 
 x86 = family("x86")
@@ -33,14 +34,10 @@ x86 = family("x86")
 _CASTAGNOLI = 0x82F63B78
 
 
-def _of(bits: SmtTerm, *sources: SmtLane) -> SmtLane:
-    return SmtLane(bits, any_poison(sources))
-
-
 @x86("mmx.pmovmskb sse.movmsk.ps sse2.movmsk.pd sse2.pmovmskb.128 avx.movmsk.{ps,pd}.256 avx2.pmovmskb")
 def _sign_mask(call: IntrinsicCall) -> Lanes:
     lanes = recut(call.arguments[0], 8, False) if "mmx" in call.name else call.arguments[0]
-    return [_of(zext(concat([sign(lane.bits) for lane in lanes[::-1]]), 32), *lanes)]
+    return [made_from(zext(concat([sign(lane.bits) for lane in lanes[::-1]]), 32), *lanes)]
 
 
 @x86("sse42.crc32.{32.8,32.16,32.32,64.64}")
@@ -50,14 +47,15 @@ def _crc(call: IntrinsicCall) -> Lanes:
     for bit in range(data.bits.width):
         feedback = xor(extract(state, 0, 1), extract(data.bits, bit, 1))
         state = xor(zext(extract(state, 1, 31), 32), ite(feedback, const(32, _CASTAGNOLI), const(32, 0)))
-    return [_of(zext(state, start.bits.width), start, data)]
+    return [made_from(zext(state, start.bits.width), start, data)]
 
 
 @x86("sse41.pmuldq sse2.pmulu.dq avx2.pmul{,u}.dq avx512.pmul{,u}.dq.512")
 def _even_products(call: IntrinsicCall) -> Lanes:
     extend, (a, b) = zext if "pmulu" in call.name else sext, call.arguments
     return [
-        _of(mul(extend(x.bits, 64), extend(y.bits, 64)), x, y) for x, y in zip(a[::2], b[::2], strict=True)
+        made_from(mul(extend(x.bits, 64), extend(y.bits, 64)), x, y)
+        for x, y in zip(a[::2], b[::2], strict=True)
     ]
 
 
@@ -68,16 +66,8 @@ def _high_products(call: IntrinsicCall) -> Lanes:
     for x, y in zip(*call.arguments, strict=True):
         product = mul(extend(x.bits, 32), extend(y.bits, 32))
         high = extract(plus(product, 1 << 14), 15, 16) if ".hr." in call.name else extract(product, 16, 16)
-        found.append(_of(high, x, y))
+        found.append(made_from(high, x, y))
     return found
-
-
-def _saturated(x: SmtTerm, is_signed: bool) -> SmtTerm:
-    """A signed number in half its width."""
-    half = x.width // 2
-    low = -1 << half - 1 if is_signed else 0
-    least, most = const(x.width, low), const(x.width, low + (1 << half) - 1)
-    return zext(ite(slt(x, least), least, ite(slt(most, x), most, x)), half)
 
 
 @x86("{sse2,avx2}.pmadd.wd avx512.pmadd{w.d,ubs.w}.512 ssse3.pmadd.ub.sw.128 avx2.pmadd.ub.sw")
@@ -89,21 +79,100 @@ def _sums_of_products(call: IntrinsicCall) -> Lanes:
     ]
     for at in range(0, len(a), 2):
         total = add(products[at], products[at + 1])
-        found.append(_of(_saturated(total, True) if of_bytes else total, *a[at : at + 2], *b[at : at + 2]))
+        found.append(
+            made_from(clamped(total, 16, True) if of_bytes else total, *a[at : at + 2], *b[at : at + 2])
+        )
     return found
 
 
 @x86("{sse2,avx2}.psad.bw avx512.psad.bw.512")
 def _sums_of_distances(call: IntrinsicCall) -> Lanes:
     (a, b), found = call.arguments, []
-    distances = [
-        zext(ite(ult(x.bits, y.bits), sub(y.bits, x.bits), sub(x.bits, y.bits)), 16)
-        for x, y in zip(a, b, strict=True)
-    ]
+    distances = [zext(distance(x.bits, y.bits), 16) for x, y in zip(a, b, strict=True)]
     for at in range(0, len(a), 8):
         total = linear(16, [(each, 1) for each in distances[at : at + 8]])
-        found.append(_of(zext(total, 64), *a[at : at + 8], *b[at : at + 8]))
+        found.append(made_from(zext(total, 64), *a[at : at + 8], *b[at : at + 8]))
     return found
+
+
+@x86("{sse2,avx2}.pavg.{b,w} avx512.pavg.{b,w}.512")
+def _averages(call: IntrinsicCall) -> Lanes:
+    width = call.type.scalar.bits
+    return [
+        made_from(extract(plus(add(zext(x.bits, width + 1), zext(y.bits, width + 1)), 1), 1, width), x, y)
+        for x, y in zip(*call.arguments, strict=True)
+    ]
+
+
+@x86("{sse2,avx2}.p{add,sub}{s,us}.{b,w}")
+def _saturating(call: IntrinsicCall) -> Lanes:
+    name = ("u" if "us." in call.name else "s") + ("add" if "add" in call.name else "sub")
+    return [saturating(name, x, y) for x, y in zip(*call.arguments, strict=True)]
+
+
+@x86("ssse3.ph{add,sub}.{w,d,sw}.128 avx2.ph{add,sub}.{w,d,sw}")
+def _horizontal(call: IntrinsicCall) -> Lanes:
+    lanes, is_sum = _by_blocks(*call.arguments), "add" in call.name
+    return [
+        saturating("sadd" if is_sum else "ssub", x, y)
+        if ".sw" in call.name
+        else made_from((add if is_sum else sub)(x.bits, y.bits), x, y)
+        for x, y in zip(lanes[::2], lanes[1::2], strict=True)
+    ]
+
+
+@x86("ssse3.psign.{b,w,d}.128 avx2.psign.{b,w,d}")
+def _apply_sign(call: IntrinsicCall) -> Lanes:
+    zero = const(call.type.scalar.bits, 0)
+    return [
+        made_from(ite(sign(y.bits), sub(zero, x.bits), ite(is_zero(y.bits), zero, x.bits)), x, y)
+        for x, y in zip(*call.arguments, strict=True)
+    ]
+
+
+@x86("sse41.ptest{z,c,nzc} avx.ptest{z,c,nzc}.256 avx.vtest{z,c,nzc}.{ps,pd}{,.256}")
+def _test_bits(call: IntrinsicCall) -> Lanes:
+    a, b = ([sign(x.bits) if "vtest" in call.name else x.bits for x in each] for each in call.arguments)
+    none_shared = and_(*[is_zero(and_(x, y)) for x, y in zip(a, b, strict=True)])
+    none_alone = and_(*[is_zero(and_(not_(x), y)) for x, y in zip(a, b, strict=True)])
+    flag = (
+        not_(or_(none_shared, none_alone))
+        if "nzc" in call.name
+        else none_alone
+        if "testc" in call.name
+        else none_shared
+    )
+    return [made_from(zext(flag, 32), *call.arguments[0], *call.arguments[1])]
+
+
+@x86("avx512.vpdp{busd,wssd}{,s}.{128,256,512}")
+def _dot_products(call: IntrinsicCall) -> Lanes:
+    size, width = 8 if "busd" in call.name else 16, 34 if "sds." in call.name else 32
+    sums, (a, b), found = call.arguments[0], (recut(each, size, False) for each in call.arguments[1:]), []
+    extend = zext if size == 8 else sext
+    products = [sext(mul(extend(x.bits, 32), sext(y.bits, 32)), width) for x, y in zip(a, b, strict=True)]
+    for at, start in enumerate(sums):
+        own = slice(at * 32 // size, (at + 1) * 32 // size)
+        exact = linear(width, [(each, 1) for each in (sext(start.bits, width), *products[own])])
+        found.append(made_from(exact if width == 32 else clamped(exact, 32, True), start, *a[own], *b[own]))
+    return found
+
+
+@x86("bmi.{pext,pdep}.{32,64}")
+def _gather_bits(call: IntrinsicCall) -> Lanes:
+    (x,), (mask,) = call.arguments
+    width, rest, bits = x.bits.width, x.bits, []
+    if "pext" in call.name:
+        packed = const(width, 0)
+        for at in reversed(range(width)):
+            packed = ite(
+                extract(mask.bits, at, 1), concat([zext(packed, width - 1), extract(rest, at, 1)]), packed
+            )
+        return [made_from(packed, x, mask)]
+    for at in range(width):
+        bits.append(and_(extract(mask.bits, at, 1), extract(rest, 0, 1)))
+        rest = ite(extract(mask.bits, at, 1), shift("lshr", rest, const(width, 1)), rest)
+    return [made_from(concat(bits[::-1]), x, mask)]
 
 
 @x86("avx512.pternlog.{d,q}.{128,256,512}")
@@ -115,24 +184,22 @@ def _truth_table(call: IntrinsicCall) -> Lanes:
             for row in range(8)
             if table >> row & 1
         ]
-        found.append(_of(or_(const(lanes[0].bits.width, 0), *rows), *lanes))
+        found.append(made_from(or_(const(lanes[0].bits.width, 0), *rows), *lanes))
     return found
 
 
 @x86("sse2.pack{sswb,ssdw,uswb}.128 sse41.packusdw avx2.pack{ss,us}{wb,dw} avx512.pack{ss,us}{wb,dw}.512")
 def _pack(call: IntrinsicCall) -> Lanes:
-    a, b = call.arguments
+    ordered = _by_blocks(*call.arguments)
+    return [
+        made_from(clamped(lane.bits, lane.bits.width // 2, "packss" in call.name), lane) for lane in ordered
+    ]
+
+
+def _by_blocks(a: Lanes, b: Lanes) -> Lanes:
+    """128 bits of one and 128 of the other, in turn."""
     step = 128 // a[0].bits.width
-    ordered = [lane for at in range(0, len(a), step) for side in (a, b) for lane in side[at : at + step]]
-    return [_of(_saturated(lane.bits, "packss" in call.name), lane) for lane in ordered]
-
-
-def _chosen(table: Lanes, index: SmtTerm, low: int = 0) -> SmtLane:
-    """The entry that the bits of `index` from `low` up select."""
-    while len(table) > 1:
-        bit = extract(index, low, 1)
-        table, low = [pick(bit, table[at + 1], table[at]) for at in range(0, len(table), 2)], low + 1
-    return table[0]
+    return [lane for at in range(0, len(a), step) for side in (a, b) for lane in side[at : at + step]]
 
 
 def _block(lanes: Lanes, lane: int) -> Lanes:
@@ -145,7 +212,7 @@ def _block(lanes: Lanes, lane: int) -> Lanes:
 def _byte_shuffle(call: IntrinsicCall) -> Lanes:
     table, control = call.arguments
     return [
-        pick(sign(index.bits), SmtLane(const(8, 0)), _chosen(_block(table, at), index.bits)).poisoned(
+        pick(sign(index.bits), SmtLane(const(8, 0)), chosen(_block(table, at), index.bits)).poisoned(
             index.poison
         )
         for at, index in enumerate(control)
@@ -157,7 +224,7 @@ def _permute_in_blocks(call: IntrinsicCall) -> Lanes:
     table, control = call.arguments
     low = int(".pd" in call.name)
     return [
-        _chosen(_block(table, at), index.bits, low).poisoned(index.poison) for at, index in enumerate(control)
+        chosen(_block(table, at), index.bits, low).poisoned(index.poison) for at, index in enumerate(control)
     ]
 
 
@@ -166,7 +233,7 @@ def _permute_in_blocks(call: IntrinsicCall) -> Lanes:
 def _permute(call: IntrinsicCall) -> Lanes:
     first, control, *second = call.arguments
     table = first + (second[0] if second else [])
-    return [_chosen(table, index.bits).poisoned(index.poison) for index in control]
+    return [chosen(table, index.bits).poisoned(index.poison) for index in control]
 
 
 @x86("sse41.{pblendvb,blendvps,blendvpd} avx.blendv.{ps,pd}.256 avx2.pblendvb")
@@ -181,7 +248,7 @@ def _shifted(call: IntrinsicCall, x: SmtLane, count: SmtLane) -> SmtLane:
     amount = ite(
         ult(count.bits, const(count.bits.width, width)), zext(count.bits, width), const(width, width)
     )
-    return _of(shift(opcode, x.bits, amount), x, count)
+    return made_from(shift(opcode, x.bits, amount), x, count)
 
 
 @x86("avx2.ps{ll,rl}v.{d,q}{,.256} avx2.psrav.d{,.256} avx512.psrav.q.{128,256}")
@@ -206,7 +273,7 @@ def _carryless_products(call: IntrinsicCall) -> Lanes:
         parts = [
             and_(shift("shl", wide, const(128, bit)), sext(extract(y.bits, bit, 1), 128)) for bit in range(64)
         ]
-        found += recut([_of(xor(*parts), x, y)], 64, False)
+        found += recut([made_from(xor(*parts), x, y)], 64, False)
     return found
 
 
@@ -223,12 +290,12 @@ def _bit_field(call: IntrinsicCall) -> Lanes:
     mask, x = shift("lshr", ones(64), sub(const(64, 64), size)), arguments[0][0]
     if is_insert:
         field = shift("shl", and_(arguments[1][0].bits, mask), place)
-        low = _of(or_(and_(x.bits, not_(shift("shl", mask, place))), field), x, arguments[1][0])
+        low = made_from(or_(and_(x.bits, not_(shift("shl", mask, place))), field), x, arguments[1][0])
     else:
-        low = _of(and_(shift("lshr", x.bits, place), mask), x)
+        low = made_from(and_(shift("lshr", x.bits, place), mask), x)
     bits = ite(
         ult(const(64, 64), add(size, place)),
         call.machine.choose("bit field", 64, low.bits, taint=UNDEF),
         low.bits,
     )
-    return [_of(bits, low, length, start), SmtLane(call.machine.choose("upper half", 64, taint=UNDEF))]
+    return [made_from(bits, low, length, start), SmtLane(call.machine.choose("upper half", 64, taint=UNDEF))]

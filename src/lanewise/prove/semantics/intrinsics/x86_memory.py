@@ -28,6 +28,11 @@ def _store(call: IntrinsicCall) -> Lanes:
     return []
 
 
+@x86("sse3.ldu.dq avx.ldu.dq.256")
+def _load_unaligned(call: IntrinsicCall) -> Lanes:
+    return call.memory.load(call.arguments[0][0], space_of(call.types[0]), call.type, 1)
+
+
 @x86("sse2.maskmov.dqu")
 def _store_bytes(call: IntrinsicCall) -> Lanes:
     store_lanes(call, 2, enabled(call, _signs(call.arguments[1])), call.arguments[0], call.types[0], 1)
