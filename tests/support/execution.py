@@ -9,7 +9,7 @@ from typing import NamedTuple
 import lanewise
 from lanewise.ir import FloatType, PointerType, StructType
 from lanewise.prove.limits import Undecided
-from lanewise.prove.semantics.executor import SymbolicExecutor
+from lanewise.prove.semantics.executor import LoopBound, SymbolicExecutor
 from lanewise.prove.semantics.lanes import LaneTypes
 from lanewise.prove.semantics.loop_nest import LoopNest
 from lanewise.prove.semantics.memory import PUBLIC
@@ -104,7 +104,7 @@ def mean(function, inputs):
     """For each input the model's Outcome, or None where the behaviour may be undefined."""
     table.start_afresh()
     world = World(function, function)
-    ran, expand = SymbolicExecutor(world, function, LoopNest(function), _BOUND).run(), TermExpansion()
+    ran, expand = SymbolicExecutor(world, function, LoopNest(function), LoopBound(_BOUND)).run(), TermExpansion()
     return [_outcome(world, ran, _model(world, each, expand), each) for each in inputs]
 
 

@@ -6,7 +6,7 @@ from random import Random
 import pytest
 
 import lanewise
-from lanewise.prove.semantics.executor import SymbolicExecutor
+from lanewise.prove.semantics.executor import LoopBound, SymbolicExecutor
 from lanewise.prove.semantics.loop_nest import LoopNest
 from lanewise.prove.semantics.world import World
 from lanewise.prove.terms import solver, table
@@ -195,7 +195,7 @@ def test_the_solver_computes_what_the_model_does(family):
             continue
         table.start_afresh()
         world, expand = World(function, function), TermExpansion()
-        result = SymbolicExecutor(world, function, LoopNest(function), 0).run().exits["ret"].result
+        result = SymbolicExecutor(world, function, LoopNest(function), LoopBound(0)).run().exits["ret"].result
         for given in inputs[:3]:
             model = Model(expand)
             model.leaves.update(

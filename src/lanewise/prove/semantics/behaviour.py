@@ -76,11 +76,16 @@ class Breach(NamedTuple):
 
 
 class Crossing(NamedTuple):
-    """The state as control enters the header of a loop that was cut, from outside or from inside."""
+    """The state as control gets to where a loop was cut, from outside or from inside."""
 
     loop: int
+    is_entry: bool
     guard: SmtTerm
     carried: Lanes
+    guessed: Lanes
+    """What the carried lanes are at the top of any iteration."""
+    facts: list[SmtTerm]
+    """What else holds there."""
     memories: tuple[tuple[str, SmtTerm], ...]
     stage: int
 
@@ -101,6 +106,8 @@ class Behaviour:
     vague: str = ""
     """If set, why no counterexample may rest on what the calls hand back."""
     undefined: list[UndefinedBehaviour] = field(default_factory=list)
+    supposed: list[UndefinedBehaviour] = field(default_factory=list)
+    """Where a fact that is supposed of a loop does not hold. The proof shows that it never is so."""
     breaches: list[Breach] = field(default_factory=list)
     events: list[Event] = field(default_factory=list)
     exits: dict[str, Exit] = field(default_factory=dict)

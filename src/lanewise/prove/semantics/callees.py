@@ -107,12 +107,12 @@ class Callees:
                 found.setdefault(callee_key(each), []).append(each)
         return found
 
-    def _reader(self, call: Instruction) -> AnnotationReader:
-        return self._modules.readers[call.function is not self._source]
+    def reader_of(self, function: Function) -> AnnotationReader:
+        return self._modules.readers[function is not self._source]
 
     def header(self, call: Instruction) -> list[Annotation]:
         """What the module of a call says of its callee."""
-        reader, callee = self._reader(call), callee_of(call)
+        reader, callee = self.reader_of(call.function), callee_of(call)
         found = reader.of_function(callee) if callee else []
         if callee and not fits(reader, call, callee):
             found = [each for each in found if each.position == WHOLE]
@@ -126,7 +126,7 @@ class Callees:
     def said_of(self, call: Instruction) -> list[Annotation]:
         """All that a call, its callee and `known` say."""
         if call not in self._said:
-            self._said[call] = self._reader(call).of_instruction(call) + self.header(call) + self.known(call)
+            self._said[call] = self.reader_of(call.function).of_instruction(call) + self.header(call) + self.known(call)
         return self._said[call]
 
     def known(self, call: Instruction) -> list[Annotation]:

@@ -11,6 +11,7 @@ from ...ir.opcodes import CASTS, INTEGER_BINARY, LANE_MOVES
 from ..limits import check_limits
 from .annotations import Annotation, named
 from .callees import Callees
+from .slots import find_slots
 from .memory_effects import ADDRESS, ANY_CAPTURE, BY_RETURNING, NULLNESS, captures_of
 
 _CARRIERS = (
@@ -53,6 +54,7 @@ class PointerUses:
 
 class Escapes:
     def __init__(self, function: Function, callees: Callees) -> None:
+        self.slots = find_slots(function, callees.reader_of(function))
         self._function = function
         self._callees = callees
         self._uses: dict[Value, PointerUses] = {}
@@ -71,7 +73,7 @@ class Escapes:
     @cached_property
     def escaping_allocas(self) -> list[Instruction]:
         return [
-            each for each in self._function.instructions if each.opcode == "alloca" and self.escapes(each)
+            each for each in self._function.instructions if each.opcode == "alloca" and each not in self.slots and self.escapes(each)
         ]
 
     def escapes(self, root: Value) -> bool:
@@ -129,18 +131,10 @@ class Escapes:
         """The values that a user hands a pointer on to, if that is all it does."""
         if user.opcode in _CARRIERS:
             return [] if of_alloca and _keeps_only_low_bits(user) else [user]
-        if of_alloca or user.opcode != "store" or user.flags or user.operands[0] is not value:
+        slot = self.slots.get(user)
+        if slot is None or user.opcode != "store" or user.operands[0] is not value:
             return None
-        # Unoptimised code keeps each argument in an alloca.
-        slot = user.operands[1]
-        users = (
-            self._function.users(slot) if isinstance(slot, Instruction) and slot.opcode == "alloca" else []
-        )
-        if users and all(
-            not each.callee.startswith("llvm.mem") and _only_addresses(each, slot) for each in users
-        ):
-            return [each for each in users if each.opcode != "store"]
-        return None
+        return [each for each in self._function.users(slot) if each.opcode == "load"]
 
     def _record(self, found: PointerUses, user: Instruction, value: Value, root: Value) -> None:
         if user.opcode in ("ptrtoint", "ptrtoaddr"):

@@ -2,14 +2,16 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import NamedTuple, Protocol
 
-from ...ir import Block, Constant, Function, Instruction, Type, Value
+from ...ir import Block, Constant, Function, Instruction, Int, Type, Value
 from ...ir.opcodes import COMPUTATIONS
 from ..limits import Undecided, check_limits
 from ..terms.bits import eq, mul, not_, or_, zext
 from ..terms.paths import PathCondition, join
-from ..terms.table import FALSE, TRUE, SmtTerm, const
+from ..terms.table import FALSE, TRUE, UNDEF, SmtTerm, const
 from . import atomics, calls, operations, signatures
 from .annotations import RESULT
 from .arguments import receive
@@ -17,10 +19,10 @@ from .behaviour import Behaviour, Crossing, Doubt, ExecutedInstruction, Exit
 from .callees import is_value
 from .constants import ConstantEvaluator
 from .constraints import constrain, constraints_at
-from .freezes import MARK, spelled_freezes
+from .slot_accesses import use_slot
 from .header_claims import HeaderClaims
 from .integers import overflows
-from .lanes import Lanes, pick
+from .lanes import Lanes, SmtLane, pick
 from .loop_nest import LoopNest, NestedLoop
 from .machine import ANSWER, DECLARED_SCOPES, EVENTS, Machine, State
 from .memory import PUBLIC, SmtMemory, space_of
@@ -41,24 +43,28 @@ class Edge(NamedTuple):
 
 
 class Cuts(Protocol):
-    """A guess at what holds at the top of every iteration of some loops."""
+    """Runs some loops in a way of its own."""
 
-    def number_of(self, loop: NestedLoop) -> int | None: ...
+    def run(self, executor: SymbolicExecutor, loop: NestedLoop) -> bool:
+        """False for a loop that is to be unrolled."""
 
-    def any_iteration(self, memory: SmtMemory, number: int, entry: Lanes, phi_lanes: int) -> Lanes:
-        """What the carried lanes may hold. It also forgets the memory that the loop changes."""
 
-    def note_changed(self, number: int, regions: list[str]) -> None: ...
+class LoopBound(NamedTuple):
+    """How often a loop that is not cut may go round."""
+
+    open: int
+    """Counting the iterations that only some executions make."""
+    sure: int = 0
+    """How many are not counted if all executions that enter the loop make them."""
 
 
 class SymbolicExecutor:
     def __init__(
-        self, world: World, function: Function, loops: LoopNest, bound: int, cuts: Cuts | None = None
+        self, world: World, function: Function, loops: LoopNest, bound: LoopBound, cuts: Cuts | None = None
     ) -> None:
         self.function = function
         self.loops = loops
         self.bound = bound
-        """How often a loop that is not cut may go round."""
         self.cuts = cuts
         self.machine = Machine(world, function)
         self.memory = SmtMemory(self.machine, holds_undef=cuts is None)
@@ -66,10 +72,11 @@ class SymbolicExecutor:
         self.unmodelled = Unmodelled(self.memory)
         self.claims = HeaderClaims(self.memory)
         self.values: dict[Value, Lanes] = {}
-        self._freezes = spelled_freezes(function)
-        self._used: set[Value] = set()
+        self._slots = self.machine.escapes.slots
+        self._used: set[object] = set()
+        self._scopes: dict[Value, int] = {}
+        """The cut loop in which each value was defined."""
         self._arriving: dict[Block | str, list[Edge]] = {}
-        self._unrolling: set[NestedLoop] = set()
         self._thrown: Type | None = None
 
     def run(self) -> Behaviour:
@@ -78,76 +85,68 @@ class SymbolicExecutor:
         for at, (argument, lanes) in enumerate(zip(function.arguments, given, strict=True), 1):
             self.values[argument] = receive(self.memory, argument, at, lanes)
         behaviour.doubts += [
-            Doubt(TRUE, f"{each} is not modelled", each.bears_on)
-            for each in machine.header
-            if each.may_excuse
+            Doubt(TRUE, f"{each} is not modelled", each.bears_on) for each in machine.header if each.may_excuse
         ]
-        self._arriving[function.blocks[0]] = [Edge(machine.path, machine.state, [])]
-        self._run_items(self.loops.items)
+        self.put(function.blocks[0], Edge(machine.path, machine.state, []))
+        self.run_items(self.loops.items)
         for kind, type in (("ret", function.type.result), ("resume", self._thrown)):
-            if type is not None and (values := self._arrive(kind)) is not None:
-                behaviour.exits[kind] = Exit(machine.guard, machine.events, values[0], type)
+            if type is not None and (edge := self.take(kind)) is not None:
+                behaviour.exits[kind] = Exit(machine.guard, machine.events, edge.values[0], type)
         self.unmodelled.finish()
         behaviour.memory = self.memory.regions[PUBLIC]
         return behaviour
 
-    def _run_items(self, items: list[Block | NestedLoop]) -> None:
+    @contextmanager
+    def trial(self, cuts: Cuts | None) -> Iterator[Behaviour]:
+        """What is run inside leaves no trace, but in the behaviour that this gives."""
+        machine, memory = self.machine, self.memory
+        own = self.cuts, self._arriving, self._used, self.unmodelled, memory.regions, memory.log
+        kept = machine.behaviour, machine.path, machine.state, machine.guide, machine.cut_loop, machine.stage
+        self.cuts, self._arriving, self._used, self.unmodelled = cuts, {}, set(self._used), Unmodelled(memory)
+        memory.regions, memory.log = dict(memory.regions), []
+        machine.behaviour, machine.guide = Behaviour(), None
+        occurrences, counted = machine.occurrences.copy(), len(machine.world.counted)
+        try:
+            yield machine.behaviour
+        finally:
+            self.cuts, self._arriving, self._used, self.unmodelled, memory.regions, memory.log = own
+            machine.behaviour, machine.path, machine.state, machine.guide, machine.cut_loop, machine.stage = kept
+            machine.occurrences = occurrences
+            del machine.world.counted[counted:]
+
+    def run_items(self, items: list[Block | NestedLoop]) -> None:
         for item in items:
             if isinstance(item, Block):
-                if (values := self._arrive(item)) is not None:
-                    self._run_block(item, values)
-            elif self.cuts and (number := self.cuts.number_of(item)) is not None:
-                self._cut(item, number, self.cuts)
-            else:
-                self._unroll(item)
+                if (edge := self.take(item)) is not None:
+                    self._run_block(item, edge.values)
+            elif not (self.cuts and self.cuts.run(self, item)):
+                self.unroll(item, self.bound)
 
-    def _unroll(self, loop: NestedLoop) -> None:
-        machine = self.machine
-        self._unrolling.add(loop)
-        for _ in range(self.bound + 1):
-            values = self._arrive(loop.header)
-            if values is None:
+    def run_header(self, loop: NestedLoop) -> None:
+        if (edge := self.take(loop.header)) is not None:
+            self.machine.state = {key: lanes for key, lanes in edge.state.items() if key not in loop.defined}
+            self._run_block(loop.header, edge.values)
+
+    def unroll(self, loop: NestedLoop, bound: LoopBound) -> None:
+        """Executions that would go round more often are left in `overflow`."""
+        behaviour, (counted, free), before = self.machine.behaviour, bound, None
+        while (edge := self.take(loop.header)) is not None:
+            if edge.path is before and free:
+                free -= 1
+            elif (counted := counted - 1) < -1:
+                behaviour.overflow = or_(behaviour.overflow, self.machine.guard)
                 return
-            stale = set(loop.live_out)
-            machine.state = {key: lanes for key, lanes in machine.state.items() if key not in stale}
-            self._run_block(loop.header, values)
-            self._run_items(loop.items)
-        if self._arrive(loop.header) is not None:
-            machine.behaviour.overflow = or_(machine.behaviour.overflow, machine.guard)
+            before = edge.path
+            self.put(loop.header, edge)
+            self.run_header(loop)
+            self.run_items(loop.items)
 
-    def _cut(self, loop: NestedLoop, number: int, cuts: Cuts) -> None:
-        """Run one iteration from any state that the guess allows, and record both ways into the header."""
-        machine, values = self.machine, self._arrive(loop.header)
-        if values is None:
-            return
-        keys: list[object] = [
-            key for key in machine.state if key in (EVENTS, DECLARED_SCOPES) or isinstance(key, SmtTerm)
-        ]
-        entry, outer = self._cross(number, values, keys), machine.cut_loop
-        machine.cut_loop = number
-        lanes = iter(cuts.any_iteration(self.memory, number, entry, len(entry) - len(keys)))
-        values = [[next(lanes) for _ in each] for each in values]
-        machine.state = {**machine.state, **{key: [next(lanes)] for key in keys}}
-        before = dict(self.memory.regions)
-        self._run_block(loop.header, values)
-        self._run_items(loop.items)
-        cuts.note_changed(
-            number, [name for name, each in before.items() if self.memory.regions[name] is not each]
-        )
-        if (values := self._arrive(loop.header)) is not None:
-            self._cross(number, values, keys)
-        machine.cut_loop = outer
+    def put(self, target: Block | str, edge: Edge) -> None:
+        if edge.path.guard is not FALSE:
+            self._arriving.setdefault(target, []).append(edge)
 
-    def _cross(self, number: int, values: list[Lanes], keys: list[object]) -> Lanes:
-        machine = self.machine
-        carried = [lane for each in values + [machine.state[key] for key in keys] for lane in each]
-        memories = tuple(self.memory.regions.items())
-        machine.behaviour.crossings.append(Crossing(number, machine.guard, carried, memories, machine.stage))
-        machine.stage += 1
-        return carried
-
-    def _arrive(self, target: Block | str) -> list[Lanes] | None:
-        """Join the edges that lead somewhere, and give the values that they carry."""
+    def take(self, target: Block | str) -> Edge | None:
+        """Join the edges that lead somewhere, and move the machine there."""
         edges = self._arriving.pop(target, None)
         if not edges:
             return None
@@ -160,7 +159,7 @@ class SymbolicExecutor:
                 if edge.state is not machine.state:
                     kept = [(key, lanes) for key, lanes in machine.state.items() if key in edge.state]
                     machine.state = {key: _either(test, edge.state[key], lanes) for key, lanes in kept}
-        return values
+        return Edge(machine.path, machine.state, values)
 
     def _leave(self, source: Block, target: Block, decision: SmtTerm) -> None:
         machine = self.machine
@@ -172,28 +171,35 @@ class SymbolicExecutor:
             operands = phi.operands
             values.append(self._use(operands[operands.index(source) - 1]))
         for loop in self.loops.around[source]:
-            if target not in loop.blocks and loop in self._unrolling:
-                defined = [each for each in loop.live_out if each in self.values and each not in state]
+            # Values leave a loop, and the header of one that may be cut below it, in the state.
+            kept = loop.live_out if target not in loop.blocks else loop.from_header * (source is loop.header)
+            if defined := [each for each in kept if each in self.values and each not in state]:
                 state = {**state, **{each: self.values[each] for each in defined}}
-        self._arriving.setdefault(target, []).append(Edge(path, state, values))
+        self.put(target, Edge(path, state, values))
 
-    def _use(self, value: Value) -> Lanes:
+    def _use(self, value: Value, lane: int | None = None) -> Lanes:
+        """With `lane`, only that one is looked at."""
         if isinstance(value, Constant):
             return self.constants.lanes(value)
         lanes = self.machine.state.get(value) or self.values.get(value)
         if lanes is None:
-            raise self.function.error(
-                self.machine.instruction, f"{value.ref} is not defined on every path to this use"
-            )
-        if value in self._used:
-            return self.machine.anew(lanes)
-        self._used.add(value)
-        return lanes
+            raise self.function.error(self.machine.instruction, f"{value.ref} is not defined on every path to this use")
+        if not any(each.taint & UNDEF for each in lanes):
+            return lanes
+        # The first use of an undef takes the choices that it was made with.
+        wanted = lanes if lane is None else lanes[lane : lane + 1]
+        keys = [(value, each) for each in wanted if each.taint & UNDEF]
+        if self._used.isdisjoint(keys) and self._scopes.get(value, -1) == self.machine.cut_loop:
+            self._used.update(keys)
+            return lanes
+        return self.machine.anew(lanes) if lane is None else lanes[:lane] + self.machine.anew(wanted) + lanes[lane + 1 :]
 
     def _define(self, instruction: Instruction, lanes: Lanes) -> None:
-        self.values[instruction] = lanes
-        self._used.discard(instruction)
-        self.machine.behaviour.steps.append(ExecutedInstruction(instruction, self.machine.path.guard, lanes))
+        machine = self.machine
+        if machine.guide and not machine.side:
+            lanes = [machine.guide.merged(lane, machine.guard) for lane in lanes]
+        self.values[instruction], self._scopes[instruction] = lanes, machine.cut_loop
+        machine.behaviour.steps.append(ExecutedInstruction(instruction, machine.path.guard, lanes))
 
     def _run_block(self, block: Block, incoming: list[Lanes]) -> None:
         phis, entered = iter(incoming), self.machine.behaviour.blocks
@@ -202,6 +208,9 @@ class SymbolicExecutor:
             if instruction.opcode != "debug":
                 check_limits()
                 self.unmodelled.begin(instruction)
+                if instruction in self._slots:
+                    self._use_slot(instruction, self._slots[instruction])
+                    continue
                 operands = [next(phis)] if instruction.opcode == "phi" else self._operands(instruction)
                 if instruction.is_terminator and instruction.opcode != "invoke":
                     self._terminate(block, instruction, operands)
@@ -217,6 +226,8 @@ class SymbolicExecutor:
         if opcode not in _MODELLED:
             raise Undecided(f"{opcode} is not modelled")
         if instruction.form.call is None:
+            if opcode == "extractelement" and isinstance(values[1], Int):
+                return [self._use(values[0], values[1].value), self._use(values[1])]
             used = values[:2] if opcode == "shufflevector" else values
             return [self._use(each) for each in used if not isinstance(each, Block)]
         return [
@@ -232,10 +243,6 @@ class SymbolicExecutor:
         elif opcode == "phi":
             operations.check_flags(form)
             self._define(instruction, operations.with_fast_math(self.memory, form, operands[0]))
-        elif (store := self._freezes.get(instruction)) is not None:
-            self.machine.model_named(f"!{MARK}")
-            is_store = store is instruction
-            self._define(instruction, self.machine.freeze(operands[0]) if is_store else self.values[store])
         elif form.call is None:
             self._define(instruction, self._effect(instruction, operands))
         else:
@@ -246,14 +253,19 @@ class SymbolicExecutor:
                 self._leave(block, normal, not_(unwinds))
                 self._leave(block, handler, unwinds)
 
-    def _loops_continued(self, block: Block) -> list[int | None]:
-        """The numbers of the cut loops that a block is a latch of."""
-        if self.cuts is None:
-            # Only executions that end are compared.
-            self.machine.model_named("!llvm.loop.mustprogress")
-            return []
-        around = self.loops.around[block]
-        return [self.cuts.number_of(loop) for loop in around if loop.header in block.successors]
+    def _use_slot(self, instruction: Instruction, slot: Instruction) -> None:
+        operands = [self._use(instruction.operands[0])] if instruction.opcode == "store" else []
+        lanes = use_slot(self.machine, instruction, slot, operands[0] if operands else [])
+        constraints = constraints_at(self.machine.annotations, RESULT) if instruction.opcode == "load" else []
+        self._define(instruction, constrain(self.memory, lanes, instruction.type, self.machine.model(constraints), "the result"))
+        self.unmodelled.end(operands, self.values[instruction])
+
+    def _loops_continued(self, block: Block) -> list[int]:
+        """For a latch, the number of the cut loop that it is in."""
+        # Induction sees to this itself, and unrolling compares only the executions that end.
+        self.machine.model_named("!llvm.loop.mustprogress")
+        is_latch = any(loop.header in block.successors for loop in self.loops.around[block])
+        return [self.machine.cut_loop] * (is_latch and self.cuts is not None)
 
     def _effect(self, instruction: Instruction, operands: list[Lanes]) -> Lanes:
         machine, form, opcode = self.machine, instruction.form, instruction.opcode
@@ -304,13 +316,15 @@ class SymbolicExecutor:
                 result = constrain(self.memory, result, self.function.type.result, constraints, "the result")
             self.claims.at_exit(opcode, result)
             self._define(instruction, result)
-            self._arriving.setdefault(opcode, []).append(Edge(machine.path, machine.state, [result]))
+            self.put(opcode, Edge(machine.path, machine.state, [result]))
         elif opcode == "unreachable":
             machine.undefined_if(TRUE, "it is reached")
         elif not operands:
             self._leave(block, block.successors[0], TRUE)
         else:
             test = machine.defined(operands[0][0], "the condition").bits
+            if machine.guide and not machine.side and opcode == "br":
+                test = machine.guide.decided(SmtLane(test, operands[0][0].poison), machine.guard)
             cases = [eq(test, each.bits) for (each,) in operands[1:]]
             decisions = [not_(or_(*cases)), *cases] if opcode == "switch" else [test, not_(test)]
             ways: dict[Block, SmtTerm] = {}

@@ -13,7 +13,23 @@ class NestedLoop:
         self.blocks = {header}
         self.items: list[Block | NestedLoop] = []
         """Its own blocks and the loops directly in it, each after all that lead to it."""
+        self.defined: set[object] = set()
+        """Its instructions."""
         self.live_out: list[Instruction] = []
+        self.from_header: list[Instruction] = []
+        """The values that the header gives to the rest of an iteration, if it may also leave the loop."""
+        self.parent: NestedLoop | None = None
+
+    @property
+    def inner(self) -> list[NestedLoop]:
+        return [each for each in self.items if isinstance(each, NestedLoop)]
+
+    @property
+    def body(self) -> Block | None:
+        """Where an iteration goes on, if the header only tests whether to make one, as in a `while` loop."""
+        within = [each for each in self.header.successors if each in self.blocks]
+        is_test = len(within) == 1 < len(self.header.successors) and self.header.terminator.opcode == "br"
+        return within[0] if is_test and within[0] is not self.header else None
 
 
 class LoopNest:
@@ -31,13 +47,20 @@ class LoopNest:
         for block in order:
             around = self.around[block]
             if around and around[-1].header is block:
+                around[-1].parent = around[-2] if len(around) > 1 else None
                 (around[-2].items if len(around) > 1 else self.items).append(around[-1])
             else:
                 (around[-1].items if around else self.items).append(block)
             for instruction in block.instructions if around else ():
                 check_limits()
                 users = [user.block for user in function.users(instruction)]
+                is_handed = any(each is not block for each in users) or any(
+                    each.opcode == "phi" for each in function.users(instruction)
+                )
+                if is_handed and around[-1].header is block and around[-1].body:
+                    around[-1].from_header.append(instruction)
                 for loop in around:
+                    loop.defined.add(instruction)
                     if not loop.blocks.issuperset(users):
                         loop.live_out.append(instruction)
 

@@ -5,9 +5,11 @@ from __future__ import annotations
 import re
 from collections import Counter
 from collections.abc import Iterable
+from typing import Protocol
 
 from ...ir import Function, Instruction, PointerType, Type
 from ..terms.bits import and_, ne, plus, zext
+from ..terms.contents import Apart
 from ..terms.paths import Given, PathCondition
 from ..terms.provenance import PROVENANCE_BITS
 from ..terms.table import FALSE, FROZEN, TRUE, UNDEF, SmtTerm, Substitution, const, variable
@@ -31,6 +33,16 @@ TRAPS = " (traps)"
 """This ends the name of whether a call that only computes is undefined."""
 STAYS_POISON = "stays poison"
 """A kind of choice that the source does best to leave at 0, unless the target has it too."""
+
+
+class Guide(Protocol):
+    """Proves things while a side runs, which keeps its terms small."""
+
+    def merged(self, lane: SmtLane, guard: SmtTerm) -> SmtLane: ...
+
+    def decided(self, test: SmtLane, guard: SmtTerm) -> SmtTerm: ...
+
+    def apart(self, guard: SmtTerm) -> Apart: ...
 
 
 class Machine:
@@ -59,6 +71,7 @@ class Machine:
         """Those of them whose whole meaning has been taken into account."""
         self.inherited: set[Annotation] = set()
         """Those of them that the header of its callee has."""
+        self.guide: Guide | None = None
         self.stage = 0
         self.cut_loop = -1
         """The innermost cut loop."""
@@ -70,7 +83,7 @@ class Machine:
         """In which way, and for which types, is left open. Both sides must have the same attributes."""
         self.nan_sources: dict[SmtTerm, list[SmtTerm]] = {}
         """The operands of each arithmetic result that may be a NaN."""
-        self._occurrences: Counter[object] = Counter()
+        self.occurrences: Counter[object] = Counter()
         self._given: tuple[PathCondition | None, Given] = (None, Given())
         self._zeroed = Substitution(UNDEF, lambda choice: const(choice.width, 0))
 
@@ -121,8 +134,8 @@ class Machine:
         self.behaviour.doubts.append(Doubt(and_(self.guard, condition), reason, kinds))
 
     def occurrence(self, key: object) -> int:
-        self._occurrences[key] += 1
-        return self._occurrences[key]
+        self.occurrences[key] += 1
+        return self.occurrences[key]
 
     def choose(self, kind: str, width: int, *about: SmtTerm, taint: int = FROZEN) -> SmtTerm:
         """A free choice. The other side's choice about like terms has the same name, as a first guess."""

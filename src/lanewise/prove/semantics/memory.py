@@ -90,6 +90,8 @@ class SmtMemory:
         self.read_constant: Callable[[AllocatedObject, SmtTerm], SmtByte | None] = lambda home, offset: None
         self.accesses: list[MemoryAccess] = []
         """Those that the instruction has made."""
+        self.log: list[MemoryAccess] = []
+        """Those that all have made."""
         self.is_volatile = False
         """Whether the access being made is volatile, so that its address need not be that of memory."""
         self.unwanted: Set[tuple[int, int]] = frozenset()
@@ -121,8 +123,7 @@ class SmtMemory:
                 machine.doubt("which escaping allocas correspond is not known")
         marked = machine.escapes.has_lifetime(alloca)
         home.has_lifetime |= marked
-        if marked:
-            machine.set_state(home.provenance, FALSE)
+        machine.set_state(home.provenance, const(1, not marked))
         self._clear(PointerCase(TRUE, home.provenance, home.base, home, space), "dead" if marked else "fresh")
         return home.pointer
 
@@ -148,7 +149,7 @@ class SmtMemory:
                 self.regions[region], guard, start, size, junk, start, self.classes(place)
             )
         else:
-            junk = contents.blank() if self.holds_undef else contents.unknown_memory(region)
+            junk = contents.blank() if self.holds_undef else contents.unknown_memory(contents.DEFINED + region)
             before = self.regions.get(region, junk)
             self.regions[region] = junk if before is junk else contents.replace(before, guard, junk)
 
@@ -267,6 +268,7 @@ class SmtMemory:
         self.accesses.append(
             MemoryAccess(guard, place.region, position, size, writes, in_frame, place.region != PUBLIC, place)
         )
+        self.log.append(self.accesses[-1])
         if home and (home.is_on_stack or home.is_constant):
             return
         if writes:
@@ -297,6 +299,7 @@ class SmtMemory:
         given = machine.given
         stored = self.visible(self.regions.get(place.region, contents.blank()), place)
         dead = not_(self.alive(home)) if home else FALSE
+        apart = machine.guide.apart(machine.path.guard) if machine.guide and place.region == PUBLIC else None
         found = []
         for at in range(count):
             byte = None
@@ -306,7 +309,7 @@ class SmtMemory:
                 position = plus(start, at)
                 fully = self.holds_undef and place.region != PUBLIC
                 unwritten = machine.choose("blank", 8, position, taint=UNDEF) if fully else None
-                planes = contents.read(stored, position, PLANES[: 2 + provenances], given, fully, unwritten)
+                planes = contents.read(stored, position, PLANES[: 2 + provenances], given, fully, unwritten, apart)
                 byte = SmtByte(planes[0], planes[1], planes[2] if provenances else no_provenance())
             found.append(byte if dead is FALSE else byte._replace(poison=ite(dead, ones(8), byte.poison)))
         return found

@@ -6,7 +6,7 @@ sides that write the same bytes in the same order therefore read the same terms,
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 from ..limits import check_limits
@@ -19,6 +19,8 @@ PLANES = BITS, POISON, PROVENANCE = 0, 1, 2
 """The planes of memory."""
 DEFINED = "defined "
 """Starts the name of an unknown memory that holds no poison."""
+Apart = Callable[[SmtTerm | None, SmtTerm | None, int], bool]
+"""Whether one address is sure not to exceed another by some number. None stands for 0."""
 CHANGES = ("write", "copy", "replace")
 
 
@@ -77,6 +79,7 @@ def read(
     given: Given | None = None,
     fully: bool = False,
     unwritten: SmtTerm | None = None,
+    apart: Apart | None = None,
 ) -> list[SmtTerm]:
     """Some planes of one byte.
 
@@ -98,6 +101,9 @@ def read(
             continue
         if op == "write":
             if other_base != base:
+                if apart and apart(base, other_base, other_offset - offset):
+                    contents = args[0]
+                    continue
                 if not fully:
                     break
                 hit = and_(hit, eq(args[2], address))

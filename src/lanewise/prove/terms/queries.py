@@ -3,12 +3,15 @@
 from __future__ import annotations
 
 from collections import deque
+from collections.abc import Callable
 from random import Random
 
 from ..limits import OutOfTime, Undecided, time_left
 from . import solver
 from .ieee import FORMATS
 from .model import Model, TermExpansion
+from .outlines import FormulaOutline
+from .polynomials import Polynomials
 from .table import CHOICE, FALSE, TRUE, SmtTerm, apply, rebuild, variable, walk
 
 _HARD = frozenset(("float", "mul", "udiv", "urem", "sdiv", "srem"))
@@ -17,7 +20,8 @@ _FORMATS_BY_WIDTH = {form.width: form for name, form in FORMATS.items() if name 
 
 
 def is_poison_flag(leaf: SmtTerm) -> bool:
-    return isinstance(leaf.detail, str) and leaf.detail.endswith("(poison)")
+    name = leaf.detail[-1] if leaf.op == "var" and isinstance(leaf.detail, tuple) else leaf.detail
+    return isinstance(name, str) and name.endswith("(poison)")
 
 
 def random_bits(random: Random, width: int) -> int:
@@ -37,24 +41,34 @@ def random_bits(random: Random, width: int) -> int:
 class Queries:
     def __init__(self) -> None:
         self.expand = TermExpansion()
+        self.polynomials = Polynomials()
         self._random = Random(0)
         self._refuted: set[object] = set()
         self._unrefuted: set[object] = set()
 
-    def roughly_refutes(self, formula: SmtTerm, size: int) -> bool:
+    def roughly_refutes(self, formula: SmtTerm, size: int, stops: Callable[[SmtTerm], bool] | None = None) -> bool:
         """Whether a formula is false whatever its deeper parts, floats and memory reads are."""
-        rough = self.expand(_outline(formula, size))
+        if formula.value >= 0:
+            return formula is FALSE
+        rough = self.expand(FormulaOutline([formula], size, stops).of[formula])
         key = _canonical(rough)
         if rough is FALSE or key in self._refuted:
             return True
         if rough is TRUE or key in self._unrefuted:
             return False
         try:
-            holds = solver.solve(rough, Model(self.expand), min(1.0, time_left() / 8), exact_floats=False)
+            holds = solver.solve(rough, None, min(1.0, time_left() / 8), exact_floats=False)
         except OutOfTime:
             holds = True
         (self._unrefuted if holds else self._refuted).add(key)
         return not holds
+
+    def example(self, outline: SmtTerm) -> Model | None:
+        """A model of a formula without floats, or None if there is none. It raises OutOfTime early."""
+        plain, model = self.expand(outline), Model(self.expand)
+        if plain.value >= 0:
+            return model if plain is TRUE else None
+        return model if solver.solve(plain, model, min(1.0, time_left() / 8), exact_floats=False) else None
 
     def satisfy(self, formula: SmtTerm, seconds: float) -> Model | None:
         """A model, or None if there is none. It raises Undecided."""
@@ -103,25 +117,6 @@ class Queries:
             return random_bits(self._random, leaf.width)
 
         return Model(expand or self.expand, default)
-
-
-def _outline(formula: SmtTerm, size: int) -> SmtTerm:
-    """The `size` terms nearest the root, with a variable for each below them."""
-    near, pending = {formula}, deque([formula])
-    while pending and len(near) < size:
-        for arg in pending.popleft().args:
-            if arg.width and arg not in near:
-                near.add(arg)
-                pending.append(arg)
-    cut = {term for term in pending if term.args}
-    done = {term: variable(("cut", term.number), term.width) for term in sorted(cut, key=lambda t: t.number)}
-    for term in walk([formula], lambda term: term.width and term not in cut):
-        if term.op in ("read", "digest"):
-            name, address = f"{term.op} {term.args[0].number} {term.detail}", term.args[1:]
-            done[term] = apply(name, term.width, *[done[arg] for arg in address])
-        else:
-            done[term] = rebuild(term, [done[arg] for arg in term.args])
-    return done[formula]
 
 
 def _canonical(formula: SmtTerm) -> object:

@@ -69,7 +69,7 @@ def load_solver() -> BitwuzlaObject:
         ) from None
 
 
-def solve(formula: SmtTerm, model: Model, seconds: float, exact_floats: bool) -> bool:
+def solve(formula: SmtTerm, model: Model | None, seconds: float, exact_floats: bool) -> bool:
     """Whether an expanded formula can hold; if so, `model` is filled in. It raises Undecided.
 
     Without `exact_floats`, float operations are unknown functions, so only "no" can be relied on. The
@@ -78,7 +78,7 @@ def solve(formula: SmtTerm, model: Model, seconds: float, exact_floats: bool) ->
     deadline, library = time.monotonic() + min(seconds, time_left()), load_solver()
     translation = _Translation(exact_floats)
     options = library.Options()
-    options.set(library.Option.PRODUCE_MODELS, True)
+    options.set(library.Option.PRODUCE_MODELS, model is not None)
     if not _CAN_MEASURE:
         # This limit counts the whole process.
         options.set(library.Option.MEMORY_LIMIT, MEMORY_MB)
@@ -93,7 +93,7 @@ def solve(formula: SmtTerm, model: Model, seconds: float, exact_floats: bool) ->
     result = _check(solver, deadline)
     if result == library.Result.UNKNOWN:
         raise OutOfTime if time.monotonic() > deadline else out_of_memory()
-    if result == library.Result.SAT:
+    if result == library.Result.SAT and model is not None:
 
         def value(term: SmtTerm) -> int:
             return (
@@ -107,7 +107,7 @@ def solve(formula: SmtTerm, model: Model, seconds: float, exact_floats: bool) ->
 
 
 def _check(solver: BitwuzlaObject, deadline: float) -> BitwuzlaObject:
-    """An exception cannot pass through the solver, so a signal or a limit is noted until it has stopped."""
+    """An exception cannot pass through the solver, so a signal or a limit is held back until it has stopped."""
     received: list[int] = []
     reached: list[Undecided] = []
 

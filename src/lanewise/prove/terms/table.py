@@ -22,6 +22,8 @@ PLACEMENT = 4
 """The address of a private alloca."""
 INEXACT = 8
 """Something that has one true value, which the model does not know."""
+ITERATION = 16
+"""The state at the top of some iteration of a loop."""
 CHOICE = UNDEF | FROZEN | PLACEMENT
 
 _WORK_BETWEEN_CHECKS = 4096
