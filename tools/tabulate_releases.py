@@ -77,6 +77,8 @@ def intrinsics_tables(prefixes: dict[int, Path]) -> dict[str, str]:
     histories: dict[str, list[tuple[int, str]]] = defaultdict(list)
     for release, prefix in sorted(prefixes.items()):
         for name, signature in signatures_in(prefix).items():
+            # The type is gone, and the records have kept its name.
+            signature = signature.replace("x86mmx", "v1i64") if release >= 20 else signature
             last = histories[name][-1][1] if histories[name] else None
             is_same = last is not None and signature in (last, without_pointees(last) * (release > 16))
             if not is_same:

@@ -108,10 +108,10 @@ class TextSyntax(TextQuestions):
             return Dialect(False, at_least)
         if self.source.find_in_code("*", 0, len(self.source.text)) < 0:
             return Dialect(not at_least(FIRST_WITH_OPAQUE_POINTERS), at_least)
-        if least >= FIRST_WITHOUT_TYPED_POINTERS:
-            return Dialect(False, at_least)
         # No later LLVM writes typed pointers, so there is no need to look for its signs.
-        return Dialect(True, lambda asked: asked < FIRST_WITHOUT_TYPED_POINTERS and at_least(asked))
+        return Dialect(
+            True, lambda asked: asked < max(FIRST_WITHOUT_TYPED_POINTERS, least + 1) and at_least(asked)
+        )
 
     def shows_at_least(self, version: int) -> bool:
         return self._signs.show_at_least(version)

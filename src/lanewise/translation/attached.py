@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from ..ir import attachments
+from ..ir.releases import WORDS
 from .debug_words import KINDS
 
 TYPE_CHECKING = False
@@ -35,9 +36,8 @@ class AttachmentFilter:
         ):
             self._dropped.update(("alias.scope", "noalias"))
         self._doubtful = ["prof", "dereferenceable"] * (version < 22)
-        if version < _FIRST_WITH_POISON_METADATA and module.syntax.shows_at_least(
-            _FIRST_WITH_POISON_METADATA - 1
-        ):
+        # Any text with opaque pointers may be that new.
+        if version < _FIRST_WITH_POISON_METADATA and module.syntax.shows_at_least(WORDS["ptr"]):
             self._doubtful += _POISONING
         self._doubtful = [f"!{each}" for each in (*self._dropped, *self._doubtful)]
 

@@ -48,6 +48,8 @@ _REMOVED: Final = by_word(
         21: "mul",
     }
 )
+# By the first word of the name: the first release that gives such a type a size.
+_TARGET_TYPES: Final = by_word({17: "aarch64", 20: "riscv dx amdgcn"})
 _FIRST_WITH_INRANGE_BOUNDS: Final = 19
 
 
@@ -75,13 +77,17 @@ class ConstantSpeller:
         since = 0
         if type is BFLOAT or type is X86_AMX:
             since = WORDS[str(type)]
-        elif isinstance(type, (ByteType, TargetType)):
-            since = NEWEST_VERSION if isinstance(type, ByteType) else WORDS["target"]
+        elif isinstance(type, ByteType):
+            since = NEWEST_VERSION
+        elif isinstance(type, TargetType):
+            since = _TARGET_TYPES.get(str(type).partition('"')[2].partition(".")[0], WORDS["target"])
         elif is_scalable(type):
             since = WORDS["vscale"]
         elif isinstance(type, (ArrayType, StructType)) and any(map(is_scalable, type.parts)):
             since = 18 if isinstance(type, ArrayType) else 12
-        elif type is X86_MMX and self._version >= 20:
+        elif (type is X86_MMX and self._version >= 20) or (
+            type.scalar.bits > 1 << 23 and self._version >= 14
+        ):
             since = NEWEST_VERSION + 1
         require(self._version, since, f"the type {type}")
 

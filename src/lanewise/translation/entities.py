@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
-from ..ir import AttributeGroup, Function, GlobalVariable, TypeDefinition, attachments
+from ..ir import AttributeGroup, Function, GlobalVariable, PointerType, TypeDefinition, attachments
 from ..ir.entities import Verbatim
 from ..ir.names import is_numbered
 from ..ir.releases import FIRST_WITH_NUMBERED_ARGUMENTS, UNKNOWN, WORDS, by_word
 from .forms import check_convention
-from .refusals import require
+from .refusals import Untranslatable, require
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -126,6 +126,16 @@ class EntitySpeller:
         old = variable.definition
         self._constants.check_type(old.type)
         require(self._version, 14 * (old.align > 1 << 29), f"an alignment of {old.align}")
+        if (
+            variable.name in ("llvm.global_ctors", "llvm.global_dtors")
+            and old.type.parts
+            and self._version >= 9
+        ):
+            require(len(old.type.parts[0].parts), 3, f"{variable.ref} without its third field")
+        if old.kind == "ifunc" and old.initializer is not None and self._version >= 14:
+            resolver = variable.module.lookup(old.initializer.ref)
+            if isinstance(resolver, Function) and not isinstance(resolver.type.result, PointerType):
+                raise Untranslatable("an ifunc whose resolver returns no pointer")
         value = old.initializer and self._constants.respelled(old.initializer)
         properties, attributes = (
             self._properties(old.properties),

@@ -45,7 +45,7 @@ _BUNDLES: Final = by_word(
         13: "clang.arc.attachedcall",
         14: "ptrauth",
         16: "kcfi",
-        17: "convergencectrl",
+        20: "convergencectrl",
         22: "deactivation-symbol",
     }
 )
@@ -121,6 +121,8 @@ class FormSpeller:
     def _has_flag(self, form: Form, flag: str) -> bool:
         if flag not in _KNOWN_FLAGS and not flag.startswith("syncscope"):
             require(self._version, UNKNOWN, f"{form.opcode} {flag}")
+        if flag in FAST_MATH_FLAGS and form.call is not None and form.call.type.variadic:
+            return self._version >= 10
         if flag in FAST_MATH_FLAGS and isinstance(form.type, (ArrayType, StructType)):
             return self._version >= (10 if isinstance(form.type, ArrayType) else 20)
         return self._version >= first_with_flag(form.opcode, flag)
@@ -131,6 +133,10 @@ class FormSpeller:
             require(self._version, 17, f"{type} in memory")
         if "atomic" in form.flags and type.lanes:
             require(self._version, 22, f"an atomic {form.opcode} of a vector")
+        layout = self._module.layout
+        if form.opcode == "alloca" and isinstance(form.type, PointerType) and layout is not None:
+            is_elsewhere = form.type.address_space != layout.alloca_address_space
+            require(self._version, 14 * is_elsewhere, "an alloca outside the stack's address space")
         if form.align > 1 << 29:
             require(self._version, 14, f"an alignment of {form.align}")
 

@@ -7,7 +7,7 @@ from ..intrinsics.generic import is_lanewise
 from ..intrinsics.generic.scalars import expand_scalar, has_expansion
 from ..ir import FunctionType, Symbol, VectorType
 from ..ir.names import reference, split_intrinsic_name
-from ..ir.releases import ATTRIBUTES, FIRST_WITH_OPAQUE_POINTERS, UNKNOWN, by_word
+from ..ir.releases import ATTRIBUTES, UNKNOWN, WORDS, by_word
 from ..splitting.calls import replace_calls
 from .catalog import history_of, is_of_llvm
 from .older_calls import RULES
@@ -23,7 +23,7 @@ if TYPE_CHECKING:
     from .catalog import Prototype
 
 # An earlier release has the name, and some of its common back ends cannot compile it.
-_USABLE: Final = by_word({10: "lrint llrint lround llround", 18: "minimum maximum roundeven"})
+_USABLE: Final = by_word({10: "lrint llrint lround llround", 17: "ssa.copy", 18: "minimum maximum roundeven"})
 _WITH_VECTORS: Final = by_word({18: "lrint llrint ptrmask", 20: "lround llround"})
 _FIRST_WITH_ASSUME_BUNDLES: Final = 12
 _MOST_ROUNDS: Final = 12
@@ -60,7 +60,7 @@ class IntrinsicCalls:
         history, version = self._history(name), self._version
         if not history:
             # It is a vendor's, or so old that each release upgrades it, or newer than the tables.
-            is_new = is_of_llvm(name) and self._module.syntax.shows_at_least(FIRST_WITH_OPAQUE_POINTERS)
+            is_new = is_of_llvm(name) and self._module.syntax.shows_at_least(WORDS["ptr"])
             return "" if is_new and version < UNKNOWN else name
         base, known = history[0].base, [each for each in history if each.since <= version]
         has_vectors = any(isinstance(each, VectorType) for each in type.parameters)
@@ -69,17 +69,16 @@ class IntrinsicCalls:
             return ""
         if known and known[-1].accepts(type):
             return name if known[-1].is_open else known[-1].name(type)
-        if any(each.accepts(type) for each in known) or (
-            known and not any(each.accepts(type) for each in history)
-        ):
+        if any(each.accepts(type) for each in known):
             # The release upgrades it.
-            return (
-                name
-                if version >= history[-1].since
-                or any(e.accepts(type) for e in known)
-                or not self._module.syntax.shows_at_least(version + 1)
-                else ""
-            )
+            return name
+        if (
+            known
+            and not self._module.syntax.shows_at_least(WORDS["ptr"])
+            and not any(e.accepts(type) for e in history)
+        ):
+            # So it does one from before the tables.
+            return name
         is_scalable = "vscale" in str(type) and not base.startswith("experimental.")
         return (
             self._find_name(f"llvm.experimental.{base}", type)

@@ -28,7 +28,7 @@ from ..ir import (
 )
 from ..ir.triples import Triple, layout_of_triple
 from ..ir.types import PointerType, inner_types_first, member_type
-from .refusals import Untranslatable
+from .refusals import Untranslatable, require
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -84,6 +84,10 @@ def _layouts(module: Module, version: int) -> tuple[str, str, str]:
         entries = ["f80:32" if each == "f80:128" else each for each in entries]
     for since, start in ((9, "F"), (12, "G")):
         entries = [each for each in entries if version >= since or each[:1] != start]
+    for each in entries:
+        if each[:1] == "p" and ":" in each:
+            require(version, 14 * (int(each.split(":")[1]) % 8 != 0), f"the layout {each}")
+            require(version, 22 * (not each[1].isdigit() and each[1] != ":"), f"the layout {each}")
     written = "-".join(filter(None, entries))
     return "-".join(meant), written, "-".join([written, *upgrades])
 

@@ -15,6 +15,7 @@ from ..ir import (
     I8,
     I32,
     I64,
+    Builder,
     Instruction,
     Int,
     PointerType,
@@ -30,7 +31,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable, Sequence
 
-    from ..ir import Builder, Type, Value
+    from ..ir import Type, Value
 
     Rule = Callable[[Instruction, Builder, str], Value | None]
 
@@ -228,7 +229,7 @@ MATH = _each("tan asin acos atan atan2 sinh cosh tanh exp10 ldexp", _math) | _ea
 RULES: dict[str, Rule] = {
     **MATH,
     **_each("assume experimental.noalias.scope.decl fake.use pseudoprobe dbg.label", _nothing),
-    **_each("expect.with.probability threadlocal.address", _first_argument),
+    **_each("expect.with.probability threadlocal.address ssa.copy", _first_argument),
     **_each("is.constant allow.runtime.check allow.ubsan.check experimental.widenable.condition", _answer),
     **_each("lifetime.start lifetime.end", _lifetime),
     **_each("masked.load masked.store masked.gather masked.scatter", _masked),

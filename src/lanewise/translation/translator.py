@@ -7,10 +7,12 @@ from ..ir import (
     Builder,
     Constant,
     Dialect,
+    Directive,
     Form,
     Function,
     Instruction,
     is_defined,
+    undef,
 )
 from ..ir.names import is_numbered, number_of
 from ..ir.releases import (
@@ -67,7 +69,14 @@ class Translator:
         self.expanded = 0
         self._module = module
         self._dialect = Dialect(module.dialect.typed_pointers, version.__ge__)
-        self._relayout = Relayout(module, version)
+        self._blamed: Instruction | Entity | None = None
+        try:
+            self._relayout = Relayout(module, version)
+        except Untranslatable as refusal:
+            self._blamed = next(
+                e for e in module.entities if isinstance(e, Directive) and e.kind == "datalayout"
+            )
+            raise self._error(refusal) from None
         self._attributes = AttributeSpeller(module, version)
         self._constants = ConstantSpeller(module, version, self._relayout)
         self._forms = FormSpeller(module, version, self._attributes, self._constants, self._relayout)
@@ -76,7 +85,6 @@ class Translator:
         self._attached = AttachmentFilter(module, version)
         self._plain: set[Outline] = set()
         """Those of instructions that stay as they are, constants and all."""
-        self._blamed: Instruction | Entity | None = None
         module.dialect.written_for = version
 
     def _blame(self, subject: Instruction | Entity) -> None:
@@ -125,6 +133,9 @@ class Translator:
                 if e.opcode != "debug" and self._relayout.concerns(form_of(e))
             ]
             replace_calls(moved, self._relaid)
+        if version < 15 and any(each.opcode == "phi" and not each.operand_types for each in forms):
+            empty = [each for each in function.instructions if each.opcode == "phi" and not each.operands]
+            replace_calls(empty, lambda each, _: undef(each.type))
         is_new = False
         if any(each.opcode == "atomicrmw" and atomics.is_too_new(each, version) for each in forms):
             updates = [

@@ -6,6 +6,7 @@ from ...ir.entities import Verbatim
 from ...ir.function import Function
 from ...ir.metadata import MetadataLines
 from ...ir.names import canonical
+from ...ir.releases import NEWEST_VERSION
 from ...patterns import pattern
 from ..parse.body import newline_of
 from ..scan.tokens import NAME, TRIVIA, continues_name, token_spans
@@ -93,6 +94,10 @@ class _Writer:
         return written
 
     def _replace_function(self, function: Function) -> None:
+        above = _with_comment(self.source.text, function.start)
+        if above < function.start and function.module.dialect.written_for < NEWEST_VERSION:
+            # It lists attributes that have been respelled.
+            self.edits.append((above, function.start, ()))
         if not (function.changed or self.source.orders_uses):
             return
         written, had_body = self._function_text(function), function.body_start >= 0

@@ -11,6 +11,7 @@ from ...ir import (
     Constant,
     Expression,
     Function,
+    FunctionType,
     Instruction,
     Int,
     StructType,
@@ -81,6 +82,10 @@ class Evidence:
             self.symbols[symbol.ref] = (
                 self._function(symbol) if isinstance(symbol, Function) else self._variable(symbol)
             )
+        for variable in self._module.variables:
+            resolver = self.symbols.get(variable.initializer.ref) if variable.initializer else None
+            if variable.definition.kind == "ifunc" and resolver and isinstance(resolver.type, FunctionType):
+                self._places.fix(self._places.members(resolver)[0], self.symbols[variable.ref])
         for function, blocks in orders.items():
             self._body(function, blocks)
         for variable in self._module.variables:
@@ -92,7 +97,8 @@ class Evidence:
     def _variable(self, variable: Global) -> Place:
         places, type = self._places, variable.value_type
         if variable.name in ("llvm.global_ctors", "llvm.global_dtors") and isinstance(type, ArrayType):
-            entry, place = Place(type.element), Place(type)
+            place = Place(type)
+            entry = places.plain(type.element) if str(type.element)[0] == "%" else Place(type.element)
             place.members, entry.members = [entry], [Place(each) for each in type.element.parts]
             for at, member in enumerate(entry.members):
                 places.fix(member, places.plain(function_type(VOID, ())) if at == 1 else places.bytes)

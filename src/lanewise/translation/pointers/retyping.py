@@ -17,7 +17,9 @@ from ...ir import (
     function_type,
     undef,
 )
+from ...ir.types import METADATA, VOID
 from ..nodes import may_hold_constant, with_constants
+from ..refusals import Untranslatable
 from .calls import CallRetyper
 from .conversions import Pointer
 from .evidence import Evidence, named_type
@@ -103,6 +105,8 @@ class _ModuleRetyper:
             operations.places.fix(result, place)
             resolver.members = [result]
             made = operations.pointing_to(value, resolver)
+            if made.ref[0] != "@":
+                raise Untranslatable(f"a cast of the resolver of {variable.ref}")
         elif value is not None:
             made = (
                 operations.pointing_to(value, place)
@@ -166,6 +170,7 @@ class _ModuleRetyper:
         has_no_room = any(block.terminator.opcode == "catchswitch" for block in function.blocks)
         phis: list[tuple[Instruction, Place]] = []
         records: list[Instruction] = []
+        late: list[Instruction] = []
         reachable = set(order)
         for block in order + [each for each in function.blocks if each not in reachable]:
             for each in block.instructions:
@@ -176,6 +181,9 @@ class _ModuleRetyper:
                     continue
                 elif form.opcode == "phi":
                     phis.append((each, self._phi(each, has_no_room)))
+                elif form.call is not None and form.type is VOID and METADATA in form.call.type.parameters:
+                    # Metadata may name a value that comes later.
+                    late.append(each)
                 elif form.opcode == "ret":
                     value = operations.held_in(each.inputs[0], result)
                     rewriter.retype(each, operations.converter.builder.form("ret", (value,)), [value])
@@ -188,6 +196,9 @@ class _ModuleRetyper:
                     rewriter.retype(each, new.form, new.operands)
                     if new.place is not None:
                         operations.pointers[each] = Pointer(each, new.place, each)
+        for each in late:
+            new = self._calls.retyped(each)
+            rewriter.retype(each, new.form, new.operands)
         for phi, place in phis:
             self._entries(phi, place)
         self._place_conversions(function, self._records(records))
