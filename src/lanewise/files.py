@@ -54,6 +54,7 @@ def parse(
         text = source.decode("utf-8", "surrogateescape").removeprefix("\ufeff")
     elif isinstance(source, Module):
         text, release = str(source), source.release
+        llvm_version = llvm_version or source.llvm_version
         path = source.path if path == "<text>" else path
     else:
         text, release = str(source), _llvmlite_release(source)
@@ -61,7 +62,6 @@ def parse(
     module = parse_text(text, path=path, llvm_version=nearest if llvm_version is None else llvm_version)
     module.release, module.llvm_version = release, llvm_version
     if isinstance(source, Module):
-        module.llvm_version = llvm_version or source.llvm_version
         module.cpu, module.features, module.ported_from = source.cpu, source.features, source.ported_from
     return module
 

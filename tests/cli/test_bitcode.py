@@ -149,7 +149,6 @@ def test_a_producer_that_needs_more_than_six_bits_a_character():
         (4, [], "in.bc is bitcode that is damaged"),
         (200, [], "cannot read the bitcode in in.bc"),
         (None, ["--llvm-tools", "."], "there is no working llvm-dis in"),
-        (None, ["--llvm-version", "14"], "cannot write the output for in.bc as bitcode"),
     ],
 )
 def test_refusals(tmp_path, length, flags, message):

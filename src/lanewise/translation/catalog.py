@@ -43,7 +43,7 @@ def _table(family: str) -> str:
     return _tables.get(family, "")
 
 
-class Prototype:
+class IntrinsicSignature:
     """The signature of an intrinsic, from one release on."""
 
     __slots__ = ("base", "since", "results", "parameters", "variadic", "is_open")
@@ -98,7 +98,7 @@ def is_generic(base: str) -> bool:
     return not _table(base.partition(".")[0])
 
 
-def history_of(name: str) -> list[Prototype]:
+def history_of(name: str) -> list[IntrinsicSignature]:
     """Oldest first; empty for an intrinsic that no release has."""
     words = name.split(".")[1:]
     family = "" if is_generic(words[0]) else words.pop(0) + "."
@@ -108,7 +108,7 @@ def history_of(name: str) -> list[Prototype]:
         at = table.find(f" {base} ", table.find("\n"))
         if at >= 0 and " " not in base:
             history = table[table.rfind("\n", 0, at) + 1 : at].partition(" ")[0]
-            found = [Prototype(family + base, each) for each in history.split(";")]
+            found = [IntrinsicSignature(family + base, each) for each in history.split(";")]
             is_exact = len(name) == len("llvm." + family + base)
             if is_exact or any("?" in each for each in history.split(";")):
                 return found

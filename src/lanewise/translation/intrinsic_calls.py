@@ -20,7 +20,7 @@ if TYPE_CHECKING:
 
     from ..ir import Builder, Constant, Form, Function, Instruction, Module, Value
     from ..splitting.rules.splitter import Rule
-    from .catalog import Prototype
+    from .catalog import IntrinsicSignature
 
 # An earlier release has the name, and some of its common back ends cannot compile it.
 _USABLE: Final = by_word({10: "lrint llrint lround llround", 17: "ssa.copy", 18: "minimum maximum roundeven"})
@@ -35,16 +35,16 @@ class IntrinsicCalls:
     def __init__(self, module: Module, version: int) -> None:
         self._module = module
         self._version = version
-        self._histories: dict[str, list[Prototype]] = {}
+        self._histories: dict[str, list[IntrinsicSignature]] = {}
         self._names: dict[tuple[str, FunctionType], str] = {}
         self._used: dict[str, FunctionType] = {}
 
-    def _history(self, name: str) -> list[Prototype]:
+    def _history(self, name: str) -> list[IntrinsicSignature]:
         if name not in self._histories:
             self._histories[name] = history_of(name)
         return self._histories[name]
 
-    def prototype(self, name: str) -> Prototype | None:
+    def prototype(self, name: str) -> IntrinsicSignature | None:
         """The one that the release has."""
         known = [each for each in self._history(name) if each.since <= self._version]
         return known[-1] if known else None
@@ -60,8 +60,10 @@ class IntrinsicCalls:
         history, version = self._history(name), self._version
         if not history:
             # It is a vendor's, or so old that each release upgrades it, or newer than the tables.
-            is_new = is_of_llvm(name) and self._module.syntax.shows_at_least(WORDS["ptr"])
-            return "" if is_new and version < UNKNOWN else name
+            newest = 19 if name.startswith("llvm.x86.") else WORDS["ptr"]
+            is_new = is_of_llvm(name) and version < UNKNOWN and self._module.syntax.shows_at_least(newest)
+            # Some releases crash on an intrinsic that they do not know and that returns a named struct.
+            return "" if is_new or (15 <= version <= 20 and str(type.result)[0] == "%") else name
         base, known = history[0].base, [each for each in history if each.since <= version]
         has_vectors = any(isinstance(each, VectorType) for each in type.parameters)
         is_unusable = version < _USABLE.get(base, 0) and self._module.syntax.shows_at_least(version + 1)

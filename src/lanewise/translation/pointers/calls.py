@@ -6,13 +6,13 @@ from ...ir import PTR, FunctionType, InlineAsm, int_type, struct_type, vector_ty
 from ...ir.types import DOUBLE, FLOAT, X86_MMX
 from .evidence import named_type
 from .operations import Retyped
-from .places import Place, is_pointer
+from .places import TypedPlace, is_pointer
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from ...ir import CallSite, Instruction, Type
     from ..attributes import AttributeSpeller
-    from ..catalog import Prototype
+    from ..catalog import IntrinsicSignature
     from ..intrinsic_calls import IntrinsicCalls
     from .operations import Operations
 
@@ -24,7 +24,7 @@ class CallRetyper:
         self._operations = operations
         self._attributes = attributes
         self._calls = calls
-        self._intrinsics: dict[tuple[str, FunctionType], Place] = {}
+        self._intrinsics: dict[tuple[str, FunctionType], TypedPlace] = {}
 
     def retyped(self, call: Instruction) -> Retyped:
         operations, form, old = self._operations, call.form, call.inputs
@@ -75,7 +75,7 @@ class CallRetyper:
             ]
         )
 
-    def _called(self, call: Instruction, site: CallSite) -> Place:
+    def _called(self, call: Instruction, site: CallSite) -> TypedPlace:
         operations, name = self._operations, call.form.callee
         if name.startswith("llvm."):
             if (name, site.type) not in self._intrinsics:
@@ -86,7 +86,7 @@ class CallRetyper:
             return known
         return operations.evidence.accessed.get(call) or operations.places.plain(site.type)
 
-    def _with_stated(self, function: Place, stated: list[Type | None]) -> Place:
+    def _with_stated(self, function: TypedPlace, stated: list[Type | None]) -> TypedPlace:
         """An argument with `byval(T)` or its kin points to T."""
         places, pointees = self._operations.places, self._operations.pointees
         members = list(places.members(function))
@@ -94,14 +94,14 @@ class CallRetyper:
             if type is not None and pointees.typed(pointees.pointee(members[at])) is not pointees.typed(
                 places.plain(type)
             ):
-                members[at] = Place(members[at].type)
+                members[at] = TypedPlace(members[at].type)
                 places.fix(members[at], places.plain(type))
-                function = Place(function.type)
+                function = TypedPlace(function.type)
                 function.members = members
         return function
 
-    def _intrinsic(self, prototype: Prototype | None, type: FunctionType) -> Place:
-        places, place = self._operations.places, Place(type)
+    def _intrinsic(self, prototype: IntrinsicSignature | None, type: FunctionType) -> TypedPlace:
+        places, place = self._operations.places, TypedPlace(type)
         place.members = [places.plain(each) for each in type.subtypes]
         if prototype is not None and prototype.slots(type) is not None:
             overloads, entries = (
@@ -111,7 +111,7 @@ class CallRetyper:
             for at, entry in enumerate(entries):
                 pointee = _pointee(entry.partition("*")[2], overloads)
                 if pointee is not None and is_pointer(type.subtypes[at]):
-                    place.members[at] = Place(type.subtypes[at])
+                    place.members[at] = TypedPlace(type.subtypes[at])
                     places.fix(place.members[at], places.plain(pointee))
         return place
 

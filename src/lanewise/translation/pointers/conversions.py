@@ -24,7 +24,7 @@ if TYPE_CHECKING:
     from collections.abc import Sequence
 
     from ...ir import Form, Instruction, Module, Type, Value
-    from .places import Place, Places
+    from .places import Places, TypedPlace
     from .pointees import Pointees
 
 
@@ -33,7 +33,7 @@ class Pointer:
 
     __slots__ = ("value", "place", "origin", "others")
 
-    def __init__(self, value: Value, place: Place, origin: Value) -> None:
+    def __init__(self, value: Value, place: TypedPlace, origin: Value) -> None:
         self.value = value
         self.place = place
         self.origin = origin
@@ -60,7 +60,7 @@ class Converter:
         self.builder.out = self.following.setdefault(origin, [])
         return self.builder.add(form, operands, f"%{origin.stem}.{suffix}")
 
-    def to(self, pointer: Pointer, place: Place) -> Pointer:
+    def to(self, pointer: Pointer, place: TypedPlace) -> Pointer:
         """A pointer to the same address whose type is that of a pointer to `place`."""
         pointees = self._pointees
         wanted = pointees.typed(place)
@@ -73,7 +73,7 @@ class Converter:
             found = pointer.others[wanted] = Pointer(self._converted(pointer, place), place, pointer.origin)
         return found
 
-    def _converted(self, pointer: Pointer, place: Place) -> Value:
+    def _converted(self, pointer: Pointer, place: TypedPlace) -> Value:
         value, pointees, path = pointer.value, self._pointees, [0]
         type = pointees.pointer(value.type, place)
         if isinstance(value, (Null, Zero, Undef, Poison)):

@@ -20,7 +20,7 @@ from ...ir import (
 )
 from ...ir.types import member_type
 from .library import takes_bytes
-from .places import Place, Shape, is_pointer
+from .places import Shape, TypedPlace, is_pointer
 from .shapes import Shapes
 
 TYPE_CHECKING = False
@@ -31,7 +31,7 @@ if TYPE_CHECKING:
     from .places import Places
 
 
-class Spot:
+class PointerSpot:
     """Where a pointer points: at an offset in a shape, with each index that is not constant taken for 0."""
 
     __slots__ = ("shape", "offset", "wanted")
@@ -62,10 +62,10 @@ class Evidence:
     __slots__ = ("symbols", "spots", "accessed", "_module", "_places", "_shapes")
 
     def __init__(self, module: Module, places: Places) -> None:
-        self.symbols: dict[str, Place] = {}
+        self.symbols: dict[str, TypedPlace] = {}
         """By reference."""
-        self.spots: dict[Value, Spot] = {}
-        self.accessed: dict[Value, Place] = {}
+        self.spots: dict[Value, PointerSpot] = {}
+        self.accessed: dict[Value, TypedPlace] = {}
         """What an alloca holds, a load or a store accesses, a GEP indexes, or an indirect call calls."""
         self._module = module
         self._places = places
@@ -94,19 +94,19 @@ class Evidence:
                 self._initializer(value, self.symbols[variable.ref])
         self._shapes.solve()
 
-    def _variable(self, variable: Global) -> Place:
+    def _variable(self, variable: Global) -> TypedPlace:
         places, type = self._places, variable.value_type
         if variable.name in ("llvm.global_ctors", "llvm.global_dtors") and isinstance(type, ArrayType):
-            place = Place(type)
-            entry = places.plain(type.element) if str(type.element)[0] == "%" else Place(type.element)
-            place.members, entry.members = [entry], [Place(each) for each in type.element.parts]
+            place = TypedPlace(type)
+            entry = places.plain(type.element) if str(type.element)[0] == "%" else TypedPlace(type.element)
+            place.members, entry.members = [entry], [TypedPlace(each) for each in type.element.parts]
             for at, member in enumerate(entry.members):
                 places.fix(member, places.plain(function_type(VOID, ())) if at == 1 else places.bytes)
             return place
         return places.plain(type) if variable.name.startswith("llvm.") else places.new(type)
 
-    def _function(self, function: Function) -> Place:
-        places, place, name = self._places, Place(function.type), function.name
+    def _function(self, function: Function) -> TypedPlace:
+        places, place, name = self._places, TypedPlace(function.type), function.name
         result, *parameters = places.members(place)
         is_library = function.is_declaration
         if (
@@ -126,11 +126,11 @@ class Evidence:
             target = places.target(parameters[at])
             if not function.is_declaration:
                 own = Shape() if target.is_fixed else target
-                self.spots[argument] = Spot(own, 0)
+                self.spots[argument] = PointerSpot(own, 0)
                 self._shapes.flow(own, 0, target)
         return place
 
-    def _initializer(self, value: Constant, place: Place) -> None:
+    def _initializer(self, value: Constant, place: TypedPlace) -> None:
         if "@" not in value.ref:
             return
         if isinstance(value, Aggregate) and not value.type.lanes:
@@ -140,10 +140,10 @@ class Evidence:
         elif is_pointer(value.type):
             self._flow(value, self._places.target(place))
 
-    def spot(self, pointer: Value) -> Spot:
+    def spot(self, pointer: Value) -> PointerSpot:
         found = self.spots.get(pointer)
         if found is None:
-            found = Spot(Shape(), 0)
+            found = PointerSpot(Shape(), 0)
             if isinstance(pointer, Symbol) and pointer.ref in self.symbols:
                 self._hold(found.shape, self.symbols[pointer.ref])
             elif isinstance(pointer, Expression) and pointer.form.opcode == "getelementptr":
@@ -156,7 +156,7 @@ class Evidence:
             self.spots[pointer] = found
         return found
 
-    def _hold(self, shape: Shape, place: Place) -> None:
+    def _hold(self, shape: Shape, place: TypedPlace) -> None:
         """An array of bytes may be anything. Rust has no other stack slots."""
         if not (isinstance(place.type, ArrayType) and place.type.element is I8):
             shape.fields[0] = place
@@ -195,7 +195,7 @@ class Evidence:
         place = self.accessed[alloca] = places.plain(form.element) if form.flags else places.new(form.element)
         self._hold(self.spot(alloca).shape, place)
 
-    def _reach(self, pointer: Value, type: Type) -> Place:
+    def _reach(self, pointer: Value, type: Type) -> TypedPlace:
         spot = self.spot(pointer)
         spot.wanted = spot.wanted or type
         return self._shapes.access(spot.shape, spot.offset, type)
@@ -207,16 +207,16 @@ class Evidence:
         if is_pointer(value.type):
             self._flow(value, self._places.target(place))
 
-    def _address(self, address: Value, form: Form, operands: Sequence[Value]) -> Spot:
+    def _address(self, address: Value, form: Form, operands: Sequence[Value]) -> PointerSpot:
         places, element, base = self._places, form.element, self.spot(operands[0])
         assert element is not None
         first = operands[1] if len(operands) > 1 else None
         if is_scaled_by_bytes(form):
             if isinstance(first, Int):
-                return Spot(base.shape, base.offset + first.signed * places.size(element))
+                return PointerSpot(base.shape, base.offset + first.signed * places.size(element))
             if element is not I8:
                 base.shape.stride = base.shape.stride or places.size(element)
-                return Spot(base.shape, base.offset)
+                return PointerSpot(base.shape, base.offset)
         self.accessed[address] = self._reach(operands[0], element)
         if not (base.offset or (isinstance(first, Int) and first.value == 0)):
             base.shape.stride = base.shape.stride or places.size(element)
@@ -224,7 +224,7 @@ class Evidence:
         for field in form.indices if is_sized else ():
             offset += places.offsets(inner)[field] if isinstance(inner, StructType) else 0
             inner = member_type(inner, field)
-        return Spot(base.shape, offset) if is_sized and element is not I8 else Spot(Shape(), 0)
+        return PointerSpot(base.shape, offset) if is_sized and element is not I8 else PointerSpot(Shape(), 0)
 
     def _call(self, call: Instruction) -> None:
         form, places, operands = call.form, self._places, call.operands
@@ -238,7 +238,7 @@ class Evidence:
         callee = operands[0]
         place = self.symbols.get(callee.ref) if isinstance(callee, Symbol) else None
         if place is None or place.type is not site.type:
-            place = Place(site.type) if isinstance(callee, Constant) else self._reach(callee, site.type)
+            place = TypedPlace(site.type) if isinstance(callee, Constant) else self._reach(callee, site.type)
         self.accessed[call] = place
         members = places.members(place)
         if is_pointer(form.type):
@@ -265,7 +265,7 @@ class Evidence:
                     self._flow(each, self.spot(instruction).shape)
 
 
-def member_place(places: Places, outer: Type, indices: Sequence[int]) -> Place:
+def member_place(places: Places, outer: Type, indices: Sequence[int]) -> TypedPlace:
     place = places.plain(outer)
     for index in indices:
         members = places.members(place)

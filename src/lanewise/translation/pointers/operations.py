@@ -29,7 +29,7 @@ if TYPE_CHECKING:
 
     from ...ir import Module, Type, Value
     from .evidence import Evidence
-    from .places import Place, Places
+    from .places import Places, TypedPlace
     from .pointees import Pointees
 
 _LARGEST_OFFSET: Final = 1 << 31
@@ -48,7 +48,7 @@ _MOVES: Final = (
 class Retyped:
     __slots__ = ("form", "operands", "place")
 
-    def __init__(self, form: Form, operands: list[Value], place: Place | None = None) -> None:
+    def __init__(self, form: Form, operands: list[Value], place: TypedPlace | None = None) -> None:
         self.form = form
         self.operands = operands
         self.place = place
@@ -68,7 +68,7 @@ class Operations:
         """What each pointer of the input has become."""
         self.renamed: dict[Value, Value] = {}
         """The arguments that hold pointers and are none."""
-        self._constants: dict[tuple[Constant, Place], Constant] = {}
+        self._constants: dict[tuple[Constant, TypedPlace], Constant] = {}
 
     def pointer(self, value: Value) -> Pointer:
         found = self.pointers.get(value)
@@ -77,7 +77,7 @@ class Operations:
             found = self.pointers[value] = self._constant_pointer(value)
         return found
 
-    def chosen(self, value: Value) -> Place:
+    def chosen(self, value: Value) -> TypedPlace:
         """What its own uses say that a pointer points to."""
         spot = self.evidence.spots.get(value)
         return self.places.bytes if spot is None or spot.offset else self.pointees.of_shape(spot.shape)
@@ -95,7 +95,7 @@ class Operations:
             else self.constant(value, self.places.plain(value.type))
         )
 
-    def pointing_to(self, value: Value, pointee: Place) -> Value:
+    def pointing_to(self, value: Value, pointee: TypedPlace) -> Value:
         if isinstance(value, (Aggregate, Splat)):
             members = [self.pointing_to(each, pointee) for each in value.members() or ()]
             return aggregate(
@@ -107,13 +107,13 @@ class Operations:
             return pointer.value
         return self.converter.to(self._view(value, pointee.type, pointee), pointee).value
 
-    def held_in(self, value: Value, place: Place) -> Value:
+    def held_in(self, value: Value, place: TypedPlace) -> Value:
         """A value in the type of a place."""
         if is_pointer(place.type):
             return self.pointing_to(value, self.pointees.pointee(place))
         return self.constant(value, place) if isinstance(value, Constant) else self.natural(value)
 
-    def constant(self, value: Constant, place: Place) -> Constant:
+    def constant(self, value: Constant, place: TypedPlace) -> Constant:
         if isinstance(value, Int) or not (
             "ptr" in value.ref or "null" in value.ref or self.places.has_pointers(value.type)
         ):
@@ -123,7 +123,7 @@ class Operations:
             found = self._constants[value, place] = self._constant(value, place)
         return found
 
-    def _constant(self, value: Constant, place: Place) -> Constant:
+    def _constant(self, value: Constant, place: TypedPlace) -> Constant:
         type = self.pointees.typed(place)
         if isinstance(value, (Null, Zero, Undef, Poison)):
             return filler_like(value, type)
@@ -160,7 +160,7 @@ class Operations:
             made = module.interned((Symbol if isinstance(value, Symbol) else Constant)(type, value.ref))
         return Pointer(made, place, made)
 
-    def _view(self, value: Value, type: Type, exactly: Place | None) -> Pointer:
+    def _view(self, value: Value, type: Type, exactly: TypedPlace | None) -> Pointer:
         """The pointer as it is, or as its uses would have it, if a type is at the start of only that."""
         pointer, places = self.pointer(value), self.places
         if isinstance(value, Constant) or places.descend(pointer.place, 0, type) is not None:
@@ -254,7 +254,9 @@ class Operations:
             form.opcode, operands, type, form.flags, form.predicate, element, form.align, form.indices
         )
 
-    def _result(self, form: Form, operands: list[Value], type: Type | None, place: Place | None) -> Retyped:
+    def _result(
+        self, form: Form, operands: list[Value], type: Type | None, place: TypedPlace | None
+    ) -> Retyped:
         return Retyped(self._form(form, operands, type), operands, place)
 
     def _address(self, user: Value, form: Form, operands: Sequence[Value]) -> Retyped:
@@ -293,7 +295,7 @@ class Operations:
         )
         return Retyped(made, new, place)
 
-    def _member(self, outer: Place, field: int) -> Place:
+    def _member(self, outer: TypedPlace, field: int) -> TypedPlace:
         if not outer.type.lanes:
             return self.places.members(outer)[max(field, 0)]
         lane = self.places.new(outer.type.scalar)

@@ -15,9 +15,9 @@ class Shape:
 
     __slots__ = ("parent", "fields", "stride", "is_fixed", "place")
 
-    def __init__(self, fixed: Place | None = None) -> None:
+    def __init__(self, fixed: TypedPlace | None = None) -> None:
         self.parent: Shape | None = None
-        self.fields: dict[int, Place] = {}
+        self.fields: dict[int, TypedPlace] = {}
         """By offset."""
         self.stride = 0
         """The bytes that a pointer is seen to step by; 0 if it is not."""
@@ -33,16 +33,16 @@ class Shape:
         return shape
 
 
-class Place:
+class TypedPlace:
     __slots__ = ("type", "members", "target", "pointee", "typed")
 
     def __init__(self, type: Type, target: Shape | None = None) -> None:
         self.type = type
-        self.members: list[Place] | None = None
+        self.members: list[TypedPlace] | None = None
         """The element of an array, the fields of a struct, or the result and parameters of a function."""
         self.target = target
         """For a pointer, or a vector or an array of them."""
-        self.pointee: Place | None = None
+        self.pointee: TypedPlace | None = None
         self.typed: Type | None = None
 
 
@@ -61,8 +61,8 @@ class Places:
         # A module that names no target is compiled with the host's layout.
         also = "" if module.layout_text or module.triple else "i64:64"
         self._portability = Portability(module, layout, also) if layout else None
-        self.bytes = Place(I8)
-        self._plain: dict[Type, Place] = {I8: self.bytes}
+        self.bytes = TypedPlace(I8)
+        self._plain: dict[Type, TypedPlace] = {I8: self.bytes}
         self._has_pointers: dict[Type, bool] = {}
         self._sizes: dict[Type, int] = {}
         self._to_bytes = Shape(self.bytes)
@@ -78,35 +78,37 @@ class Places:
             self._has_pointers[type] = found
         return found
 
-    def plain(self, type: Type) -> Place:
+    def plain(self, type: Type) -> TypedPlace:
         """The one in which each pointer points to bytes, but for those in named structs."""
         found = self._plain.get(type)
         if found is None:
-            found = self._plain[type] = Place(type, self._to_bytes)
+            found = self._plain[type] = TypedPlace(type, self._to_bytes)
         return found
 
-    def new(self, type: Type) -> Place:
+    def new(self, type: Type) -> TypedPlace:
         """One whose pointers are yet to be typed.
 
         All values of one literal struct must have the same type.
         """
         return (
-            Place(type) if self.has_pointers(type) and not isinstance(type, StructType) else self.plain(type)
+            TypedPlace(type)
+            if self.has_pointers(type) and not isinstance(type, StructType)
+            else self.plain(type)
         )
 
-    def of_value(self, type: Type) -> Place:
+    def of_value(self, type: Type) -> TypedPlace:
         """As `new`, for a value, of which only a pointer can be cast."""
-        return Place(type) if is_pointer(type) else self.plain(type)
+        return TypedPlace(type) if is_pointer(type) else self.plain(type)
 
-    def fix(self, pointer: Place, pointee: Place) -> None:
+    def fix(self, pointer: TypedPlace, pointee: TypedPlace) -> None:
         pointer.target = self._to_bytes if pointee is self.bytes else Shape(pointee)
 
-    def target(self, pointer: Place) -> Shape:
+    def target(self, pointer: TypedPlace) -> Shape:
         if pointer.target is None:
             pointer.target = Shape()
         return pointer.target
 
-    def members(self, place: Place) -> list[Place]:
+    def members(self, place: TypedPlace) -> list[TypedPlace]:
         if place.members is None:
             type = place.type
             is_plain = place.target is self._to_bytes and not (isinstance(type, StructType) and type.named)
@@ -129,8 +131,8 @@ class Places:
         return found
 
     def descend(
-        self, place: Place, offset: int, type: Type | None, path: list[int] | None = None
-    ) -> Place | None:
+        self, place: TypedPlace, offset: int, type: Type | None, path: list[int] | None = None
+    ) -> TypedPlace | None:
         """The place of a type at an offset in another, or else the outermost one there.
 
         `path` is given an index for each step.

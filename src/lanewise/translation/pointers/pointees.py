@@ -16,7 +16,7 @@ from ...ir import (
     struct_type,
 )
 from ...ir.types import StructBody
-from .places import Place, is_pointer
+from .places import TypedPlace, is_pointer
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -38,11 +38,11 @@ class Pointees:
     def __init__(self, module: Module, places: Places) -> None:
         self._module = module
         self._places = places
-        self._open: set[Place] = set()
+        self._open: set[TypedPlace] = set()
         """The pointers whose pointees are being spelled."""
-        self._structs: list[Place] = []
+        self._structs: list[TypedPlace] = []
         """The named structs that have yet to be given typed fields."""
-        self._made: dict[tuple[object, ...], Place] = {}
+        self._made: dict[tuple[object, ...], TypedPlace] = {}
 
     def type_structs(self, structs: list[StructType]) -> None:
         for each in structs:
@@ -63,31 +63,31 @@ class Pointees:
             if fields != struct.fields:
                 self._module.redefine_struct(struct, StructBody(fields, struct.packed))
 
-    def of_shape(self, shape: Shape) -> Place:
+    def of_shape(self, shape: Shape) -> TypedPlace:
         found = self._place_of(shape)
         self._define()
         return found
 
-    def typed(self, place: Place) -> Type:
+    def typed(self, place: TypedPlace) -> Type:
         found = place.typed
         if found is None:
             found = self._typed(place)
             self._define()
         return found
 
-    def pointee(self, pointer: Place) -> Place:
+    def pointee(self, pointer: TypedPlace) -> TypedPlace:
         self.typed(pointer)
         assert pointer.pointee is not None
         return pointer.pointee
 
-    def pointer(self, type: Type, pointee: Place) -> Type:
+    def pointer(self, type: Type, pointee: TypedPlace) -> Type:
         """`type` is a pointer or a vector of them."""
         scalar = type.scalar
         assert isinstance(scalar, PointerType)
         made = pointer_type(scalar.address_space, self.typed(pointee))
         return made if scalar is type else shaped_like(type, made)
 
-    def _typed(self, place: Place) -> Type:
+    def _typed(self, place: TypedPlace) -> Type:
         if place.typed is not None:
             return place.typed
         places, type = self._places, place.type
@@ -106,7 +106,7 @@ class Pointees:
         place.typed = place.typed or made
         return place.typed
 
-    def _typed_pointer(self, place: Place) -> Type:
+    def _typed_pointer(self, place: TypedPlace) -> Type:
         """One that leads back to itself, other than through a named struct, is settled on the way as
         bytes."""
         places, scalar = self._places, place.type.scalar
@@ -123,13 +123,13 @@ class Pointees:
             place.typed = shaped_like(place.type, pointer_type(scalar.address_space, self._typed(pointee)))
         return place.typed
 
-    def _place_of(self, shape: Shape) -> Place:
+    def _place_of(self, shape: Shape) -> TypedPlace:
         shape = shape.root()
         if shape.place is None:
             shape.place = self._choose(shape)
         return shape.place
 
-    def _choose(self, shape: Shape) -> Place:
+    def _choose(self, shape: Shape) -> TypedPlace:
         places = self._places
         fields = sorted(shape.fields.items(), key=lambda each: each[0])
         if not fields:
@@ -154,10 +154,10 @@ class Pointees:
             return first
         return self._struct([each for each in fields if each[0] >= 0], shape.stride)
 
-    def _struct(self, fields: list[tuple[int, Place]], stride: int) -> Place:
+    def _struct(self, fields: list[tuple[int, TypedPlace]], stride: int) -> TypedPlace:
         """A struct with a field for each place that fits, and bytes between them."""
         places, layout = self._places, self._places.layout
-        members: list[Place] = []
+        members: list[TypedPlace] = []
         end, is_packed, align = 0, False, 1
         for at, (offset, place) in enumerate(fields):
             size = places.size(place.type)

@@ -24,7 +24,7 @@ from .calls import CallRetyper
 from .conversions import Pointer
 from .evidence import Evidence, named_type
 from .operations import Operations
-from .places import Place, Places, is_pointer
+from .places import Places, TypedPlace, is_pointer
 from .pointees import Pointees
 
 TYPE_CHECKING = False
@@ -101,7 +101,7 @@ class _ModuleRetyper:
         place, value = operations.evidence.symbols[variable.ref], old.initializer
         made: Value | None = None
         if value is not None and old.kind == "ifunc":
-            result, resolver = Place(value.type), Place(function_type(value.type, ()))
+            result, resolver = TypedPlace(value.type), TypedPlace(function_type(value.type, ()))
             operations.places.fix(result, place)
             resolver.members = [result]
             made = operations.pointing_to(value, resolver)
@@ -168,7 +168,7 @@ class _ModuleRetyper:
         result = operations.places.members(operations.evidence.symbols[function.ref])[0]
         # No cast can stand in the block of a `catchswitch`, so no PHI there may need one.
         has_no_room = any(block.terminator.opcode == "catchswitch" for block in function.blocks)
-        phis: list[tuple[Instruction, Place]] = []
+        phis: list[tuple[Instruction, TypedPlace]] = []
         records: list[Instruction] = []
         late: list[Instruction] = []
         reachable = set(order)
@@ -203,13 +203,13 @@ class _ModuleRetyper:
             self._entries(phi, place)
         self._place_conversions(function, self._records(records))
 
-    def _phi(self, phi: Instruction, as_bytes: bool) -> Place:
+    def _phi(self, phi: Instruction, as_bytes: bool) -> TypedPlace:
         """Its entries are typed when all values are."""
         operations, type = self._operations, phi.type
         place = operations.places.plain(type)
         if is_pointer(type):
             pointee = operations.places.bytes if as_bytes else operations.chosen(phi)
-            place = Place(type)
+            place = TypedPlace(type)
             operations.places.fix(place, pointee)
             operations.pointers[phi] = Pointer(phi, pointee, phi)
         typed = operations.pointees.typed(place)
@@ -217,7 +217,7 @@ class _ModuleRetyper:
         phi.function.rewriter.retype(phi, phi.form.changed(operand_types=types, type=typed), phi.inputs)
         return place
 
-    def _entries(self, phi: Instruction, place: Place) -> None:
+    def _entries(self, phi: Instruction, place: TypedPlace) -> None:
         operations, block = self._operations, phi.block
         for at in range(0, len(phi.inputs), 2):
             value, source = phi.inputs[at], phi.inputs[at + 1]

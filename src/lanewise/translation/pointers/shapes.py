@@ -10,7 +10,7 @@ if TYPE_CHECKING:
     from typing import Final
 
     from ...ir import Type
-    from .places import Place, Places
+    from .places import Places, TypedPlace
 
 # A failed join costs as many steps as the smaller shape has fields, so only some are looked at.
 _MOST_COMPARED: Final = 64
@@ -33,7 +33,7 @@ class Shapes:
         else:
             self._inner.append((outer, offset, other))
 
-    def find(self, shape: Shape, offset: int, type: Type) -> Place | None:
+    def find(self, shape: Shape, offset: int, type: Type) -> TypedPlace | None:
         """The place of a type that a shape is known to have at an offset."""
         places = self._places
         field = shape.place if shape.is_fixed and not offset else shape.fields.get(offset)
@@ -45,14 +45,14 @@ class Shapes:
             return None
         return places.descend(first, offset % size, type)
 
-    def _clashes(self, shape: Shape, offset: int, place: Place) -> bool:
+    def _clashes(self, shape: Shape, offset: int, place: TypedPlace) -> bool:
         """Whether something else is there. The place has not been found."""
         old, first, places = shape.fields.get(offset), shape.fields.get(0), self._places
         if old is not None:
             return places.descend(place, 0, old.type) is None
         return shape.is_fixed or (first is not None and 0 < offset < places.size(first.type))
 
-    def access(self, shape: Shape, offset: int, type: Type) -> Place:
+    def access(self, shape: Shape, offset: int, type: Type) -> TypedPlace:
         """The place of an access, which becomes a field unless another is in its way."""
         found = self.find(shape, offset, type)
         if found is None:
@@ -60,7 +60,7 @@ class Shapes:
             self._add(shape, offset, found)
         return found
 
-    def put(self, shape: Shape, offset: int, place: Place) -> None:
+    def put(self, shape: Shape, offset: int, place: TypedPlace) -> None:
         """As `access`, for a place that there is already."""
         found = self.find(shape, offset, place.type)
         if found is None:
@@ -68,7 +68,7 @@ class Shapes:
         elif found is not place:
             self._link(found, place)
 
-    def _add(self, shape: Shape, offset: int, place: Place) -> None:
+    def _add(self, shape: Shape, offset: int, place: TypedPlace) -> None:
         old, places = shape.fields.get(offset), self._places
         if self._clashes(shape, offset, place):
             # One wide access often stands for several narrow ones.
@@ -92,7 +92,7 @@ class Shapes:
                 if at != offset:
                     del shape.fields[at]
 
-    def _link(self, one: Place, other: Place) -> None:
+    def _link(self, one: TypedPlace, other: TypedPlace) -> None:
         """Two places of one type are the same memory."""
         places, type = self._places, one.type
         if one is other or not places.has_pointers(type):
@@ -120,7 +120,7 @@ class Shapes:
                 self.put(other, 0, there)
         self._join_all()
 
-    def _outermost(self, shape: Shape, offset: int) -> Place | None:
+    def _outermost(self, shape: Shape, offset: int) -> TypedPlace | None:
         first = shape.place if shape.is_fixed else shape.fields.get(0)
         is_inside = first is not None and 0 < offset < self._places.size(first.type)
         return (
@@ -129,7 +129,7 @@ class Shapes:
             else shape.fields.get(offset)
         )
 
-    def _fits(self, shape: Shape, struct: Place) -> bool:
+    def _fits(self, shape: Shape, struct: TypedPlace) -> bool:
         whole = Shape()
         whole.fields[0] = struct
         return not shape.is_fixed and self._agree(whole, shape)
@@ -171,5 +171,5 @@ class Shapes:
         return len(shape.fields) + (self._places.size(first.type) if first is not None and is_whole else 0)
 
 
-def _is_bytes(place: Place) -> bool:
+def _is_bytes(place: TypedPlace) -> bool:
     return isinstance(place.type, ArrayType) and place.type.element is I8
