@@ -15,6 +15,7 @@ SCRIPTS = (
     "simd --chart",
     "tool",
     "scaling",
+    "translation",
     "coverage",
     "structs",
     "structs_scaling",

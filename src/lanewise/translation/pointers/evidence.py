@@ -204,7 +204,9 @@ class Evidence:
         operands = access.operands
         value = access if opcode == "load" else operands[0] if opcode == "store" else operands[1]
         place = self.accessed[access] = self._reach(operands[opcode == "store"], value.type)
-        if is_pointer(value.type):
+        if is_pointer(value.type) and opcode == "load":
+            self._shapes.load(self._places.target(place), self.spot(value).shape)
+        elif is_pointer(value.type):
             self._flow(value, self._places.target(place))
 
     def _address(self, address: Value, form: Form, operands: Sequence[Value]) -> PointerSpot:
@@ -215,11 +217,11 @@ class Evidence:
             if isinstance(first, Int):
                 return PointerSpot(base.shape, base.offset + first.signed * places.size(element))
             if element is not I8:
-                base.shape.stride = base.shape.stride or places.size(element)
+                base.shape.steps_by(places.size(element))
                 return PointerSpot(base.shape, base.offset)
         self.accessed[address] = self._reach(operands[0], element)
         if not (base.offset or (isinstance(first, Int) and first.value == 0)):
-            base.shape.stride = base.shape.stride or places.size(element)
+            base.shape.steps_by(places.size(element))
         offset, inner, is_sized = base.offset, element, places.size(element) > 0
         for field in form.indices if is_sized else ():
             offset += places.offsets(inner)[field] if isinstance(inner, StructType) else 0

@@ -20,10 +20,13 @@ class Shape:
         self.fields: dict[int, TypedPlace] = {}
         """By offset."""
         self.stride = 0
-        """The bytes that a pointer is seen to step by; 0 if it is not."""
+        """The fewest bytes that a pointer is seen to step by; 0 if it is not."""
         self.is_fixed = fixed is not None
         self.place = fixed
         """The one that it stands for, once that is chosen."""
+
+    def steps_by(self, size: int) -> None:
+        self.stride = min(self.stride or size, size or self.stride)
 
     def root(self) -> Shape:
         shape = self

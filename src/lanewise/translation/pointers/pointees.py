@@ -136,23 +136,23 @@ class Pointees:
             return places.bytes
         first = fields[0][1] if 0 not in shape.fields else shape.fields[0]
         size = places.size(first.type)
-        if (
-            len(fields) == 1
-            and not fields[0][0]
-            and not (size and shape.stride > size and shape.stride % size)
-        ):
-            while isinstance(first.type, ArrayType) and shape.stride != places.size(first.type):
-                first = places.members(first)[0]
-            return first
         if not size:
-            return first if 0 in shape.fields else places.bytes
-        is_uniform = all(places.descend(first, at % size, each.type) is not None for at, each in fields)
-        if is_uniform and (not is_pointer(first.type) or shape.stride == size):
-            return first
+            return self._decayed(first, shape) if 0 in shape.fields else places.bytes
         is_buffer = all(isinstance(each.type.scalar, IntType) and at < _BUFFER for at, each in fields)
-        if first.type is I8 and shape.stride == 1 and is_buffer:
-            return first
-        return self._struct([each for each in fields if each[0] >= 0], shape.stride)
+        if shape.stride == 1 and is_buffer:
+            return places.bytes
+        is_uniform = all(places.descend(first, at % size, each.type) is not None for at, each in fields)
+        is_alone = len(fields) == 1 and 0 in shape.fields
+        is_array = is_uniform and (is_alone or not is_pointer(first.type) or shape.stride == size)
+        if is_array and not (shape.stride > size and shape.stride % size):
+            return self._decayed(first, shape)
+        return self._decayed(self._struct([each for each in fields if each[0] >= 0], shape.stride), shape)
+
+    def _decayed(self, place: TypedPlace, shape: Shape) -> TypedPlace:
+        """A pointer to an array points to its element, unless it steps by whole arrays."""
+        while isinstance(place.type, ArrayType) and not 0 < shape.stride == self._places.size(place.type):
+            place = self._places.members(place)[0]
+        return place
 
     def _struct(self, fields: list[tuple[int, TypedPlace]], stride: int) -> TypedPlace:
         """A struct with a field for each place that fits, and bytes between them."""
@@ -170,6 +170,8 @@ class Pointees:
         if not members:
             return places.bytes
         members += [places.plain(array_type(I8, stride - end))] * (stride > end)
+        if len(members) == 1:
+            return members[0]
         is_packed |= stride >= end and stride % align != 0
         key = (is_packed, *members)
         if key not in self._made:

@@ -17,21 +17,26 @@ _MOST_COMPARED: Final = 64
 
 
 class Shapes:
-    __slots__ = ("_places", "_joins", "_inner")
+    __slots__ = ("_places", "_joins", "_later", "_inner")
 
     def __init__(self, places: Places) -> None:
         self._places = places
         self._joins: list[tuple[Shape, Shape]] = []
+        self._later: list[tuple[Shape, Shape]] = []
         self._inner: list[tuple[Shape, int, Shape]] = []
 
     def flow(self, outer: Shape, offset: int, other: Shape) -> None:
         """A pointer of the other shape may be one that is `offset` bytes into the first."""
         if not offset:
-            self._joins.append((outer, other))
+            self._later.append((outer, other))
         elif outer is other:
-            outer.stride = outer.stride or abs(offset)
+            outer.steps_by(abs(offset))
         else:
             self._inner.append((outer, offset, other))
+
+    def load(self, slot: Shape, loaded: Shape) -> None:
+        """A slot is loaded from more often than it is stored to, so what is loaded has the first say."""
+        self._joins.append((slot, loaded))
 
     def find(self, shape: Shape, offset: int, type: Type) -> TypedPlace | None:
         """The place of a type that a shape is known to have at an offset."""
@@ -72,13 +77,8 @@ class Shapes:
         old, places = shape.fields.get(offset), self._places
         if self._clashes(shape, offset, place):
             # One wide access often stands for several narrow ones.
-            is_narrower = (old is not None and not old.type.parts) or (old is not None and old.type.lanes > 0)
-            if (
-                old is not None
-                and is_narrower
-                and 0 < places.size(place.type) < places.size(old.type)
-                and place.type is not I8
-            ):
+            is_plain = old is not None and (old.type.lanes > 0 or not old.type.parts)
+            if old is not None and is_plain and 0 < places.size(place.type) < places.size(old.type):
                 shape.fields[offset] = place
             return
         shape.fields[offset] = place
@@ -105,10 +105,12 @@ class Shapes:
 
     def solve(self) -> None:
         self._join_all()
+        self._joins += self._later
+        self._join_all()
         for outer, offset, other in self._inner:
             outer, other = outer.root(), other.root()
             if outer is other:
-                outer.stride = outer.stride or abs(offset)
+                outer.steps_by(abs(offset))
                 continue
             there = self._outermost(outer, offset)
             first = other.place if other.is_fixed else other.fields.get(0)
@@ -158,7 +160,8 @@ class Shapes:
                 if one.place is not None and one.place is not self._places.bytes and not _is_bytes(one.place):
                     self.put(other, 0, one.place)
             elif self._agree(one, other):
-                other.parent, one.stride = one, one.stride or other.stride
+                other.parent = one
+                one.steps_by(other.stride)
                 for offset, place in other.fields.items():
                     self.put(one, offset, place)
                 other.fields = {}
