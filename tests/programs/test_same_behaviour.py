@@ -12,7 +12,7 @@ import zlib
 import pytest
 
 import lanewise
-from support import jit, programs
+from support import jit, programs, tools
 
 SEEDS = int(os.environ.get("LANEWISE_SEEDS", "30"))
 FIRST_SEED = int(os.environ.get("LANEWISE_FIRST_SEED", "0"))
@@ -35,13 +35,17 @@ PIPELINES = {
     "pack-lanes<force;assume-no-poison>": (UNPACKED,),
     "loop-lanes<min-lanes=2>": (UNPACKED,),
     "scalarizer<load-store;expand-intrinsics>,tidy,schedule": (UNPACKED,),
+    **{f"for LLVM {version}": (UNPACKED, UNPACKED) for version in (7, 14)},
     "lower": (programs.EVERYTHING, programs.EVERYTHING, programs.MASKED),
 }
 
 
 def rewrite(text, pipeline):
     module = lanewise.parse(text)
-    if pipeline == "lower":
+    if pipeline.startswith("for LLVM"):
+        module.llvm_version = int(pipeline.split()[-1])
+        assert tools.rejection(str(lanewise.run(module, ())), module.llvm_version) == ""
+    elif pipeline == "lower":
         lanewise.lower(module)
         lanewise.run(module, "verify")
     else:

@@ -53,7 +53,10 @@ def with_translation(steps: list[Step], version: int | None, assume: str | Itera
         steps = [*steps, *parse_pipeline("translate")]
     last, options = steps[-1]
     no_undef = options["assume_no_undef"] or "no-undef" in assumptions(assume)
-    return [*steps[:-1], (last, {**options, "version": version, "assume_no_undef": no_undef})]
+    # Only the masked pass makes the branches that stand for a masked call.
+    is_needed = version < 21 and not any(each[1].get("force") and each[1].get("by_lane") for each in steps)
+    masked = parse_pipeline([f"scalarize-masked-mem-intrin<force;optnone;missing-in={version}>"] * is_needed)
+    return [*steps[:-1], *masked, (last, {**options, "version": version, "assume_no_undef": no_undef})]
 
 
 def spell_pipeline(steps: list[Step]) -> str:

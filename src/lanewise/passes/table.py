@@ -71,6 +71,7 @@ PASSES = (
         Option("strategy", "auto", STRATEGIES),
         Option("force", False),
         Option("by-lane", False),
+        Option("missing-in", 0),
         KEEP,
         OPTNONE,
     ),

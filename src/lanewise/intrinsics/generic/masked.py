@@ -84,6 +84,13 @@ def operation_of(callee: str) -> str:
     return "histogram" if callee.startswith(HISTOGRAM_PREFIX) else ""
 
 
+def first_to_compile(callee: str) -> int:
+    """The first release, from 7 on, that compiles a masked call for any target."""
+    if callee.startswith(HISTOGRAM_PREFIX):
+        return 19 if callee.startswith(HISTOGRAM_PREFIX + "add.") else 21
+    return 9 if operation_of(callee) in ("expandload", "compressstore") else 7
+
+
 def masked_call(instruction: Instruction) -> MaskedCall | None:
     """None for any other instruction, and for a signature that is not known."""
     operation = operation_of(instruction.callee)

@@ -10,7 +10,7 @@ No strategy reads or writes the memory of a disabled lane. `plan` chooses the st
 from __future__ import annotations
 
 from ...intrinsics.generic import PINNED
-from ...intrinsics.generic.masked import HISTOGRAM_PREFIX, MASKED_PREFIX, operation_of
+from ...intrinsics.generic.masked import HISTOGRAM_PREFIX, MASKED_PREFIX, first_to_compile, operation_of
 from ...ir import BFLOAT, HALF
 from ...splitting.growth import check_growth
 from ..context import FunctionPass
@@ -23,21 +23,24 @@ if TYPE_CHECKING:
 
 class MaskedExpansion(FunctionPass):
     """`by_lane` says that the vectors will be split afterwards, so that no form should treat one as a
-    whole."""
+    whole. `missing_in` keeps to the calls that this release of LLVM cannot compile."""
 
-    __slots__ = ("_strategy", "_force", "_by_lane")
+    __slots__ = ("_strategy", "_force", "_by_lane", "_missing_in")
 
-    def __init__(self, context: Context, strategy: str, force: bool, by_lane: bool) -> None:
+    def __init__(self, context: Context, strategy: str, force: bool, by_lane: bool, missing_in: int) -> None:
         super().__init__(context)
         self._strategy = strategy
         self._force = force
         self._by_lane = by_lane
+        self._missing_in = missing_in
 
     def run(self, function: Function) -> None:
         context, summary = self.context, function.summary
         if not (summary.may_call(MASKED_PREFIX) or summary.may_call(HISTOGRAM_PREFIX)):
             return
         calls = _expandable_calls(context, function) if context.may_change(function) else []
+        if self._missing_in:
+            calls = [each for each in calls if self._missing_in < first_to_compile(each.callee)]
         if calls:
             from .plan import plan_calls
 

@@ -202,6 +202,8 @@ class _ModuleRetyper:
         for phi, place in phis:
             self._entries(phi, place)
         self._place_conversions(function, self._records(records))
+        if has_no_room:
+            _sink_conversions(function)
 
     def _phi(self, phi: Instruction, as_bytes: bool) -> TypedPlace:
         """Its entries are typed when all values are."""
@@ -258,12 +260,6 @@ class _ModuleRetyper:
                 listed.append(replaced.get(each, each))
                 listed += following.get(each, ())
             function.rewriter.set_instructions(block, listed)
-        if any(
-            each.opcode == "phi" and each.block and not each.block.insertion_point
-            for each in following
-            if isinstance(each, Instruction)
-        ):
-            _sink_conversions(function)
         following.clear()
 
 
