@@ -32,6 +32,8 @@ LIBRARIES = {
         "syntax/**/*.py",
         "analysis/control_flow.py",
         "analysis/effects.py",
+        "analysis/portability.py",
+        "analysis/tail_calls.py",
         "consumers/keep.py",
         "intrinsics/__init__.py",
         "intrinsics/rows.py",
@@ -59,7 +61,6 @@ LIBRARIES = {
         "analysis/guards.py",
         "analysis/ranges.py",
         "analysis/slots.py",
-        "analysis/portability.py",
         "analysis/vector_uses.py",
         "analysis/verifier.py",
         "analysis/known_bits/*.py",
@@ -79,7 +80,6 @@ LIBRARIES = {
         "analysis/intervals.py",
         "analysis/loops.py",
         "analysis/pointers.py",
-        "analysis/tail_calls.py",
         "packing/*.py",
         "passes/lane_packing.py",
         "passes/lane_loops/__init__.py",
@@ -88,6 +88,7 @@ LIBRARIES = {
         "splitting/leaves.py",
         "splitting/stand_ins.py",
     ),
+    "lanewise_translation": ("translation/**/*.py",),
 }
 INTERPRETED = (PACKAGE / "ir/compiling.py",)
 # Where Bitwuzla has a wheel, as far as a marker can say. Darwin 24 is macOS 15. `platform_release` is of no

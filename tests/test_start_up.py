@@ -15,7 +15,7 @@ def test_lowering_needs_no_slow_imports():
     command = [sys.executable, "-S", "-c", code, tools.ROOT / "examples" / "kernel.ll"]
     loaded = subprocess.run(command, cwd=folder, capture_output=True, text=True, check=True).stdout.split()
     assert "lanewise.passes.scalarizer" in loaded
-    assert not {"typing", "dataclasses", "argparse"}.intersection(loaded)
+    assert not {"typing", "dataclasses", "argparse", "re", "enum"}.intersection(loaded)
 
 
 def test_each_public_name_is_there_when_asked_for():

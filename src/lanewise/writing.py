@@ -3,17 +3,20 @@
 from __future__ import annotations
 
 import os
-import signal
 import stat
 
 from .ir import Error
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Iterable
+    from collections.abc import Callable, Iterable
+    from typing import TypeVar
+
+    Result = TypeVar("Result")
 
 _BUFFER = 1 << 18
 _MOST_LINKS = 40
+_OPEN = "/proc/self/fd"
 
 
 def write_bytes(path: str, data: Iterable[bytes]) -> None:
@@ -24,7 +27,7 @@ def write_bytes(path: str, data: Iterable[bytes]) -> None:
             with open(path if descriptor is None else os.dup(descriptor), "wb") as file:
                 file.writelines(data)
         else:
-            _uninterrupted(os.path.realpath(path), data)
+            _write(os.path.realpath(path), data)
     except BrokenPipeError:
         raise
     except OSError as error:
@@ -43,14 +46,15 @@ def _descriptor(path: str) -> int | None:
     return None
 
 
-def _uninterrupted(path: str, data: Iterable[bytes]) -> None:
+def _uninterrupted(action: Callable[[], Result]) -> Result:
     """A signal that would end the process waits until no temporary or half-written file is there."""
+    import signal
+
     if not hasattr(signal, "pthread_sigmask"):
-        _write(path, data)
-        return
+        return action()
     before = signal.pthread_sigmask(signal.SIG_BLOCK, (signal.SIGTERM, signal.SIGHUP, signal.SIGINT))
     try:
-        _write(path, data)
+        return action()
     finally:
         signal.pthread_sigmask(signal.SIG_SETMASK, before)
 
@@ -60,25 +64,48 @@ def _write(path: str, data: Iterable[bytes]) -> None:
     if old is not None:
         # This fails for a read-only file, which a rename would replace.
         os.close(os.open(path, os.O_WRONLY))
-    can_replace = old is None or (old.st_nlink == 1 and os.access(os.path.dirname(path), os.W_OK))
-    if not (can_replace and _replace(path, data, old)):
-        _overwrite(path, b"".join(data))
+    is_done = False
+    if old is None or (old.st_nlink == 1 and os.access(os.path.dirname(path), os.W_OK)):
+        unnamed = _unnamed_file(os.path.dirname(path))
+        if unnamed is None:
+            is_done = _uninterrupted(lambda: _replace(path, data, old, None))
+        else:
+            is_done = _replace(path, data, old, unnamed)
+    if not is_done:
+        _uninterrupted(lambda: _overwrite(path, b"".join(data)))
 
 
-def _replace(path: str, data: Iterable[bytes], old: os.stat_result | None) -> bool:
+def _unnamed_file(folder: str) -> int | None:
+    """Linux has files that get a name only once they are whole, so that not even a kill leaves one behind."""
+    try:
+        return (
+            os.open(folder, getattr(os, "O_TMPFILE", 0) | os.O_WRONLY, 0o666)
+            if os.path.isdir(_OPEN)
+            else None
+        )
+    except OSError:
+        return None
+
+
+def _replace(path: str, data: Iterable[bytes], old: os.stat_result | None, unnamed: int | None) -> bool:
     """False, with `data` unread, if the new file cannot have the old one's owner."""
     temporary = os.path.join(os.path.dirname(path), f".lanewise-{os.urandom(6).hex()}")
     try:
-        with open(temporary, "xb", _BUFFER) as file:
+        with open(temporary if unnamed is None else unnamed, "xb", _BUFFER) as file:
+            made = temporary if unnamed is None else f"{_OPEN}/{unnamed}"
             if old is not None:
-                new = os.stat(temporary)
+                new = os.stat(made)
                 try:
                     if (new.st_uid, new.st_gid) != (old.st_uid, old.st_gid):
-                        os.chown(temporary, old.st_uid, old.st_gid)
+                        os.chown(made, old.st_uid, old.st_gid)
                 except PermissionError:
                     return False
-                os.chmod(temporary, stat.S_IMODE(old.st_mode))
+                os.chmod(made, stat.S_IMODE(old.st_mode))
             file.writelines(data)
+            file.flush()
+            if unnamed is not None:
+                # Only with a descriptor does Python follow the link.
+                os.link(made, temporary, src_dir_fd=unnamed)
         os.replace(temporary, path)
     finally:
         if os.path.exists(temporary):

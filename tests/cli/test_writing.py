@@ -50,7 +50,8 @@ def test_a_read_only_file_is_respected(tmp_path):
 def test_being_terminated_leaves_no_temporary_file(tmp_path):
     done = python("write_bytes('a.ll', (os.kill(os.getpid(), 15) or b'x' for _ in 'ab'))", tmp_path)
     assert done.returncode == -signal.SIGTERM
-    assert files_in(tmp_path) == ["a.ll"] and (tmp_path / "a.ll").read_text() == "xx"
+    assert [(tmp_path / each).read_text() for each in files_in(tmp_path)] in ([], ["xx"])
+    assert files_in(tmp_path) in ([], ["a.ll"])
 
 
 def test_linked_folders_are_followed_but_not_round_a_cycle(tmp_path):

@@ -57,6 +57,7 @@ def programs_for(pipeline):
     """Each pipeline gets programs of its own, in every dialect and for each of its feature sets."""
     for number in range(FIRST_SEED, FIRST_SEED + SEEDS):
         version = programs.VERSIONS[number % len(programs.VERSIONS)]
+        version = max(programs.VERSIONS) if pipeline.startswith("for LLVM") else version
         for turn, features in enumerate(PIPELINES[pipeline]):
             yield programs.generate(zlib.crc32(f"{pipeline} {number} {turn}".encode()), features, version)
 

@@ -5,12 +5,13 @@ from __future__ import annotations
 from ..ir import Form, Function, MetadataNode
 from ..ir.metadata import MetadataLines
 from ..ir.syntax import Syntax
-from ..patterns import pattern
 from .print.entities import write_line
 from .print.functions import written_pieces
 from .scan import mentions
+from .scan.characters import after_digits, after_spaces, code_at, is_space
 from .scan.contents import Contents
-from .scan.named_types import VECTOR, NamedTypes
+from .scan.named_types import NamedTypes
+from .scan.source import find_vector
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -21,10 +22,37 @@ if TYPE_CHECKING:
     from ..ir.forms import Outline
     from .scan.source import Source
 
-# Stricter than VECTOR, because the names of C++ templates are full of `<3`.
-_VECTOR_IN_NODE: Final = r"<\s*+(?:[0-9]++|vscale)\s*+x\s"
-# Any alloca but those that plainly hold numbers or pointers, or arrays or vectors of them.
-_STRUCT_ALLOCA: Final = r"alloca(?! (?:[\[<][0-9]++ x )*+(?:i[0-9]|ptr|float|double|half)|[a-z.,])"
+
+_PLAINLY_HELD: Final = ("ptr", "float", "double", "half")
+
+
+def _may_hold_struct(text: str, at: int, end: int) -> bool:
+    """Of what follows `alloca`: False if it is another word, or plainly numbers or pointers, or arrays of
+    them."""
+    if text[at : at + 1] != " ":
+        return not (text[at : at + 1].islower() or text[at : at + 1] in (".", ","))
+    at += 1
+    while text[at : at + 1] in ("[", "<") and text.startswith(
+        " x ", count := after_digits(text, at + 1, end)
+    ):
+        at = count + 3
+    is_integer = text[at : at + 1] == "i" and text[at + 1 : at + 2].isdigit()
+    return not (is_integer or text.startswith(_PLAINLY_HELD, at))
+
+
+def _has_vector_type(text: str, at: int, end: int) -> bool:
+    """Stricter than `find_vector`, because the names of C++ templates are full of `<3`."""
+    while (at := find_vector(text, at, end) + 1) > 0:
+        start = after_spaces(text, at, end)
+        count = start + 6 if text.startswith("vscale", start) else after_digits(text, start, end)
+        times = after_spaces(text, count, end)
+        if (
+            count > start
+            and code_at(text, times, end) == ord("x")
+            and is_space(code_at(text, times + 1, end))
+        ):
+            return True
+    return False
 
 
 class TextQuestions(Syntax):
@@ -75,17 +103,19 @@ class TextQuestions(Syntax):
         return self._families[prefix] and self.body_holds(function, prefix)
 
     def may_allocate_struct(self, function: Function) -> bool:
-        return pattern(_STRUCT_ALLOCA).search(self.source.text, function.start, function.end) is not None
+        text, at = self.source.text, function.start
+        while (at := text.find("alloca", at, function.end)) >= 0:
+            at += len("alloca")
+            if _may_hold_struct(text, at, function.end):
+                return True
+        return False
 
     def spells_vector(self, function: Function) -> bool:
         return self._spells_vector(function.start, function.end)
 
     def _spells_vector(self, start: int, end: int) -> bool:
         if (start, end) not in self._spell_vectors:
-            found = self.source.text.find("<", start, end) >= 0 and self.source.matches_in_code(
-                VECTOR, start, end
-            )
-            self._spell_vectors[start, end] = found
+            self._spell_vectors[start, end] = self.source.spells_vector(start, end)
         return self.has_aliases or self._spell_vectors[start, end]
 
     def reaches_vector(self, entity: Entity, header_only: bool) -> bool:
@@ -122,11 +152,9 @@ class TextQuestions(Syntax):
         for entity in self.module.listed_entities():
             if isinstance(entity, MetadataNode) and not entity.removed:
                 found.append(entity)
-            elif isinstance(entity, MetadataLines):
+            elif isinstance(entity, MetadataLines) and _has_vector_type(text, entity.start, entity.end):
                 # Such lines name no type.
-                first = text.find("<", entity.start, entity.end)
-                if first >= 0 and pattern(_VECTOR_IN_NODE).search(text, first, entity.end):
-                    found += [each for each in self.entities_in(entity) if isinstance(each, MetadataNode)]
+                found += [each for each in self.entities_in(entity) if isinstance(each, MetadataNode)]
         return [each for each in found if any(map(self.text_reaches_vector, self._texts(each)))]
 
     def unused_types(self, candidates: Sequence[TypeDefinition]) -> list[TypeDefinition]:

@@ -21,7 +21,6 @@ from ..ir.releases import (
     OLDEST_VERSION,
 )
 from ..ir.types import VOID, StructType, function_type
-from ..patterns import pattern
 from .parse.body import read_body
 from .parse.entities import EntityParser
 from .parse.instructions import InstructionParser
@@ -34,7 +33,7 @@ from .print.functions import FunctionText, packed, written_pieces
 from .print.modules import code_end, write_function, write_module
 from .questions import TextQuestions
 from .scan.mentions import renamed, with_nodes
-from .scan.node_shapes import NodeShapes
+from .scan.node_shapes import NodeShapes, is_plain_node
 from .scan.outlines import debug_form
 from .scan.scanner import scan
 from .scan.source import Source
@@ -55,11 +54,6 @@ if TYPE_CHECKING:
 
     Result = TypeVar("Result")
 
-# A node of debug info that is already spaced as the parser would space it.
-_PLAIN_NODE: Final = (
-    r"![0-9]++ = (distinct )?(!DI\w++\("
-    r'(?:\w++: (?:"[^"]*+"|![0-9]++|\w++(?: \| \w++)*+)(?:, |(?=\))))*+\))\s*+'
-)
 _SETTINGS: Final = ("target", "source_filename", "module")
 _MOST_SKELETONS: Final = 20_000
 # Lowered code can be fifty times its input. Past this share of it, and these characters, it is kept packed.
@@ -295,12 +289,12 @@ class TextSyntax(TextQuestions):
     def read_node(self, node: MetadataNode) -> tuple[str, bool]:
         if node.is_inline:
             return node.ref, False
-        plain = pattern(_PLAIN_NODE).fullmatch(self.source.text, node.start, node.end)
-        return (
-            (plain[2], bool(plain[1]))
-            if plain
-            else self._parse(node.start, node.end, EntityParser.metadata_definition)
-        )
+        line = self.source.text[node.start : node.end].rstrip()
+        rest = line[len(node.ref) + 3 :] if line.startswith(f"{node.ref} = ") else ""
+        body = rest.removeprefix("distinct ")
+        if is_plain_node(body):
+            return body, len(body) < len(rest)
+        return self._parse(node.start, node.end, EntityParser.metadata_definition)
 
     def read_node_contents(self, node: MetadataNode) -> list[tuple[str, Metadata]]:
         try:

@@ -12,10 +12,10 @@ from ...ir.instructions import Instruction
 from ...ir.names import canonical, is_numbered, number_of, reference
 from ...ir.types import VOID
 from ...ir.values import Argument
-from ...patterns import pattern
+from ..scan.characters import after_blanks, after_name, code_at, end_of_line
 from ..scan.lines import LineCutter
 from ..scan.statements import statement_starts
-from ..scan.tokens import HOLE, NAME, Fault, token_spans, tokenize
+from ..scan.tokens import HOLE, Fault, continues_name, token_spans, tokenize
 from .instructions import InstructionParser
 from .records import record_outline
 
@@ -29,9 +29,6 @@ if TYPE_CHECKING:
     from ..scan.outlines import LineKind
     from ..scan.source import Source
 
-# LLVM prints some instructions on several lines.
-_CONTINUATION: Final = pattern(r"[ \t]++(?:i[0-9]|\]|to |catch |filter |cleanup(?![-\w$.:]))")
-_LABEL_OR_COMMENT: Final = pattern(rf"[ \t]*+(?:({NAME}):[ \t]*+)?(?:;[^\r\n]*+)?")
 _UNDEFINED: Final = Argument(VOID, "")
 
 
@@ -103,8 +100,7 @@ class _Reader:
         if HOLE in self.body or ('"' in self.body and '%""' in self.body):
             raise _Irregular
         lines = self.body.split(self.newline)
-        first = _LABEL_OR_COMMENT.fullmatch(lines[0])
-        if first is None or first[1] or len(lines) < 2 or lines[-1].strip():
+        if _label_in(lines[0]) != "" or len(lines) < 2 or lines[-1].strip():
             raise _Irregular
         cutter, index = LineCutter(self.function.module, self.values, kinds), 1
         step: i64 = len(self.newline)
@@ -122,7 +118,7 @@ class _Reader:
             kind = cutter.cut(text)
             if kind is None or kind.is_long:
                 start = index - 1
-                while index < len(lines) - 1 and _CONTINUATION.match(lines[index]):
+                while index < len(lines) - 1 and _continues(lines[index]):
                     index += 1
                 if index > start + 1:
                     self.end -= len(text)
@@ -161,14 +157,14 @@ class _Reader:
             self.open, self.code = None, []
 
     def _read_unusual_line(self, text: str) -> None:
-        match = _LABEL_OR_COMMENT.fullmatch(text)
-        if match is None:
+        label = _label_in(text)
+        if label is None:
             tokens = tokenize(text)
             if '"' in tokens or statement_starts(tokens) != [0]:
                 raise _Irregular
             self._read_statement(text)
-        elif match[1]:
-            self._start_block(match[1], text)
+        elif label:
+            self._start_block(label, text)
         else:
             self.lead.append(text)
 
@@ -258,6 +254,31 @@ class _Reader:
                 raise self.function.error(instruction, f"{name} is not defined", name)
             instruction.inputs[index] = value
         return tuple(self.blocks)
+
+
+def _label_in(line: str) -> str | None:
+    """Of a line that has at most a label and a comment; None for any other."""
+    end: i64 = len(line)
+    start = after_blanks(line, 0, end)
+    name = after_name(line, start, end)
+    if name > start and code_at(line, name, end) != ord(":"):
+        return None
+    rest = after_blanks(line, name + 1, end) if name > start else start
+    return (
+        line[start:name]
+        if rest == end or (line[rest] == ";" and end_of_line(line, rest, end) == end)
+        else None
+    )
+
+
+def _continues(line: str) -> bool:
+    """LLVM prints some instructions on several lines."""
+    rest = line.lstrip(" \t")
+    is_case = rest[:1] == "i" and rest[1:2].isdigit()
+    is_cleanup = rest.startswith("cleanup") and not (continues_name(rest[7:8] or " ") or rest[7:8] == ":")
+    return len(rest) < len(line) and (
+        is_case or is_cleanup or rest.startswith(("]", "to ", "catch ", "filter "))
+    )
 
 
 def _block_ref(label: str) -> str:

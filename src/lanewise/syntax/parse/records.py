@@ -5,7 +5,7 @@ from __future__ import annotations
 from ...ir.debug import Assignment, DebugRecord
 from ...ir.instructions import Instruction
 from ...ir.names import canonical, name_of
-from ..scan.outlines import DEBUG_INTRINSICS, PLAIN_OPENINGS, RECORD_TAIL, debug_form
+from ..scan.outlines import DEBUG_INTRINSICS, PLAIN_OPENINGS, debug_form, record_tail_end
 from ..scan.tokens import CLOSERS, END, HOLE, Cursor, Fault, spell
 
 TYPE_CHECKING = False
@@ -40,10 +40,13 @@ def record_outline(tokens: list[str]) -> tuple[Form, list[str]] | None:
 def read_record(instruction: Instruction, node_text: Callable[[str], str]) -> DebugRecord:
     skeleton = instruction.outline.skeleton
     opening = skeleton[: skeleton.find("(")].lstrip()
-    if opening in PLAIN_OPENINGS and (tail := RECORD_TAIL.fullmatch(instruction.attached)):
+    tail = instruction.attached
+    if opening in PLAIN_OPENINGS and (end := record_tail_end(tail)) >= 0:
         value = instruction.inputs[0] if skeleton.endswith(HOLE) else None
-        operations = tuple(tail[2].replace(",", " ").split())
-        return DebugRecord(PLAIN_OPENINGS[opening], value, tail[1], operations, opening, tail[3])
+        variable = tail[tail.index("!") : tail.index(",", 1)]
+        return DebugRecord(
+            PLAIN_OPENINGS[opening], value, variable, _operations(tail[:end]), opening, tail[end:]
+        )
     cursor = Cursor(skeleton + instruction.attached)
     tokens = cursor.tokens
     cursor.at = tokens.index("(")

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from ...ir.names import is_numbered
 from ...patterns import pattern
+from ..scan.characters import after_blanks, end_of_line
 from ..scan.tokens import HOLE, continues_name
 from .forms import spell_form
 
@@ -14,8 +15,6 @@ if TYPE_CHECKING:
     from ...ir import Block, Function, Instruction, Value
 
 _LINES_AT_ONCE: Final = 512
-_LEAD: Final = pattern(r"(?:[ \t]*+(?:;[^\r\n]*+)?\r?\n)*")
-_LABEL_COMMENT: Final = r"(?m)^[ \t]*; <label>:.*\n"
 
 
 def write_instruction(instruction: Instruction) -> str:
@@ -90,8 +89,14 @@ def _with_line_ends(text: str, newline: str) -> str:
 
 def _lead(source: str) -> str:
     """The comment lines and blank lines above a statement."""
-    match = _LEAD.match(source) if "\n" in source else None
-    return match[0] if match else ""
+    at, end = 0, len(source)
+    while (line := source.find("\n", at)) >= 0:
+        start = after_blanks(source, at, end)
+        rest = end_of_line(source, start, end) if source[start] == ";" else start
+        if source[rest:line] not in ("", "\r"):
+            break
+        at = line + 1
+    return source[:at]
 
 
 def _label(block: Block, is_edited: bool, newline: str) -> str | None:
@@ -103,7 +108,11 @@ def _label(block: Block, is_edited: bool, newline: str) -> str | None:
         return f"{newline}{block._ref[1:]}:"
     if block.implicit:
         if is_edited and "<label>" in source:
-            source = pattern(_LABEL_COMMENT).sub(f"; <label>:{block._ref[1:]}:{newline}", source)
+            *lines, last = source.split(newline)
+            label = f"; <label>:{block._ref[1:]}:"
+            source = newline.join(
+                [*[label if each.lstrip().startswith("; <label>:") else each for each in lines], last]
+            )
         return source.removesuffix(newline) if source else None
     # An edited block's list of predecessors, which LLVM writes as a comment, may be out of date.
     return f"{_lead(source)}{block._ref[1:]}:" if is_edited else source

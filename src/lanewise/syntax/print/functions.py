@@ -38,8 +38,12 @@ class FunctionText:
             self.body = written_pieces(function.written)
         elif not function.is_declaration and (function.body_changed or _orders_uses(function, source)):
             self._write_body(function, source, settles)
-        if self.header is None and function.header_changed:
+        if function.header_changed and not self._has_header():
             self.header = write_line(function)
+
+    def _has_header(self) -> bool:
+        """Apart, since mypyc would go on taking `header` for None after a call that sets it."""
+        return self.header is not None
 
     def _write_body(self, function: Function, source: Source, settles: bool) -> None:
         blocks: list[tuple[str, Block]] = [(block.ref, block) for block in function.blocks]

@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 from ...ir.names import canonical, is_numbered, number_of
-from ...patterns import pattern
+from .characters import after_digits, after_name
+from .mentions import names_anywhere
 from .scanner import scan
-from .tokens import NAME, tokenize
+from .tokens import tokenize
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -15,7 +16,6 @@ if TYPE_CHECKING:
     from .scanner import Extent
     from .source import Source
 
-_SYMBOL: Final = pattern(rf"@{NAME}")
 _SMALL_FILE: Final = 1 << 16
 # The words that may end a declaration or a variable, and with them those that must be followed by more.
 _WHOLE_ENDINGS: Final = frozenset(
@@ -150,18 +150,18 @@ class Contents:
         """The error for the first global that is named and not defined. Sets `undeclared_intrinsics`."""
         text = self.source.text
         end = max([entity.end for entity in self.entities if entity.kind not in ("lines", "!")], default=0)
-        if all(map(self._is_defined, set(_SYMBOL.findall(text, 0, end)))) and not self.undeclared_intrinsics:
+        if all(map(self._is_defined, names_anywhere("@", text, 0, end))) and not self.undeclared_intrinsics:
             return None
         self.undeclared_intrinsics = False
         at = in_code = 0
-        while at >= 0 and (match := _SYMBOL.search(text, at, end)):
-            at = match.start() + 1
-            if match[0] not in self.named:
-                in_code = self.source.code_before(in_code, match.start())
-                if in_code < match.start():
+        while at >= 0 and (start := text.find("@", at, end)) >= 0:
+            at, ref = start + 1, text[start : after_name(text, start + 1, end)]
+            if ref != "@" and ref not in self.named:
+                in_code = self.source.code_before(in_code, start)
+                if in_code < start:
                     at = in_code = self.source.after_string_or_comment(in_code)
-                elif not self._is_defined(match[0]):
-                    return self.source.error(in_code, f"{match[0]} is not defined")
+                elif not self._is_defined(ref):
+                    return self.source.error(in_code, f"{ref} is not defined")
         return None
 
     def _is_defined(self, ref: str) -> bool:
@@ -226,9 +226,11 @@ class Contents:
 
     def check_nodes(self) -> None:
         self.split_runs()
-        for match in pattern(r'(![0-9]++)|"[^"]*+"|;[^\r\n]*+').finditer(self.source.text):
-            if match[1] and canonical(match[1]) not in self.named:
-                raise self.source.error(match.start(), f"{match[1]} is not defined; is the input cut short?")
+        text, at = self.source.text, 0
+        while (at := self.source.find_in_code("!", at, len(text)) + 1) > 0:
+            ref = text[at - 1 : after_digits(text, at, len(text))]
+            if ref != "!" and canonical(ref) not in self.named:
+                raise self.source.error(at - 1, f"{ref} is not defined; is the input cut short?")
 
 
 def _number_unnamed(entities: list[Extent]) -> None:

@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 from ...ir.names import canonical
-from ...patterns import pattern
-from .outlines import RECORD_TAIL, kind_of_line, long_record_kind
+from .characters import after_blanks, after_label, after_name, after_node, code_at
+from .outlines import kind_of_line, long_record_kind, record_tail_end
 from .tokens import HOLE
 
 TYPE_CHECKING = False
@@ -16,9 +16,6 @@ if TYPE_CHECKING:
     from ...ir import Module, Value
     from .outlines import LineKind
 
-_LOCAL: Final = pattern(r'%(?:[-\w$.]++|"[^"\n]*+")')
-_ATTACHMENTS: Final = pattern(r"(?:, ![-\w.]++ ![0-9]++)++[ \t]*+")
-_NO_EXPRESSION: Final = ", !DIExpression(), !"
 _LONG_NAME: Final = 256
 # Characters, as compiled code compares them.
 _SPACE: Final = 32
@@ -31,7 +28,7 @@ _NINE: Final = 57
 class LineCutter:
     """Serves one function. `values` are its locals so far, and `kinds` is the module's cache by skeleton."""
 
-    __slots__ = ("names", "attached", "_types", "_values", "_kinds", "_checked", "_has_debug_calls")
+    __slots__ = ("names", "attached", "_types", "_values", "_kinds", "_has_debug_calls")
 
     def __init__(self, module: Module, values: dict[str, Value], kinds: dict[str, LineKind]) -> None:
         self.names: list[str] = []
@@ -41,7 +38,6 @@ class LineCutter:
         self._types = module.type_table
         self._values = values
         self._kinds = kinds
-        self._checked: set[str] = set()
         self._has_debug_calls = bool(module.lookup("@llvm.dbg.value") or module.lookup("@llvm.dbg.declare"))
 
     def cut(self, text: str) -> LineKind | None:
@@ -62,18 +58,11 @@ class LineCutter:
             self._kinds[skeleton] = kind
         self.attached = attached = "" if end < 0 else text[end:]
         if not kind.is_record:
-            return kind if not attached or _is_location(attached) or self._is_metadata(attached) else None
-        if _ends_plain_record(attached) or RECORD_TAIL.fullmatch(attached):
+            return kind if not attached or _is_location(attached) or _is_metadata(attached) else None
+        if record_tail_end(attached) >= 0:
             return kind
         self.attached = ""
         return long_record_kind(self._skeleton(text, len(text)))
-
-    def _is_metadata(self, attached: str) -> bool:
-        if attached not in self._checked:
-            if not _ATTACHMENTS.fullmatch(attached):
-                return False
-            self._checked.add(attached)
-        return True
 
     def _skeleton(self, text: str, end: int) -> str:
         """`text[:end]` with a hole for each local. This fills `names`."""
@@ -106,11 +95,13 @@ class LineCutter:
 
 def _name_at(text: str, at: int, end: int) -> tuple[str, int]:
     """The reference that starts there, or "" if none does; and where it ends."""
-    match = _LOCAL.match(text, at, end)
-    if match is None:
+    after = after_label(text, at + 1, end)
+    if after == at + 1 and code_at(text, after, end) == 34:
+        after = after_name(text, after, end)
+    written = text[at:after]
+    if after == at + 1 or "\n" in written:
         return "", at + 1
-    written: str = match[0]
-    return canonical(written) if written[1] in ('"', "0") else written, at + len(written)
+    return canonical(written) if written[1] in ('"', "0") else written, after
 
 
 def _end_of_number(text: str, start: i64, end: i64) -> i64:
@@ -127,11 +118,11 @@ def _is_location(attached: str) -> bool:
     return attached.startswith(", !dbg !") and _end_of_number(attached, 8, len(attached)) == len(attached)
 
 
-def _ends_plain_record(attached: str) -> bool:
-    """The commonest `RECORD_TAIL`: `, !7, !DIExpression(), !9)`."""
-    end = len(attached) - 1
-    at = _end_of_number(attached, 3, end)
-    place = at + len(_NO_EXPRESSION)
-    if not at or attached.find(_NO_EXPRESSION, at, place) < 0:
-        return False
-    return _end_of_number(attached, place, end) == end and attached.endswith(")")
+def _is_metadata(attached: str) -> bool:
+    """Only references to nodes, as in `, !tbaa !3, !dbg !7`."""
+    at: i64 = 0
+    end: i64 = len(attached)
+    while at >= 0 and after_blanks(attached, at, end) < end:
+        kind = after_label(attached, at + 3, end) if attached.find(", !", at, at + 3) >= 0 else at
+        at = after_node(attached, kind, " !") if kind > at + 3 else -1
+    return at >= 0

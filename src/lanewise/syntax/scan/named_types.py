@@ -3,18 +3,15 @@
 from __future__ import annotations
 
 from ...ir import Constant, Function, StructType
-from ...patterns import pattern
 from .mentions import TypeSearch, references
+from .source import find_vector
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable, Iterable, Sequence
-    from typing import Final
 
     from ...ir import Entity, Module, TypeDefinition
     from .source import Source
-
-VECTOR: Final = pattern(r"<\s*+[0-9;uv]")
 
 
 class NamedTypes:
@@ -45,7 +42,7 @@ class NamedTypes:
         if not self._waiting:
             return self._reaching
         texts = {each: self.body_text(each) for each in self._waiting}
-        found = [each for each, text in texts.items() if VECTOR.search(text)]
+        found = [each for each, text in texts.items() if find_vector(text, 0, len(text)) >= 0]
         if not (found or self._reaching) and len(texts) > 1:
             # Most modules have none, and a later type cannot make an earlier one reach.
             self._waiting = []

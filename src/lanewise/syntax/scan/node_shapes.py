@@ -5,12 +5,50 @@ A shape is a node's body with no digits, and nothing in its strings.
 
 from __future__ import annotations
 
+from .characters import after_digits, after_name, after_node, after_word, code_at, is_digit, is_in_word
+
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable
     from typing import Final
 
+    from mypy_extensions import i64
+
 _NO_DIGITS: Final = dict.fromkeys(range(ord("0"), ord("9") + 1))
+
+
+def is_plain_node(body: str) -> bool:
+    """Whether it is a tuple of references, or debug info with plain fields, spaced as the parser would."""
+    end: i64 = len(body) - 1
+    if body.startswith("!{"):
+        at = after_node(body, 0, "!{!")
+        while 0 <= at < end:
+            at = after_node(body, at, ", !")
+        return at == end and body.endswith("}")
+    at = after_word(body, 1, end) + 1
+    if not (body.startswith("!DI") and body.endswith(")") and code_at(body, at - 1, end) == ord("(")):
+        return False
+    while at < end:
+        name = after_word(body, at, end)
+        if name == at or code_at(body, name, end) != ord(":") or code_at(body, name + 1, end) != ord(" "):
+            return False
+        at = _after_value(body, name + 2, end)
+        if at == name + 2 or (at < end and not (body[at] == "," and code_at(body, at + 1, end) == ord(" "))):
+            return False
+        at += 2
+    return True
+
+
+def _after_value(body: str, at: i64, end: i64) -> i64:
+    first = code_at(body, at, end)
+    if first == ord('"'):
+        return after_name(body, at, end)
+    if first == ord("!"):
+        return after_digits(body, at + 1, end) if is_digit(code_at(body, at + 1, end)) else at
+    word = after_word(body, at, end)
+    while word > at and body.find(" | ", word, word + 3) >= 0 and is_in_word(code_at(body, word + 3, end)):
+        word = after_word(body, word + 3, end)
+    return word
 
 
 def _shape(text: str) -> str:

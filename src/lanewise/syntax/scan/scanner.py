@@ -4,29 +4,65 @@ from __future__ import annotations
 
 from ...ir.errors import MAX_NESTING
 from ...ir.names import canonical
-from ...patterns import pattern
-from .tokens import NAME, TOO_DEEP, TRIVIA, tokenize
+from .characters import (
+    after_digits,
+    after_label,
+    after_name,
+    after_trivia,
+    after_word,
+    code_at,
+    end_of_line,
+    is_digit,
+    is_in_word,
+)
+from .tokens import TOO_DEEP, tokenize
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Final
 
+    from mypy_extensions import i64
+
     from .source import Source
 
-_HEAD = (
-    rf"([%@$!^]{NAME}|!{TRIVIA}[0-9]++){TRIVIA}="
-    rf"|(de(?:fine|clare|plibs)|attributes|source_filename|uselistorder(?:_bb)?|(?:target|module)(?={TRIVIA}(?:triple|datalayout|asm)))(?![-\w$.:])"
+_KEYWORDS: Final = frozenset(
+    "define declare deplibs attributes source_filename uselistorder uselistorder_bb".split()
 )
-_ENTITY: Final = pattern(_HEAD)
-# All up to a word or name that may start an entity.
-_FILLER: Final = pattern(
-    r'(?:[^"%@$!^;a-zA-Z_]++|(?:[%@$!^](?:[-\w$.\\]++|"[^"]*+")(?!\s*+[=;])|![{(]|"[^"]*+"|;[^\r\n]*+'
-    r"|(?!de[fcp]|att|sou|use|tar|mod)[a-zA-Z_]\w*+)){0,500}"
-)
-_WORD: Final = pattern(rf"[%@$!^]?{NAME}|[^\"]")
-_TO_SYMBOL: Final = pattern(rf'(?:[^@";]++|"[^"]*+"|;[^\r\n]*+)*(@{NAME})')
-# Numbered metadata nodes as LLVM prints them. Each but the last is known to end with its line.
-_METADATA_LINES: Final = pattern(r"(?:![0-9]++ = .*+\n){2,128}+")
+_SETTINGS: Final = ("triple", "datalayout", "asm")
+_MOST_LINES: Final = 128
+
+
+def _head_end(text: str, at: i64, end: i64) -> i64:
+    """Where the name or the keyword ends with which an entity starts; 0 if none starts there."""
+    code = code_at(text, at, end)
+    if code in (37, 64, 36, 33, 94):
+        # One of `%@$!^`. A node's number is a token of its own.
+        start = after_trivia(text, at + 1, end) if code == 33 else at + 1
+        after = after_name(text, start, end) if start == at + 1 else after_digits(text, start, end)
+        return after if after > start and code_at(text, after_trivia(text, after, end), end) == 61 else 0
+    if code not in (100, 97, 115, 117, 116, 109):
+        # No keyword starts with another letter than those of `dasutm`.
+        return 0
+    after = after_label(text, at, end)
+    word = text[at:after]
+    is_setting = word in ("target", "module") and text.startswith(
+        _SETTINGS, after_trivia(text, after, end), end
+    )
+    return after if (is_setting or word in _KEYWORDS) and code_at(text, after, end) != 58 else 0
+
+
+def _last_node_line(text: str, at: i64) -> i64:
+    """Where the last starts of some lines that each start a numbered node, as LLVM prints them."""
+    last, end = at, len(text)
+    for _ in range(_MOST_LINES):
+        number = after_digits(text, at + 1, end)
+        is_node = code_at(text, at, end) == 33 and number > at + 1 and code_at(text, number + 1, end) == 61
+        is_node = is_node and code_at(text, number, end) == 32 and code_at(text, number + 2, end) == 32
+        following: i64 = text.find("\n", number) + 1 if is_node else 0
+        if not following:
+            break
+        last, at = at, following
+    return last
 
 
 class Extent:
@@ -53,32 +89,35 @@ def scan(source: Source, start: int, end: int, skim: bool = True) -> list[Extent
     careful_until, targets = at if skim else end, 0
     while at < end:
         if at >= careful_until and text[at] == "!":
-            lines = _METADATA_LINES.match(text, at)
-            last = text.rfind("\n", at, lines.end() - 1) if lines else text.find("\n", at)
-            careful_until = last + 1 or end
-            run = text[at:careful_until] if lines else ""
+            last = _last_node_line(text, at)
+            # Each line but the last is known to end with its node.
+            careful_until = last if last > at else text.find("\n", at) + 1 or end
+            run = text[at:last]
             # An old LLVM takes a target anywhere, so one is looked for until both kinds are seen.
             if run and _holds_only_nodes(run) and (targets > 1 or "target" not in run):
                 entities.append(Extent("lines", text[at : text.index(" ", at)], at))
                 at = entities[-1].end = careful_until
                 continue
-        head = _ENTITY.match(text, at, end)
-        if head is None:
+        head = _head_end(text, at, end)
+        if not head:
             raise source.error(at, _not_an_entity(source.original, at, first=not entities))
-        entity = Extent(head[2], "", at) if head[2] else Extent(text[at], _ref(head[1]), at)
+        entity = (
+            Extent(text[at:head], "", at) if text[at].isalpha() else Extent(text[at], _ref(text[at:head]), at)
+        )
         entities.append(entity)
         targets += entity.kind == "target"
         if entity.kind == "define":
             _find_body(source, entity, end)
         else:
-            entity.end = _next_entity(source, head.end(), end)
+            entity.end = _next_entity(source, head, end)
         if entity.kind == "attributes":
             entity.ref = canonical(tokenize(text[at : entity.end].partition("=")[0])[-1])
         if entity.kind in ("define", "declare"):
-            name = _TO_SYMBOL.match(text, at, entity.end)
-            if name is None:
+            name = source.find_in_code("@", at, entity.end)
+            after = after_name(text, name + 1, entity.end)
+            if name < 0 or after == name + 1:
                 raise source.error(at, "expected a function name")
-            entity.ref = canonical(name[1])
+            entity.ref = canonical(text[name:after])
         at = source.after_trivia(entity.end, end)
     return entities
 
@@ -107,12 +146,23 @@ def _not_an_entity(text: str, at: int, first: bool) -> str:
     return f"this is not LLVM IR: {wanted}" if first else wanted
 
 
-def _next_entity(source: Source, at: int, end: int) -> int:
-    while (at := source.skip(_FILLER, at, end)) < end and not _ENTITY.match(source.text, at, end):
-        word = _WORD.match(source.text, at, end)
-        if word is None:
-            raise source.error(at, "this string is never closed")
-        at = word.end()
+def _next_entity(source: Source, at: i64, end: i64) -> int:
+    text = source.text
+    while at < end:
+        code: i64 = ord(text[at])
+        if code == 59:
+            at = end_of_line(text, at, end)
+        elif code == 34:
+            after = after_name(text, at, end)
+            if after == at:
+                raise source.error(at, "this string is never closed")
+            at = after
+        elif code not in (37, 64, 36, 33, 94) and (is_digit(code) or not is_in_word(code)):
+            at += 1
+        elif _head_end(text, at, end):
+            break
+        else:
+            at = after_word(text, at, end) if is_in_word(code) else after_name(text, at + 1, end)
     return at
 
 
@@ -129,7 +179,7 @@ def _find_body(source: Source, function: Extent, end: int) -> None:
         at, depth = closing + 1, depth - 1
         if depth <= 0:
             following = source.after_trivia(at, end)
-            if depth == 0 and (following == end or _ENTITY.match(text, following, end)):
+            if depth == 0 and (following == end or _head_end(text, following, end)):
                 function.end = at
                 return
             if depth < 0 or _holds_code(text[function.body_start : closing]):

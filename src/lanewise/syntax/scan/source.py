@@ -4,21 +4,27 @@ from __future__ import annotations
 
 from ...ir.errors import InputError
 from ...patterns import pattern
+from .characters import after_spaces, after_trivia, code_at, end_of_line, is_digit
 from .tokens import continues_name, token_offset
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from re import Match, Pattern
+    from re import Match
     from typing import Final
 
     from .tokens import Fault
 
-# Repeats are bounded so that the regex engine's memory is; `Source.skip` continues them.
-_CODE: Final = pattern(r'(?:[^";]++|"[^"]*+"|;[^\r\n]*+(?=[\r\n])){0,500}')
-_COMMENT: Final = pattern(r"[^\r\n]*+")
-_QUOTE_IN_COMMENT: Final = pattern(r';[^";\r\n]*+"')
-_TRIVIA: Final = pattern(r"(?:\s++|;[^\r\n]*+){0,500}")
 _SIGILS: Final = "%@!#^"
+
+
+def find_vector(text: str, start: int, end: int) -> int:
+    """The first `<` that may start a vector type: a count, `vscale` or a comment follows it. -1 if none."""
+    while (start := text.find("<", start, end)) >= 0:
+        code = code_at(text, after_spaces(text, start + 1, end), end)
+        if is_digit(code) or code in (ord(";"), ord("u"), ord("v")):
+            break
+        start += 1
+    return start
 
 
 class Source:
@@ -54,15 +60,9 @@ class Source:
             raise self.error(match.start(), "this comment is never closed")
         return pattern(r"[^\r\n]").sub(" ", match[0]) if match[1] else match[0]
 
-    def skip(self, wanted: Pattern[str], at: int, end: int) -> int:
-        """Where `wanted` stops making progress when matched again and again."""
-        while (match := wanted.match(self.text, at, end)) and match.end() > at:
-            at = match.end()
-        return at
-
     def after_trivia(self, at: int, end: int) -> int:
         """Past any spaces and comments."""
-        return self.skip(_TRIVIA, at, end)
+        return after_trivia(self.text, at, end)
 
     def code_before(self, known: int, at: int) -> int:
         """`at` if it is in code, and else where its string or comment starts. `known` must be in code."""
@@ -70,20 +70,37 @@ class Source:
         line = text.rfind("\n", known, at) + 1
         if line and self._closes_its_strings(known, line):
             known = line
-        return known if known == at else self.skip(_CODE, known, at)
+        quote = -1
+        while True:
+            if quote < known:
+                quote = text.find('"', known, at)
+                quote = at if quote < 0 else quote
+            comment = text.find(";", known, quote)
+            start = quote if comment < 0 else comment
+            if start == at:
+                return at
+            known = end_of_line(text, start, at) if comment >= 0 else text.find('"', start + 1, at) + 1
+            if not known or (comment >= 0 and known == at):
+                return start
 
     def _closes_its_strings(self, start: int, end: int) -> bool:
         """A string that is still open leaves a quote over, unless a comment holds another."""
         text = self.text
         if text.find('"', start, end) < 0:
             return True
-        return text.count('"', start, end) % 2 == 0 and not _QUOTE_IN_COMMENT.search(text, start, end)
+        comment = text.find(";", start, end)
+        while comment >= 0 and (quote := text.find('"', comment, end)) >= 0:
+            line = text.rfind("\n", comment, quote)
+            if line < 0:
+                return False
+            comment = text.find(";", line, end)
+        return text.count('"', start, end) % 2 == 0
 
     def after_string_or_comment(self, start: int) -> int:
         """-1 if it is a string that is never closed."""
         if self.text[start] == '"':
             return self.text.find('"', start + 1) + 1 or -1
-        return self.skip(_COMMENT, start, len(self.text))
+        return end_of_line(self.text, start, len(self.text))
 
     def find_in_code(self, wanted: str, start: int, end: int) -> int:
         """The first place where `wanted` stands outside strings and comments, or -1."""
@@ -94,11 +111,11 @@ class Source:
             start = self.after_string_or_comment(start)
         return -1
 
-    def matches_in_code(self, wanted: Pattern[str], start: int, end: int) -> bool:
-        """Whether a match starts outside strings and comments. `start` must be in code."""
-        while start >= 0 and (match := wanted.search(self.text, start, end)):
-            start = self.code_before(start, match.start())
-            if start == match.start():
+    def spells_vector(self, start: int, end: int) -> bool:
+        """Whether a vector type may start outside strings and comments. `start` must be in code."""
+        while start >= 0 and (at := find_vector(self.text, start, end)) >= 0:
+            start = self.code_before(start, at)
+            if start == at:
                 return True
             start = self.after_string_or_comment(start)
         return False
