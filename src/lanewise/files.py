@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 
+from .formats import ARCHIVE_START, ARCHIVE_STARTS, OBJECT_SUFFIXES, is_bitcode, is_machine_code
 from .ir import Error, Module
 from .ir.dialect import NEWEST_VERSION, OLDEST_VERSION
 from .syntax import parse_text
@@ -23,7 +24,6 @@ if TYPE_CHECKING:
         data_layout: str
 
 
-_BITCODE_STARTS = (b"BC\xc0\xde", b"\xde\xc0\x17\x0b")
 # The mark that Windows PowerShell puts at the start of a file made with `>`.
 _UTF16_STARTS = (b"\xff\xfe", b"\xfe\xff")
 
@@ -44,13 +44,17 @@ def parse(
     release = 0
     if isinstance(source, str):
         text = source.removeprefix("\ufeff")
-    elif isinstance(source, bytes) and source.startswith(_BITCODE_STARTS):
+    elif isinstance(source, bytes) and is_bitcode(source):
         from .bitcode import disassemble
 
         text, release = disassemble(source, path, llvm_version, _folder(llvm_tools))
     elif isinstance(source, bytes):
         if source.startswith(_UTF16_STARTS):
             raise Error(f"{path} is in UTF-16, which no LLVM reads; save it as UTF-8")
+        if source.startswith(ARCHIVE_STARTS):
+            raise Error(f"{path} is an archive, not one module; `lower` and `opt` take it as a named file")
+        if is_machine_code(source):
+            raise Error(f"{path} is machine code, not IR; compile with -flto to get objects of bitcode")
         text = source.decode("utf-8", "surrogateescape").removeprefix("\ufeff")
     elif isinstance(source, Module):
         text, release = str(source), source.release
@@ -62,6 +66,7 @@ def parse(
     module.release = llvm_version or release
     if isinstance(source, Module):
         module.cpu, module.features, module.ported_from = source.cpu, source.features, source.ported_from
+        module.program = source.program
     return module
 
 
@@ -83,13 +88,18 @@ def load(path: FilePath, *, llvm_version: int | None = None, llvm_tools: FilePat
 
 
 def save(module: Module, path: FilePath, *, llvm_tools: FilePath | None = None) -> None:
-    """Write bitcode if `path` ends in `.bc`, and else text."""
+    """Write bitcode if `path` ends in `.bc`, `.o` or `.obj`, and else text."""
     name = os.fspath(path)
     write_bytes(name, encode(module, module.text_in_pieces(), names_bitcode(name), llvm_tools)[0])
 
 
 def names_bitcode(path: str) -> bool:
-    return path.lower().endswith(".bc")
+    return path.lower().endswith((".bc", *OBJECT_SUFFIXES))
+
+
+def is_archive(path: str) -> bool:
+    """A pipe is never taken for one, since to look would be to consume it."""
+    return os.path.isfile(path) and read_part(path, 0, len(ARCHIVE_START)) in ARCHIVE_STARTS
 
 
 def encode(
@@ -109,8 +119,14 @@ def _folder(llvm_tools: FilePath | None) -> str | None:
 
 
 def read_bytes(path: str) -> bytes:
+    return read_part(path, 0, -1)
+
+
+def read_part(path: str, start: int, size: int) -> bytes:
     try:
         with open(path, "rb") as file:
-            return file.read()
+            if start:
+                file.seek(start)
+            return file.read(size)
     except OSError as error:
         raise Error(f"cannot read {path}: {error.strerror}") from None

@@ -13,16 +13,19 @@ from typing import Any
 from ..files import encode, parse, read_bytes
 from ..ir import Module
 from ..passes import Result, lower, run
-from ..passes.pipeline import parse_pipeline
+from ..passes.pipeline import lowering_steps, parse_pipeline
 from ..passes.plugins import load_file
 from ..prove import TIMEOUT, UNROLL, verify
 from ..prove.verdicts import exit_status
 from .jobs import FilePath, Job, Outcome, proving_jobs, rewriting_jobs
+from .programs import Reader, copied, rewrite_all
 from .scheduling import Answer, Progress, process
 
 __all__ = ["lower_files", "run_files", "verify_files", "Outcome"]
 
 Inputs = FilePath | Iterable[FilePath]
+# The options of `lower` that are no part of its pipeline.
+_ABOUT_RUNNING = ("verify_each", "observe")
 
 
 def lower_files(
@@ -36,16 +39,22 @@ def lower_files(
     llvm_tools: FilePath | None = None,
     **options: Any,
 ) -> list[Outcome]:
-    """Lower files, and the .ll and .bc files under folders, into the folder `output`; None writes nothing.
+    """Lower files, and all that hold IR under folders, into the folder `output`; None writes nothing.
 
-    A bad file gives an Outcome with an `error`, and the rest go on. `jobs` is the number of processes to
-    start or, with an `executor`, of files to hand it at once (64). `progress` is given each outcome as it
-    comes. `options` are those of `lower`.
+    A bad file gives an Outcome with an `error`, and the rest go on. An archive gives one for each member.
+    `jobs` is the number of processes to start or, with an `executor`, of files to hand it at once (64).
+    `progress` is given each outcome as it comes. `options` are those of `lower`. With `whole_program` the
+    files are one program, and all are written or none.
     """
     # A wrong option is the caller's mistake, not that of each file.
     lower(parse(""), **options)
-    task = partial(_rewrite, partial(lower, **options), llvm_version, llvm_tools)
-    return process(task, rewriting_jobs(inputs, output), executor, jobs, progress)
+    steps = lowering_steps(**{key: value for key, value in options.items() if key not in _ABOUT_RUNNING})
+    read = partial(_read, llvm_version, llvm_tools)
+    task, work = (
+        partial(_rewrite, partial(lower, **options), read, llvm_tools),
+        rewriting_jobs(inputs, output),
+    )
+    return rewrite_all(task, read, steps, work, executor, jobs, progress, llvm_tools)
 
 
 def run_files(
@@ -66,9 +75,11 @@ def run_files(
     pipeline = passes if isinstance(passes, str) else ",".join(passes)
     plugins = {os.fspath(path): read_bytes(os.fspath(path)) for path in load}
     _load(plugins)
-    parse_pipeline(pipeline)
-    task = partial(_rewrite, partial(_run, plugins, pipeline, verify_each), llvm_version, llvm_tools)
-    return process(task, rewriting_jobs(inputs, output), executor, jobs, progress)
+    steps, read = parse_pipeline(pipeline), partial(_read, llvm_version, llvm_tools)
+    task = partial(_rewrite, partial(_run, plugins, pipeline, verify_each), read, llvm_tools)
+    return rewrite_all(
+        task, read, steps, rewriting_jobs(inputs, output), executor, jobs, progress, llvm_tools
+    )
 
 
 def verify_files(
@@ -108,21 +119,27 @@ def _run(plugins: dict[str, bytes], passes: str, verify_each: bool, module: Modu
     return run(module, passes, verify_each=verify_each)
 
 
+def _read(version: int | None, tools: FilePath | None, job: Job, data: bytes) -> Module:
+    module = parse(data, path=job.inputs[0], llvm_version=version, llvm_tools=tools)
+    module.program = job.program
+    return module
+
+
 def _rewrite(
-    rewrite: Callable[[Module], Result],
-    version: int | None,
-    tools: FilePath | None,
-    job: Job,
-    contents: list[bytes],
-) -> Answer:
-    result = rewrite(parse(contents[0], path=job.inputs[0], llvm_version=version, llvm_tools=tools))
+    rewrite: Callable[[Module], Result], read: Reader, tools: FilePath | None, job: Job, contents: list[bytes]
+) -> Answer[bytes]:
+    if job.is_copied(contents):
+        return copied(job, contents)
+    result = rewrite(read(job, contents[0]))
     data = b"".join(encode(result.module, [str(result)], job.wants_bitcode, tools)[0]) if job.output else None
     return outcome_of(result, job.inputs[0]), data
 
 
 def _verify(
     version: int | None, tools: FilePath | None, timeout: float, unroll: int, job: Job, contents: list[bytes]
-) -> Answer:
+) -> Answer[bytes]:
+    if job.is_copied(contents) and contents[0] == contents[1]:
+        return Outcome(job.inputs[0]), None
     before, after = (
         run(parse(data, path=path, llvm_version=version, llvm_tools=tools), "verify").module
         for path, data in zip(job.inputs, contents, strict=True)

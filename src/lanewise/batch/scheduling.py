@@ -4,50 +4,69 @@ they need no shared disk, and killing one leaves nothing behind."""
 from __future__ import annotations
 
 import multiprocessing
-import os
 from collections import deque
 from collections.abc import Callable, Generator, Iterator, Sequence
 from concurrent.futures import FIRST_COMPLETED, BrokenExecutor, Executor, Future, ProcessPoolExecutor, wait
 from contextlib import closing, contextmanager
 from threading import Lock
+from typing import TypeVar
 
 from ..failures import explain
-from ..files import read_bytes
 from ..ir import Error
 from ..prove.processes import die_with_parent
-from ..writing import write_bytes
-from .jobs import Job, Outcome
+from .jobs import BAD_INPUT, Job, Outcome
 
-Answer = tuple[Outcome, bytes | None]
-Answers = Generator[tuple[Job, Answer | Exception], None, None]
-Task = Callable[[Job, list[bytes]], Answer]
+Given = TypeVar("Given")
+Answer = tuple[Outcome, Given | None]
+Answers = Generator[tuple[Job, Answer[Given] | Exception], None, None]
+Task = Callable[[Job, list[bytes]], Answer[Given]]
 Progress = Callable[[Outcome], object]
 
-BAD_INPUT = 2
 _HANDED_OUT = 64
 # The modules of one process share their types and constants, which no lock guards.
 _ONE_AT_A_TIME = Lock()
 
 
 def process(
-    task: Task, work: Sequence[Job], executor: Executor | None, jobs: int | None, progress: Progress | None
+    task: Task[Given],
+    work: Sequence[Job],
+    executor: Executor | None,
+    jobs: int | None,
+    progress: Progress | None,
+    write: Callable[[Job, Outcome, Given | None], object] | None = None,
 ) -> list[Outcome]:
     """An outcome for each job, in order."""
+    outcomes = {}
+    with closing(answers(task, work, executor, jobs)) as given:
+        for job, (outcome, data) in given:
+            outcomes[job] = outcome
+            if write:
+                write(job, outcome, data)
+            if progress:
+                progress(outcome)
+    return [outcomes[job] for job in work]
+
+
+def answers(
+    task: Task[Given], work: Sequence[Job], executor: Executor | None, jobs: int | None
+) -> Generator[tuple[Job, Answer[Given]], None, None]:
+    """In the order in which they come."""
     if jobs is not None and jobs < 1:
         raise Error("the number of jobs must be positive")
-    waiting, outcomes = deque(work), {}
+    waiting = deque(work)
     if executor is not None:
-        answers = _on_executor(task, waiting, executor, jobs or _HANDED_OUT)
+        given = _on_executor(task, waiting, executor, jobs or _HANDED_OUT)
     elif jobs and jobs > 1 and len(work) > 1:
-        answers = _on_processes(task, waiting, min(jobs, len(work)))
+        given = _on_processes(task, waiting, min(jobs, len(work)))
     else:
-        answers = _here(task, waiting)
-    with closing(answers):
-        for job, answer in answers:
-            outcomes[job] = _finish(job, answer)
-            if progress:
-                progress(outcomes[job])
-    return [outcomes[job] for job in work]
+        given = _here(task, waiting)
+    with closing(given):
+        for job, answer in given:
+            if isinstance(answer, BrokenPipeError):
+                raise answer
+            if isinstance(answer, BrokenExecutor):
+                answer = Error(f"the worker died on {job.inputs[0]}; was it out of memory?")
+            yield job, (_failure(job, answer), None) if isinstance(answer, Exception) else answer
 
 
 def worst_status(outcomes: Sequence[Outcome]) -> int:
@@ -56,10 +75,10 @@ def worst_status(outcomes: Sequence[Outcome]) -> int:
     return next((status for status in (BAD_INPUT, 1, 3) if status in statuses), 0)
 
 
-def _here(task: Task, waiting: deque[Job]) -> Answers:
+def _here(task: Task[Given], waiting: deque[Job]) -> Answers[Given]:
     for job in waiting:
         try:
-            contents = list(map(read_bytes, job.inputs))
+            contents = job.read()
         except Error as error:
             yield job, error
         else:
@@ -67,16 +86,16 @@ def _here(task: Task, waiting: deque[Job]) -> Answers:
 
 
 def _on_executor(
-    task: Task, waiting: deque[Job], executor: Executor, limit: int, stop: bool = False
-) -> Answers:
+    task: Task[Given], waiting: deque[Job], executor: Executor, limit: int, stop: bool = False
+) -> Answers[Given]:
     """No more than `limit` files are in memory at once. With `stop`, a broken executor is given no more."""
-    running: dict[Future[Answer], Job] = {}
+    running: dict[Future[Answer[Given]], Job] = {}
     try:
         while waiting or running:
             while waiting and len(running) < limit:
                 job = waiting.popleft()
                 try:
-                    running[executor.submit(_attempt, task, job, list(map(read_bytes, job.inputs)))] = job
+                    running[executor.submit(_attempt, task, job, job.read())] = job
                 except (Error, BrokenExecutor) as error:
                     limit = 0 if stop and isinstance(error, BrokenExecutor) else limit
                     yield job, error
@@ -84,7 +103,7 @@ def _on_executor(
                 return
             for future in wait(running, return_when=FIRST_COMPLETED).done:
                 try:
-                    answer: Answer | Exception = future.result()
+                    answer: Answer[Given] | Exception = future.result()
                 except Exception as error:
                     answer = error
                 yield running.pop(future), answer
@@ -93,7 +112,7 @@ def _on_executor(
             future.cancel()
 
 
-def _on_processes(task: Task, waiting: deque[Job], count: int) -> Answers:
+def _on_processes(task: Task[Given], waiting: deque[Job], count: int) -> Answers[Given]:
     """A worker that dies breaks the pool and fails every job in it, so each of those is tried again alone."""
     while waiting:
         suspects = []
@@ -121,7 +140,7 @@ def _pool(count: int) -> Iterator[Executor]:
             raise
 
 
-def _attempt(task: Task, job: Job, contents: list[bytes]) -> Answer:
+def _attempt(task: Task[Given], job: Job, contents: list[bytes]) -> Answer[Given]:
     try:
         with _ONE_AT_A_TIME:
             return task(job, contents)
@@ -129,24 +148,6 @@ def _attempt(task: Task, job: Job, contents: list[bytes]) -> Answer:
         raise
     except Exception as error:
         return _failure(job, error), None
-
-
-def _finish(job: Job, answer: Answer | Exception) -> Outcome:
-    if isinstance(answer, BrokenPipeError):
-        raise answer
-    if isinstance(answer, BrokenExecutor):
-        return _failure(job, Error(f"the worker died on {job.inputs[0]}; was it out of memory?"))
-    if isinstance(answer, Exception):
-        return _failure(job, answer)
-    outcome, data = answer
-    if job.output is not None and data is not None:
-        try:
-            os.makedirs(os.path.dirname(job.output), exist_ok=True)
-            write_bytes(job.output, [data])
-        except (Error, OSError) as error:
-            return _failure(job, error)
-        outcome.output = job.output
-    return outcome
 
 
 def _failure(job: Job, error: Exception) -> Outcome:

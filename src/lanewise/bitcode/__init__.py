@@ -9,7 +9,7 @@ from ..ir.dialect import NEWEST_VERSION, OLDEST_VERSION
 from .producer import producer_of
 from .tools import Refusal, Tool, installed, tool_in
 
-__all__ = ["assemble", "disassemble"]
+__all__ = ["assemble", "disassemble", "release_of"]
 
 _LAST_WITH_TYPED_POINTERS = 16
 # Two releases before it read opaque pointers only under a flag.
@@ -18,19 +18,23 @@ _FIRST_WITH_OPAQUE_POINTERS = 15
 _CLANG = re.compile(r'!\{!"(?!Apple)[^"\n]{0,80}clang version ([0-9]{1,3})\.')
 
 
+def release_of(data: bytes) -> int:
+    """That of the LLVM that wrote bitcode; 0 if it does not say."""
+    known = re.match(r"LLVM([0-9]{1,3})\.", producer_of(data))
+    return int(known[1]) if known else 0
+
+
 def disassemble(data: bytes, path: str, asked: int | None, folder: str | None) -> tuple[str, int]:
     """The text of bitcode, and the release that it is the text of."""
-    producer = producer_of(data)
-    known = re.match(r"LLVM([0-9]{1,3})\.", producer)
-    written = int(known[1]) if known else 0
+    written = release_of(data)
     if folder is not None:
-        tool = tool_in(folder, "llvm-dis")
+        tool: Tool = tool_in(folder, "llvm-dis")
     else:
         # An LLVM reads the bitcode of those before it, and no later one's.
         found = _release("llvm-dis", asked) if asked and asked >= written else None
         found = found or _release("llvm-dis", written)
         if found is None:
-            raise Error(f"{path} is bitcode {_no_reader(producer, written)}")
+            raise Error(f"{path} is bitcode {_no_reader(producer_of(data), written)}")
         tool = found
     try:
         return tool.disassemble(data), tool.release

@@ -1,4 +1,4 @@
-"""Find and run what converts bitcode: the llvm-dis and llvm-as of any release, and llvmlite."""
+"""Find and run what converts bitcode: the llvm-dis, llvm-as and llvm-ar of any release, and llvmlite."""
 
 from __future__ import annotations
 
@@ -64,8 +64,11 @@ class _Program(Tool):
 
     def _run(self, given: bytes, typed_pointers: bool) -> bytes:
         flags = [_POINTER_FLAGS[self.release][not typed_pointers]] if self.release in _POINTER_FLAGS else []
+        return self.run([*flags, "-o", "-"], given)
+
+    def run(self, arguments: list[str], given: bytes) -> bytes:
         try:
-            done = subprocess.run([self.path, *flags, "-o", "-"], input=given, capture_output=True)
+            done = subprocess.run([self.path, *arguments], input=given, capture_output=True)
         except OSError as error:
             raise Refusal(error.strerror) from None
         if done.returncode:
@@ -99,15 +102,32 @@ class _Llvmlite(Tool):
 
 def installed(name: str) -> Iterator[Tool]:
     """Each llvm-dis or llvm-as, those that cost nothing to identify first, and then llvmlite."""
-    folders = [*filter(None, os.get_exec_path()), *[each for p in _FOLDERS for each in sorted(glob(p))]]
-    yield from _programs(folders, name)
+    yield from _programs(_usual_folders(), name)
     try:
         yield _Llvmlite()
     except (ImportError, OSError):
         return
 
 
-def tool_in(folder: str, name: str) -> Tool:
+def _usual_folders() -> list[str]:
+    return [*filter(None, os.get_exec_path()), *[each for p in _FOLDERS for each in sorted(glob(p))]]
+
+
+def archiver(release: int, folder: str | None, path: str) -> _Program:
+    """The oldest llvm-ar that reads the bitcode of a release, or the newest if that is unknown."""
+    if folder is not None:
+        return tool_in(folder, "llvm-ar")
+    found = sorted(_programs(_usual_folders(), "llvm-ar"), key=lambda tool: tool.release)
+    able = [tool for tool in found if tool.release >= release] if release else found[-1:]
+    if not able:
+        raise Error(
+            f"the index of {path} needs llvm-ar, of LLVM {release or 7} or later; "
+            "install it, or name its folder with --llvm-tools"
+        )
+    return able[0]
+
+
+def tool_in(folder: str, name: str) -> _Program:
     """The plainly named program in a folder, or else the newest one with a number."""
     found = list(_programs([folder], name))
     if not found:

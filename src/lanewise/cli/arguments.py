@@ -15,6 +15,8 @@ if TYPE_CHECKING:
     from collections.abc import Sequence
     from typing import Any
 
+REST = "..."
+"""The `nargs` of a positional that takes all from its first word on, flags too."""
 _SWITCH_VALUES = {"1": True, "true": True, "0": False, "false": False}
 
 
@@ -34,6 +36,7 @@ class Parser:
         """Those that the command reads itself, to suggest in place of a mistyped one."""
         self._declared: list[tuple[tuple[str, ...], dict[str, Any]]] = []
         self._flags: dict[str, tuple[str, dict[str, Any]]] = {}
+        self._withdrawn: list[tuple[str, dict[str, Any]]] = []
         self._positionals: list[tuple[str, dict[str, Any]]] = []
 
     def add_argument(self, *names: str, **settings: Any) -> None:
@@ -45,11 +48,18 @@ class Parser:
         for name in names:
             self._flags[name.lstrip("-")] = (key, settings)
 
+    def withdraw(self, flags: Sequence[str]) -> None:
+        """Stop taking some options. They keep their defaults."""
+        for names, settings in [each for each in self._declared if each[0][0] in flags]:
+            self._declared.remove((names, settings))
+            for name in names:
+                self._withdrawn.append(self._flags.pop(name.lstrip("-")))
+
     def parse_args(self, arguments: Sequence[str]) -> Any:
         """An object with an attribute for each option. Prints the help and exits if that is asked for."""
         values = {
             key: settings.get("default", False if settings.get("action") == "store_true" else None)
-            for key, settings in self._flags.values()
+            for key, settings in (*self._flags.values(), *self._withdrawn)
         }
         waiting, words = list(arguments)[::-1], []
         while waiting:
@@ -59,11 +69,13 @@ class Parser:
                 break
             if word == "-" or word[:1] != "-":
                 words.append(word)
+                if self._positionals and self._positionals[0][1].get("nargs") == REST:
+                    waiting.append("--")
             else:
                 self._read_flag(word, waiting, values)
         for key, settings in self._positionals:
             count = settings.get("nargs")
-            if not words and count != "*":
+            if not words and count not in ("*", REST):
                 raise self.mistake(f"{settings['metavar']} is missing")
             values[key], words = (words or settings["default"], []) if count else (words[0], words[1:])
         if words:
@@ -145,4 +157,5 @@ class Parser:
 
 
 def _usage(positional: dict[str, Any]) -> str:
-    return {"*": "[{}...]", "+": "{}..."}.get(positional.get("nargs", ""), "{}").format(positional["metavar"])
+    forms = {"*": "[{}...]", "+": "{}...", REST: "{}..."}
+    return forms.get(positional.get("nargs", ""), "{}").format(positional["metavar"])

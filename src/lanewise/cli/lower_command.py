@@ -17,7 +17,9 @@ if TYPE_CHECKING:
 
     from ..ir import Module
     from ..passes import Remark, Result
+    from ..passes.pipeline import Step
     from ..passes.runner import Observer
+    from .arguments import Parser
 
 _SHOWN = 3
 
@@ -25,8 +27,30 @@ _SHOWN = 3
 def main(arguments: Sequence[str]) -> int:
     parser = new_parser("lower", "Remove every vector that can be removed, in optnone functions too.")
     parser.add_argument(
-        "inputs", nargs="*", default=[], metavar="IN", help="text, bitcode or folders; - is standard input"
+        "inputs",
+        nargs="*",
+        default=[],
+        metavar="IN",
+        help="text, bitcode, archives or folders; - is standard input",
     )
+    add_options(parser)
+    options = parser.parse_args(arguments)
+    if options.print_pipeline:
+        return print_pipeline(options)
+    if not options.inputs:
+        raise parser.mistake("IN is missing")
+    check_options(options)
+    if names_many_files(options):
+        from .many_files import rewrite_files
+
+        return rewrite_files(options, rewrite, steps_of(options), lowering=True)
+    result, status = rewrite_file(options, rewrite)
+    if options.remarks != "json":
+        print(summary(result, options.strict or bool(options.remarks)), file=sys.stderr)
+    return 1 if options.strict and result.left else status
+
+
+def add_options(parser: Parser) -> None:
     parser.add_argument("--strict", action="store_true", help="exit with 1 if any vector is left")
     parser.add_argument(
         "--whole-program",
@@ -43,33 +67,31 @@ def main(arguments: Sequence[str]) -> int:
         "--plain-lanes", action="store_true", help="one scalar for each lane, in the vector code's order"
     )
     parser.add_argument(
+        "--relaxed", action="store_true", help="give estimates exact results, and split volatile accesses"
+    )
+    parser.add_argument(
         "--print-pipeline", action="store_true", help="print the passes, for opt -passes=, and stop"
     )
     add_rewrite_options(parser)
-    options = parser.parse_args(arguments)
-    if options.print_pipeline:
-        print(
-            spell_pipeline(
-                lowering_steps(
-                    options.keep, options.masked, options.whole_program, options.plain_lanes, options.assume
-                )
-            )
-        )
-        return 0
-    if not options.inputs:
-        raise parser.mistake("IN is missing")
-    check_options(options)
-    if names_many_files(options):
-        from .many_files import rewrite_files
-
-        return rewrite_files(options, _lower, lowering=True)
-    result, status = rewrite_file(options, _lower)
-    if options.remarks != "json":
-        print(_summary(result, options.strict or bool(options.remarks)), file=sys.stderr)
-    return 1 if options.strict and result.left else status
 
 
-def _lower(module: Module, options: Namespace, observe: Observer | None) -> Result:
+def steps_of(options: Namespace) -> list[Step]:
+    return lowering_steps(
+        options.keep,
+        options.masked,
+        options.whole_program,
+        options.plain_lanes,
+        options.assume,
+        relaxed=options.relaxed,
+    )
+
+
+def print_pipeline(options: Namespace) -> int:
+    print(spell_pipeline(steps_of(options)))
+    return 0
+
+
+def rewrite(module: Module, options: Namespace, observe: Observer | None) -> Result:
     return lower(
         module,
         keep=options.keep,
@@ -77,12 +99,13 @@ def _lower(module: Module, options: Namespace, observe: Observer | None) -> Resu
         whole_program=options.whole_program,
         plain_lanes=options.plain_lanes,
         assume=options.assume,
+        relaxed=options.relaxed,
         verify_each=options.verify_each,
         observe=observe,
     )
 
 
-def _summary(result: Result, everything: bool) -> str:
+def summary(result: Result, everything: bool) -> str:
     functions = result.module.functions
     changed = sum(function.changed for function in functions)
     done = "".join([f"; {what}: {count}" for what, count in result.counts.items()])

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import gc
 import json
+import os
 import signal
 import sys
 from argparse import Namespace
@@ -14,13 +15,15 @@ from functools import partial
 from io import StringIO
 
 from ..batch import outcome_of, verify_files
-from ..batch.jobs import Job, Outcome, proving_jobs, rewriting_jobs
-from ..batch.scheduling import BAD_INPUT, Answer, Progress, process, worst_status
-from ..ir import Error
+from ..batch.jobs import BAD_INPUT, Job, Outcome, member_jobs, proving_jobs, rewriting_jobs
+from ..batch.programs import copied, rewrite_all
+from ..batch.scheduling import Answer, Progress, worst_status
+from ..ir import Error, Module
+from ..passes.pipeline import Step
 from ..prove.verdicts import Verdict, exit_status
 from .files import write_output
 from .proving import not_simply_proved, summary
-from .rewriting import rewrite_contents
+from .rewriting import names_folder, read_for_survey, rewrite_contents
 from .terminal import coloured, progress_bar
 from .watching import Stopwatch, print_counts, print_json
 
@@ -29,17 +32,13 @@ if TYPE_CHECKING:
     from .rewriting import Rewrite
 
 
-def rewrite_files(options: Namespace, rewrite: Rewrite, lowering: bool = False) -> int:
-    if "-" in options.inputs:
-        raise Error("standard input has no name, so it cannot go into a folder or be one of several files")
-    if options.output == "-" and not options.disable_output:
-        raise Error("several files need a folder for the outputs: -o DIR")
-    suffix = ".ll" if options.S else ".bc" if options.bitcode else ""
-    work = rewriting_jobs(options.inputs, None if options.disable_output else options.output, suffix)
+def rewrite_files(options: Namespace, rewrite: Rewrite, steps: list[Step], lowering: bool = False) -> int:
+    work = _work(options)
     # With a process for each file, the functions of one file are proved in turn.
     task = partial(_rewrite, Namespace(**{**vars(options), "jobs": 1}), rewrite, lowering and options.strict)
     with _long_run(work) as progress:
-        outcomes = process(task, work, None, options.jobs, progress)
+        read = partial(_read, options)
+        outcomes = rewrite_all(task, read, steps, work, None, options.jobs, progress, options.llvm_tools)
     counts = sum([Counter(each.counts) for each in outcomes], Counter())
     if options.remarks == "json":
         print_json([row for each in outcomes for row in each.remarks])
@@ -54,6 +53,25 @@ def rewrite_files(options: Namespace, rewrite: Rewrite, lowering: bool = False) 
         totals.append(summary(_verdicts(outcomes)))
     print("; ".join([_file_summary(outcomes), *totals]), file=sys.stderr)
     return worst_status(outcomes)
+
+
+def _work(options: Namespace) -> list[Job]:
+    if "-" in options.inputs:
+        raise Error("standard input has no name, so it cannot go into a folder or be one of several files")
+    first, output = options.inputs[0], None if options.disable_output else options.output
+    is_one_archive = len(options.inputs) == 1 and not (os.path.isdir(first) or names_folder(options.output))
+    if output == "-":
+        needed = "an archive needs a name for its output: -o FILE"
+        raise Error(needed if is_one_archive else "several files need a folder for the outputs: -o DIR")
+    suffix = ".ll" if options.S else ".bc" if options.bitcode else ""
+    work = (
+        member_jobs(Job((first,), output))
+        if is_one_archive
+        else rewriting_jobs(options.inputs, output, suffix)
+    )
+    for archive in [job.members[0].archive for job in work if job.members and options.S and output]:
+        raise Error(f"-S asks for text, but the archive {archive} can only be written as one of bitcode")
+    return work
 
 
 def verify_folders(options: Namespace, before: list[str], after: str) -> int:
@@ -111,11 +129,24 @@ def _long_run(work: Sequence[Job]) -> Iterator[Progress]:
         signal.signal(signal.SIGTERM, handler)
 
 
-def _rewrite(options: Namespace, rewrite: Rewrite, strict: bool, job: Job, contents: list[bytes]) -> Answer:
+def _read(options: Namespace, job: Job, data: bytes) -> Module:
+    return read_for_survey(options, job.inputs[0], data)
+
+
+def _rewrite(
+    options: Namespace, rewrite: Rewrite, strict: bool, job: Job, contents: list[bytes]
+) -> Answer[bytes]:
     path, stopwatch = job.inputs[0], Stopwatch()
+    if job.is_copied(contents):
+        if options.mtriple is not None:
+            raise Error(f"cannot port {path}: it is not bitcode")
+        outcome, member = copied(job, contents, strict)
+        outcome.messages = f"{outcome.left[0]}\n" * (options.remarks != "json")
+        return outcome, member
+    options = Namespace(**{**vars(options), "bitcode": options.bitcode or bool(job.members)})
     with redirect_stderr(StringIO()) as said:
         result, verdicts, data = rewrite_contents(
-            options, rewrite, path, lambda: contents[0], job.output, stopwatch
+            options, rewrite, path, lambda: contents[0], job.output, stopwatch, job.program
         )
         if options.time_passes:
             print(stopwatch, file=sys.stderr)

@@ -39,11 +39,11 @@ def main(arguments: Sequence[str]) -> int:
         print(_pass_list(_all_passes()))
         return 0
     # A mistake in the pipeline is reported before any file is read.
-    _steps(options)
+    steps = _steps(options)
     if names_many_files(options):
         from .many_files import rewrite_files
 
-        return rewrite_files(options, _run)
+        return rewrite_files(options, _run, steps)
     return rewrite_file(options, _run)[1]
 
 

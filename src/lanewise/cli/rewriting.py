@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 import sys
 
-from ..files import encode, names_bitcode, parse
+from ..files import encode, is_archive, names_bitcode, parse
 from ..ir import DataLayout, Error
 from .files import read_input, shown_name, write_output
 from .watching import Stopwatch, print_counts, print_json, print_module
@@ -24,9 +24,13 @@ if TYPE_CHECKING:
 
 
 def names_many_files(options: Namespace) -> bool:
-    first, output = options.inputs[0], options.output
-    into_folder = output != "-" and (output.endswith(("/", os.sep)) or os.path.isdir(output))
-    return len(options.inputs) > 1 or (first != "-" and os.path.isdir(first)) or into_folder
+    first = options.inputs[0]
+    holds_many = first != "-" and (os.path.isdir(first) or is_archive(first))
+    return len(options.inputs) > 1 or holds_many or names_folder(options.output)
+
+
+def names_folder(output: str) -> bool:
+    return output != "-" and (output.endswith(("/", os.sep)) or os.path.isdir(output))
 
 
 def check_options(options: Namespace) -> None:
@@ -86,10 +90,12 @@ def rewrite_contents(
     read: Callable[[], bytes],
     output: str | None,
     stopwatch: Stopwatch,
+    program: dict[str, str] | None = None,
 ) -> tuple[Result, list[Verdict], Iterable[bytes] | None]:
     """The result, any verdicts, and what is to be written to `output`, if anything is. The input is asked
     for here, so that nothing holds its bytes once they are text."""
     module = parse(read(), path=path, llvm_version=options.llvm_version, llvm_tools=options.llvm_tools)
+    module.program = program
     _retarget(module, options)
     stopwatch.lap("reading")
     before = parse(module) if options.verify else None
@@ -133,6 +139,19 @@ def rewrite_contents(
     if release and not module.release and options.remarks != "json":
         print(f"lanewise: wrote bitcode of LLVM {release}; --llvm-version chooses another", file=sys.stderr)
     return result, verdicts, data
+
+
+def read_for_survey(options: Namespace, path: str, data: bytes) -> Module:
+    """With its new target, but not ported: what may be ported depends on the rest of the program."""
+    module = parse(data, path=path, llvm_version=options.llvm_version, llvm_tools=options.llvm_tools)
+    if options.mtriple is not None:
+        from ..porting import relabel
+
+        relabel(module, options.mtriple, options.data_layout)
+    elif options.data_layout is not None:
+        module.layout_text = options.data_layout
+    module.cpu, module.features = options.mcpu, ",".join(options.mattr)
+    return module
 
 
 def _keep_last_provable(kept: list[Module]) -> Observer:

@@ -39,6 +39,12 @@ class Keep:
         callee = instruction.callee
         return not callee.startswith("llvm.") or is_lanewise(split_intrinsic_name(callee)[0])
 
+    def takes_scalar_intrinsic(self, call: Instruction) -> bool:
+        """Whether a call of a target's intrinsic that has no vector, such as `pdep`, may stay."""
+        from .function_target import target_of
+
+        return target_of(call.function).has_intrinsic(call.callee)
+
     def vectors_in(self, type: Type) -> tuple[VectorType, ...]:
         """The distinct vector types in a value of this type, at any depth."""
         if type not in self._vectors:
@@ -62,6 +68,9 @@ class _Spirv(Keep):
 
     def __init__(self) -> None:
         super().__init__(_is_spirv_vector)
+
+    def takes_scalar_intrinsic(self, call: Instruction) -> bool:
+        return False
 
     def _keeps_operation(self, instruction: Instruction) -> bool:
         if instruction.callee.startswith("llvm."):

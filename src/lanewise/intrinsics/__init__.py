@@ -8,11 +8,17 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from ..ir import Instruction
 
-__all__ = ["CallLanes", "Row", "may_have_formulas", "row_of"]
+__all__ = ["CallLanes", "Row", "is_foreign", "may_have_formulas", "row_of"]
 
 # By the two words after `llvm.`, or else by one, the module whose `find_row(name)` knows the family. It is
 # imported when needed.
-_WITH_FORMULAS: dict[str, str] = {"x86": "x86", "aarch64.neon": "neon", "aarch64.crypto": "neon"}
+_WITH_FORMULAS: dict[str, str] = {
+    "x86": "x86",
+    "aarch64.neon": "neon",
+    "aarch64.crypto": "neon",
+    "arm.neon": "arm",
+    "wasm": "wasm",
+}
 _FAMILIES: dict[str, str] = {
     **_WITH_FORMULAS,
     **dict.fromkeys(
@@ -45,6 +51,14 @@ def row_of(call: Instruction) -> Row | None:
 def may_have_formulas(name: str) -> bool:
     """Whether an intrinsic is of a family that formulas describe. This imports none."""
     return name.startswith("llvm.") and bool(_family(name, _WITH_FORMULAS))
+
+
+def is_foreign(call: Instruction) -> bool:
+    """Whether a module names another architecture than the one that a target intrinsic in it is of."""
+    from ..ir.triples import Triple
+
+    own = Triple(call.function.module.triple).architecture
+    return own not in ("", "unknown") and not own.startswith(call.callee.split(".")[1])
 
 
 def _family(name: str, families: dict[str, str]) -> str:

@@ -45,11 +45,22 @@ class Row:
         for an operation that takes control flow to compute. It returns the result, or None for `void`.
     formulas(call): the formula of each result lane, if the row was made from formulas.
     stays: why there is no exact scalar code, if there is none.
+    refine(site): for an estimate, which stays: as `compute`, for the result that it is an estimate of.
     pure: whether a call whose result is unused can go.
     otherwise: the row to try for a call of the same name that this one does not accept.
     """
 
-    __slots__ = ("accepts", "reads", "compute", "generalize", "formulas", "stays", "pure", "otherwise")
+    __slots__ = (
+        "accepts",
+        "reads",
+        "compute",
+        "generalize",
+        "formulas",
+        "stays",
+        "refine",
+        "pure",
+        "otherwise",
+    )
 
     def __init__(
         self,
@@ -60,6 +71,7 @@ class Row:
         generalize: Callable[[Instruction, Builder], Value | None] | None = None,
         formulas: Callable[[Instruction], CallFormulas] | None = None,
         stays: str = "",
+        refine: Callable[[CallLanes], list[Value]] | None = None,
         pure: bool = True,
         otherwise: Row | None = None,
     ) -> None:
@@ -69,5 +81,6 @@ class Row:
         self.generalize = generalize
         self.formulas = formulas
         self.stays = stays
+        self.refine = refine
         self.pure = pure
         self.otherwise = otherwise

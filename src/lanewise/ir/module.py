@@ -51,6 +51,7 @@ class Module:
         "features",
         "release",
         "ported_from",
+        "program",
         "checks_edits",
         "has_typed_expressions",
         "has_unspelled_freezes",
@@ -92,6 +93,9 @@ class Module:
         """The LLVM that the module is known to be for, as bitcode is; 0 if only its text tells."""
         self.ported_from = ""
         """The triple that it had before `retarget` gave it another architecture."""
+        self.program: dict[str, str] | None = None
+        """If it is one of several modules of a whole program: for each of its functions that one of them
+        exports, why the signature must stay, or "" if it changes."""
         self.checks_edits = True
         """Whether a faulty edit raises IRError at once. Off during the built-in passes, for speed."""
         self.has_typed_expressions = False

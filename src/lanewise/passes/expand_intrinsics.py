@@ -8,26 +8,38 @@ x86 masked load, becomes LLVM's own masked intrinsic, for the masked pass to exp
 
 from __future__ import annotations
 
-from ..intrinsics import may_have_formulas, row_of
-from ..ir import Builder
+from ..intrinsics import CallLanes, is_foreign, may_have_formulas, row_of
+from ..ir import Builder, StructType, align_at
+from ..ir.opcodes import ACCESS_METADATA
 from .context import FunctionPass
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from ..ir import Function, Value
+    from collections.abc import Callable
+
+    from ..ir import Function, Instruction, Value
     from ..splitting.rules.splitter import LaneSplitter
     from .context import Context
 
+_MOST_VOLATILE_LANES = 1024
+
 
 class IntrinsicExpansion(FunctionPass):
-    """Without `compute`, only the rewrites into other vector code are done."""
+    """Without `compute`, only the rewrites that need no table of lanes are done.
 
-    __slots__ = ("_splitter",)
+    `estimates` gives estimates their exact results on their own architecture too, and `volatile` splits
+    volatile accesses.
+    """
 
-    def __init__(self, context: Context, compute: bool) -> None:
+    __slots__ = ("_splitter", "_estimates", "_volatile", "_has_targets")
+
+    def __init__(self, context: Context, compute: bool, estimates: bool, volatile: bool) -> None:
         super().__init__(context)
         self._splitter: LaneSplitter | None = _splitter(context) if compute else None
-        if any(may_have_formulas(each.name) for each in context.module.declarations):
+        self._estimates = estimates
+        self._volatile = volatile
+        self._has_targets = any(may_have_formulas(each.name) for each in context.module.declarations)
+        if self._has_targets:
             # Later, functions that have been written would be read again for the answer.
             from ..intrinsics.environment import changed_modes
 
@@ -35,13 +47,54 @@ class IntrinsicExpansion(FunctionPass):
 
     def run(self, function: Function) -> None:
         context, summary = self.context, function.summary
-        if summary.may_have_vectors and summary.may_call("llvm.") and context.may_change(function):
-            context.count("intrinsics made target-independent", _generalize(context, function))
+        has_vectors = summary.may_have_vectors
+        if (
+            self._volatile
+            and has_vectors
+            and summary.may_have_flag("volatile")
+            and context.may_change(function)
+        ):
+            context.count("volatile accesses split", _split_volatile(context, function))
+        if self._may_have_intrinsics(function) and context.may_change(function):
+            context.count("intrinsics made target-independent", self._generalize(function))
         if self._splitter is not None and summary.may_have_vectors and context.may_change(function):
             self._splitter.kept = set()
             context.count(
                 "vector instructions split", self._splitter.split(function, context.trace(function))
             )
+
+    def _may_have_intrinsics(self, function: Function) -> bool:
+        summary = function.summary
+        if summary.may_have_vectors:
+            return summary.may_call("llvm.")
+        return self._has_targets and any(map(summary.may_call, ("llvm.x86.", "llvm.aarch64.", "llvm.arm.")))
+
+    def _generalize(self, function: Function) -> int:
+        results: dict[Value, Value] = {}
+        members: dict[Value, list[Value]] = {}
+        calls = [each for each in function.instructions if each.outline.callee.startswith("llvm.")]
+        replaced, keep = [], self.context.keep
+        for call in calls:
+            is_scalar = not call.outline.mentions_vector
+            row = row_of(call) if not is_scalar or may_have_formulas(call.callee) else None
+            if row is None or (keep.takes_scalar_intrinsic(call) if is_scalar else keep.keeps(call)):
+                continue
+            compute = row.compute if is_scalar else None
+            if row.refine is not None and (self._estimates or is_foreign(call)):
+                compute = row.refine
+            if compute is not None:
+                result = _computed(call, compute, members)
+            elif row.generalize is not None:
+                result = row.generalize(call, Builder.before(call))
+            else:
+                continue
+            if result is not None:
+                results[call] = result
+            replaced.append(call)
+        if replaced:
+            function.rewriter.erase_all(replaced + _forward_members(function, members, results))
+            function.rewriter.substitute(results)
+        return len(replaced)
 
 
 def _splitter(context: Context) -> LaneSplitter:
@@ -54,18 +107,69 @@ def _splitter(context: Context) -> LaneSplitter:
     )
 
 
-def _generalize(context: Context, function: Function) -> int:
+def _computed(
+    call: Instruction, compute: Callable[[CallLanes], list[Value]], members: dict[Value, list[Value]]
+) -> Value | None:
+    """Write the code of a call before it, between plain extracts and inserts."""
+    builder, type = Builder(call.function.module), call.type
+    builder.attachments = call.location
+    lanes = compute(CallLanes(call, builder, call.arguments, lambda vector: _lanes_of(builder, vector)))
+    result = builder.vector(type, lanes, call.stem) if type.lanes else lanes[0] if lanes else None
+    if isinstance(type, StructType):
+        members[call], result = lanes, builder.dialect.unused(type)
+        if not all(user.opcode == "extractvalue" for user in call.function.users(call)):
+            for at, member in enumerate(lanes):
+                result = builder.insert_value(result, member, (at,), call.stem)
+    for new in builder.out:
+        call.insert_before(new)
+    return result
+
+
+def _forward_members(
+    function: Function, members: dict[Value, list[Value]], results: dict[Value, Value]
+) -> list[Instruction]:
+    """The extracts from some structs of scalars, each of which is added to `results`."""
+    extracts = [each for each in function.rewriter.users_of(members) if each.opcode == "extractvalue"]
+    results.update({each: members[each.operands[0]][each.form.indices[0]] for each in extracts})
+    return extracts
+
+
+def _lanes_of(builder: Builder, vector: Value) -> list[Value]:
+    return [builder.extract(vector, at, f"{vector.stem}.i{at}") for at in range(vector.type.lanes)]
+
+
+def _split_volatile(context: Context, function: Function) -> int:
+    """Each lane gets a volatile access of its own, in the order of their addresses."""
     results: dict[Value, Value] = {}
-    calls = [each for each in function.instructions if each.outline.callee and each.outline.mentions_vector]
-    replaced = []
-    for call in calls:
-        row = row_of(call)
-        if row is not None and row.generalize is not None and not context.keep.keeps(call):
-            result = row.generalize(call, Builder.before(call))
-            if result is not None:
-                results[call] = result
-            replaced.append(call)
-    if replaced:
-        function.rewriter.erase_all(replaced)
+    layout, split = context.layout, []
+    for access in [each for each in function.instructions if each.outline.mentions_vector]:
+        if access.opcode not in ("load", "store") or access.form.flags != ("volatile",) or layout is None:
+            continue
+        type = access.type if access.opcode == "load" else access.operands[0].type
+        if (
+            not 0 < type.lanes <= _MOST_VOLATILE_LANES
+            or context.keep.keeps(access)
+            or not layout.is_sized(type)
+        ):
+            continue
+        size, builder = layout.store_size(type.scalar), Builder.before(access)
+        if layout.bits(type.scalar) != 8 * size:
+            continue
+        align, metadata = access.form.align or layout.align(type), access.attachments_among(ACCESS_METADATA)
+        places = builder.lane_pointers(type.scalar, access.operands[-1], type.lanes)
+        if access.opcode == "load":
+            loaded: list[Value] = [
+                builder.load(
+                    type.scalar, place, align_at(align, at * size), access.stem, metadata, ("volatile",)
+                )
+                for at, place in enumerate(places)
+            ]
+            results[access] = builder.vector(type, loaded, access.stem)
+        else:
+            for at, lane in enumerate(_lanes_of(builder, access.operands[0])):
+                builder.store(lane, places[at], align_at(align, at * size), metadata, ("volatile",))
+        split.append(access)
+    if split:
+        function.rewriter.erase_all(split)
         function.rewriter.substitute(results)
-    return len(replaced)
+    return len(split)

@@ -35,6 +35,7 @@ def lowering_steps(
     whole_program: bool = False,
     plain_lanes: bool = False,
     assume: str | Iterable[str] = (),
+    relaxed: bool = False,
 ) -> list[Step]:
     if isinstance(keep, str) and keep not in KEEP.choices:
         raise Error(f"unknown policy '{keep}' for what to keep; there are: {', '.join(KEEP.choices)}")
@@ -43,6 +44,7 @@ def lowering_steps(
         "masked_in_loops": "no-masked" if masked == "select" else "masked",
         "whole_program": "whole-program" if whole_program else "no-whole-program",
         "assume": "assume-no-poison" * ("no-poison" in assumptions(assume)),
+        "relaxed": ";estimates;volatile" * relaxed,
     }
     names = [step.format_map(settings) for step in LOWER] + ["spirv-scalars"] * (keep == "spirv")
     steps = parse_pipeline([*names, "list-left"])

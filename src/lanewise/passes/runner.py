@@ -43,6 +43,7 @@ def lower(
     whole_program: bool = False,
     plain_lanes: bool = False,
     assume: str | Iterable[str] = (),
+    relaxed: bool = False,
     verify_each: bool = False,
     observe: Observer | None = None,
 ) -> Result:
@@ -51,9 +52,10 @@ def lower(
     `keep` is "none", "spirv", "native", or a predicate that says which vector types may stay. `masked` is
     the strategy for masked calls. With `whole_program`, the signatures of exported functions change too.
     `plain_lanes` gives one scalar for each lane, in the order of the vector code. `assume="no-poison"` says
-    that arguments and memory hold no poison, which allows wider loads. `observe` is as for `run`.
+    that arguments and memory hold no poison, which allows wider loads. `relaxed` gives estimates such as
+    `rsqrt` their exact results, and splits volatile accesses. `observe` is as for `run`.
     """
-    steps = lowering_steps(keep, masked, whole_program, plain_lanes, assume)
+    steps = lowering_steps(keep, masked, whole_program, plain_lanes, assume, relaxed=relaxed)
     return run_steps(module, steps, verify_each=verify_each, observe=observe)
 
 

@@ -112,6 +112,8 @@ PASSES = (
         "IntrinsicExpansion",
         "turn reductions, target intrinsics and mask bitcasts into scalar code",
         Option("compute", True),
+        Option("estimates", False),
+        Option("volatile", False),
         KEEP,
         OPTNONE,
     ),
@@ -195,7 +197,7 @@ LOWER = (
     # First, while a vector or masked access is still one instruction with one known range.
     "split-structs<profitable-only>",
     # Before the masked pass, which expands the masked calls that target intrinsics become.
-    "expand-intrinsics<no-compute>",
+    "expand-intrinsics<no-compute{relaxed}>",
     # While a masked call is still one instruction.
     "loop-lanes<{masked_in_loops}>",
     # Before the scalarizer, which removes the extracts and inserts that an expansion begins and ends with.

@@ -12,6 +12,7 @@ from ..ir.entities import AttributeGroup
 from ..ir.triples import Triple, layout_of_triple
 from .abi import Abi
 from .edges import Edges
+from .entry import rename_main
 from .extension import extend_integers
 from .layouts import check_layouts
 
@@ -43,6 +44,18 @@ def retarget(
         edges = Edges(module, old, new, whole_program)
         edges.check()
         extend_integers(module, new, edges.is_coerced)
+        rename_main(module, old, new)
+        if old.architecture.startswith("x86") and not new.architecture.startswith("x86"):
+            from .processor import answer_questions
+
+            answer_questions(module)
+    relabel(module, triple, data_layout)
+
+
+def relabel(module: Module, triple: str, data_layout: str | None) -> None:
+    """Name the new target, and forget the old one's processor. Nothing is checked, and no code changes."""
+    old, new = Abi(Triple(module.triple)), Abi(Triple(triple))
+    is_port = bool(module.triple and triple) and old.differs_from(new)
     if is_port and old.architecture != new.architecture:
         _forget_processor(module)
         module.ported_from = module.ported_from or module.triple

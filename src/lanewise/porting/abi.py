@@ -30,7 +30,7 @@ _BY_ARCHITECTURE = (
         "setjmp sigsetjmp longjmp siglongjmp longjmp_chk getcontext setcontext makecontext swapcontext "
         "syscall ptrace getauxval arch_prctl fegetround fesetround fegetenv fesetenv feholdexcept "
         "feupdateenv feclearexcept fetestexcept feraiseexcept fegetexceptflag fesetexceptflag feenableexcept "
-        "fedisableexcept cpu_indicator_init",
+        "fedisableexcept",
         "",
     ),
 )

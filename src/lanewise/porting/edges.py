@@ -30,12 +30,11 @@ _MADE_BY_OPTIMISER = frozenset(
 
 
 class Edges:
-    __slots__ = ("module", "old", "new", "whole_program", "triple", "_marks_scalars", "_differing")
-
     def __init__(self, module: Module, old: Abi, new: Abi, whole_program: bool) -> None:
         self.module, self.old, self.new, self.whole_program = module, old, new, whole_program
         self.triple = "-".join(filter(None, (new.architecture, new.system)))
         self._marks_scalars = _clang_version(module) >= _FIRST_WITH_NOUNDEF
+        self._in_program = (module.program if whole_program else None) or {}
         self._differing = old.differing_calls(new)
         if old.long_double != new.long_double:
             self._differing.update([f"{name}l" for name in _MATHS.split()], ["strtold"])
@@ -62,7 +61,11 @@ class Edges:
                     self._check_call(each)
         for function in self.module.declarations:
             name = function.name.lstrip("_").removesuffix("64")
-            if name in self._differing and self.module.uses(function):
+            if (
+                name in self._differing
+                and function.name not in self._in_program
+                and self.module.uses(function)
+            ):
                 raise self._refusal(
                     function, "this call of the C library has other structs or constants there"
                 )
@@ -91,7 +94,7 @@ class Edges:
         callee = self.module.function(call.callee) if call.callee else None
         if call.callee.startswith("llvm.") or isinstance(call.operands[0], InlineAsm):
             return
-        if callee is not None and not callee.is_declaration:
+        if callee is not None and (not callee.is_declaration or callee.name in self._in_program):
             return
         declared = [each.attributes for each in callee.arguments] if callee else []
         arguments, cause = [], ""

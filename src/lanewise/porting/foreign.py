@@ -47,6 +47,10 @@ def foreign_entities(module: Module) -> list[tuple[Entity, str]]:
     ]
 
 
+def has_foreign_code(module: Module) -> bool:
+    return bool(foreign_entities(module)) or any(map(foreign_code, module.functions))
+
+
 def _is_portable(call: Instruction) -> bool:
     """A barrier for the optimiser has no instructions, and names no register but to say that it changes."""
     asm = call.operands[0]

@@ -64,8 +64,10 @@ def _build(
         return Nvptx(cpu, features)
     if architecture.startswith(_GPUS):
         return Target(divergent=True, conditional_move=True)
-    from .unmasked import has_conditional_move, has_vectors
+    from .unmasked import WebAssembly, has_conditional_move, has_vectors
 
+    if architecture.startswith("wasm"):
+        return WebAssembly(cpu, features)
     target = Target(divergent=False, conditional_move=has_conditional_move(architecture, cpu, features))
     target.has_vectors = has_vectors(architecture, cpu, features)
     return target

@@ -6,7 +6,7 @@ from .aarch64_features import RULES
 from .features import meets_needs
 from .target import MaskedAccess, Target
 
-# By patterns for the name after `llvm.aarch64.`, the features that a vector intrinsic needs.
+# By patterns for the name after `llvm.aarch64.`, the features that an intrinsic needs.
 _NEEDS = {
     r"^(neon|crypto)\.": "neon",
     r"^sve\.": "sve|sme",

@@ -24,7 +24,7 @@ _FLOATS = ("half", "bfloat", "float")
 
 
 class Arm(Target):
-    __slots__ = ("_mve",)
+    __slots__ = ("_mve", "_features")
 
     def __init__(self, triple: Triple, cpu: str, features: str) -> None:
         thumb = triple.spelling.startswith("thumb") or triple.is_arm_microcontroller
@@ -32,11 +32,17 @@ class Arm(Target):
         # NEON is taken to be there unless something says otherwise.
         baseline = ["thumb-mode"] * thumb + ["neon"] * (not triple.is_arm_microcontroller)
         enabled = _RULES.resolve(cpu, features, " ".join(baseline))
-        self._mve = "mve" in enabled
+        self._mve, self._features = "mve" in enabled, enabled
         # Arm mode predicates every instruction and Thumb-2 has IT blocks; Thumb-1 has only branches.
         predicated = "thumb-mode" not in enabled or "thumb2" in enabled or _has_thumb2(triple, cpu)
         super().__init__(False, predicated)
         self.has_vectors = self._mve or ("neon" in enabled and not triple.is_arm_microcontroller)
+
+    def has_intrinsic(self, name: str) -> bool:
+        if not name.startswith("llvm.arm."):
+            return super().has_intrinsic(name)
+        # What each processor has beyond NEON is not known, so its back end is left to judge.
+        return "neon" in self._features or not name.startswith("llvm.arm.neon.")
 
     def is_native(self, access: MaskedAccess) -> bool:
         # MVE's gathers and scatters are formed by a pass that runs earlier; what it leaves is expanded.

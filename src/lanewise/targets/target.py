@@ -44,9 +44,9 @@ class Target:
     def has_intrinsic(self, name: str) -> bool:
         """False for an intrinsic of another architecture, or of an extension that this target lacks.
 
-        Only the vector intrinsics of x86 and AArch64 are known.
+        Only the families that can be expanded are known.
         """
-        return not name.startswith(("llvm.x86.", "llvm.aarch64."))
+        return not name.startswith(("llvm.x86.", "llvm.aarch64.", "llvm.arm.", "llvm.wasm."))
 
     def is_native(self, access: MaskedAccess) -> bool:
         """Whether LLVM 22's scalarize-masked-mem-intrin leaves this call in place."""

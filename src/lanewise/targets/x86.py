@@ -12,7 +12,7 @@ _FAST_GATHER = (
     "icelake_client icelake_server knl knm lunarlake meteorlake mic_avx512 novalake pantherlake raptorlake "
     "rocketlake sapphirerapids skx skylake skylake-avx512 skylake_avx512 tigerlake wildcatlake x86-64-v4"
 )
-# By patterns for the name after `llvm.x86.`, the features that a vector intrinsic needs.
+# By patterns for the name after `llvm.x86.`, the features that an intrinsic needs.
 _SHORT = r".*\.(128|256)$"
 _NEEDS = {
     **{
@@ -20,7 +20,11 @@ _NEEDS = {
         for each in "mmx sse sse2 sse3 ssse3 sse4a avx avx2 xop fma4 avx512bf16 avx512fp16".split()
     },
     r"^sse41\.": "sse4.1",
-    r"^sse42\.": "sse4.2",
+    r"^sse42\.(?!crc32)": "sse4.2",
+    r"^sse42\.crc32": "crc32|sse4.2",
+    r"^bmi\.bextr": "bmi",
+    r"^bmi\.(bzhi|pdep|pext)": "bmi2",
+    r"^(addcarry|subborrow)": "",
     r"^fma\.": "fma|fma4",
     r"^vcvtp[sh]2p[sh]\.": "f16c",
     r"^aesni\.": "aes",
@@ -73,6 +77,9 @@ class X86(Target):
     def has_intrinsic(self, name: str) -> bool:
         if not name.startswith("llvm.x86."):
             return super().has_intrinsic(name)
+        # Without SSE2, `pause` is a plain no-op.
+        if name == "llvm.x86.sse2.pause":
+            return True
         return meets_needs(self._features, name.removeprefix("llvm.x86."), _NEEDS)
 
     def is_native(self, access: MaskedAccess) -> bool:

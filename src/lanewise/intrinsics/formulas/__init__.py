@@ -7,6 +7,7 @@ demands of its arguments follow from those.
     operations    what several families compute, each under one name
     floats        the same for floating point
     polynomials   the same for polynomials over GF(2)
+    aes, sha      the steps of those algorithms
     catalog       names, signatures and formulas, and the rows made from them
     demand        what formulas tell without being computed
 """

@@ -22,6 +22,7 @@ if TYPE_CHECKING:
     Line = tuple[str, str, str, Callable[..., Any], tuple[object, ...], Test | None]
 
 APPROXIMATION: Final = "a hardware approximation has no exact scalar form"
+ESTIMATE: Final = "a hardware approximation gets the exact result only with --relaxed"
 STRICT: Final = "a strictfp call depends on the floating-point environment"
 CHANGED_MODE: Final = "it depends on a floating-point mode that this module may change"
 STATIC_ROUNDING: Final = "scalar IR has no static rounding mode"
@@ -35,7 +36,7 @@ class CatalogEntry:
     "whole": each operand, as a list of formulas if it is a vector, a formula, or an integer if it is an
         immediate. It returns the result's lanes. Missing ones are zero, and several can fill a scalar.
     "lanewise": the same with one lane of each vector. It returns one lane.
-    "generalize", "compute": for an access to memory, what that part of a `Row` is given.
+    "generalize", "compute": for an access to memory or a fence, what that part of a `Row` is given.
     """
 
     __slots__ = ("name", "width", "notation", "kind", "function", "settings", "also")
@@ -59,15 +60,19 @@ class Catalog:
     Without, they are names that mean the same, less their type suffixes.
     """
 
-    __slots__ = ("_lines", "widths", "floating", "stays")
+    __slots__ = ("_lines", "widths", "floating", "stays", "writes")
 
-    def __init__(self, widths: tuple[int, ...] = (), floating: bool = False, stays: str = "") -> None:
+    def __init__(
+        self, widths: tuple[int, ...] = (), floating: bool = False, stays: str = "", writes: bool = False
+    ) -> None:
         self._lines: list[Line] = []
         self.widths = widths
         self.floating = floating
         """Whether its calls on floats read the floating-point environment, or raise exceptions in it."""
         self.stays = stays
-        """Why the formulas only tell what is read, if that is so."""
+        """Why the formulas only tell what is read, if that is so. With ESTIMATE, they give exact results."""
+        self.writes = writes
+        """Whether its accesses to memory write even where they give a result."""
 
     def whole(
         self,
@@ -90,9 +95,14 @@ class Catalog:
         self._lines.append((names, notation, "lanewise", function, settings, also))
 
     def generalize(
-        self, names: str, notation: str, function: Callable[..., Value | None], *settings: object
+        self,
+        names: str,
+        notation: str,
+        function: Callable[..., Value | None],
+        *settings: object,
+        also: Test | None = None,
     ) -> None:
-        self._lines.append((names, notation, "generalize", function, settings, None))
+        self._lines.append((names, notation, "generalize", function, settings, also))
 
     def compute(
         self,
@@ -154,19 +164,21 @@ class _Described:
     def rows(self) -> list[Row]:
         """The first that accepts a call is the one for it."""
         kind, stays, results = self.entry.kind, self.catalog.stays, self.prototype.results
+        is_pure = results[0].type is not VOID and not self.catalog.writes
         if kind == "generalize":
-            return [Row(accepts=self.fits, generalize=self.generalize, pure=results[0].type is not VOID)]
+            return [Row(accepts=self.fits, generalize=self.generalize, pure=is_pure)]
         if kind == "compute":
-            return [Row(accepts=self.fits, compute=self.access, pure=results[0].type is not VOID)]
+            return [Row(accepts=self.fits, compute=self.access, pure=is_pure)]
         reads, formulas = (self.reads, self.formulas) if len(results) == 1 else (None, None)
-        compute = None if stays else self.compute
-        rows = [
-            Row(accepts=self.has_no_obstacle, reads=reads, compute=compute, formulas=formulas, stays=stays)
-        ]
+        plain = Row(accepts=self.has_no_obstacle, reads=reads, formulas=formulas, stays=stays)
+        plain.compute = None if stays else self.compute
+        plain.refine = self.compute if stays == ESTIMATE else None
+        rows = [plain]
         if self.catalog.floating:
             # Where the environment matters, so may the exceptions of lanes that nothing reads.
+            first = "" if stays == ESTIMATE else stays
             rows += [
-                Row(accepts=self.has(why), stays=stays or why, pure=False) for why in (STRICT, CHANGED_MODE)
+                Row(accepts=self.has(why), stays=first or why, pure=False) for why in (STRICT, CHANGED_MODE)
             ]
             rows.append(
                 Row(accepts=self.has(STATIC_ROUNDING), reads=reads, formulas=formulas, stays=STATIC_ROUNDING)

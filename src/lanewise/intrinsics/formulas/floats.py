@@ -28,6 +28,11 @@ def magnitude(lane: Formula) -> Formula:
     return lane.intrinsic("fabs")
 
 
+def reciprocal(takes_root: bool, lane: Formula) -> Formula:
+    """Of a number, or of its square root."""
+    return number(lane.type, 1).binary("fdiv", lane.intrinsic("sqrt") if takes_root else lane)
+
+
 def round_to_integral(direction: str, lane: Formula) -> Formula:
     body = Formula(lane.type, scalar_code.round_to_integral, direction, lane)
     return SharedOperation(round_to_integral, (direction, lane), body)

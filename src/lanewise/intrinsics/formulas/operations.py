@@ -9,7 +9,7 @@ from __future__ import annotations
 
 from ...ir import I64, FloatType, int_type, is_defined
 from .. import scalar_code
-from .language import Formula, SharedOperation, chosen_by, combine, frozen, groups
+from .language import Formula, SharedOperation, chosen_by, combine, constant, frozen, groups
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -70,6 +70,13 @@ def shift(opcode: str, lane: Formula, count: Formula) -> Formula:
     return SharedOperation(shift, (opcode, lane, count), body)
 
 
+def rotated_right(lane: Formula, count: int) -> Formula:
+    """The lane must be frozen."""
+    return SharedOperation(
+        rotated_right, (lane, count), lane.intrinsic("fshr", lane, constant(lane.type, count))
+    )
+
+
 def sign_bit(lane: Formula) -> Formula:
     """Of an integer or a float, as an i1."""
     return SharedOperation(sign_bit, (lane,), lane.encoding().icmp("slt", 0))
@@ -84,6 +91,16 @@ def lane_sum(lanes: Sequence[Formula]) -> Formula:
 def neighbour_sums(lanes: Sequence[Formula], size: int) -> list[Formula]:
     """The `lane_sum` of each `size` lanes."""
     return [lane_sum(group) for group in groups(lanes, size)]
+
+
+def widened_pair_sums(signed: bool, lanes: Sequence[Formula]) -> list[Formula]:
+    return neighbour_sums([lane.widened(signed) for lane in lanes], 2)
+
+
+def bit_select(mask: Formula, ones: Formula, zeros: Formula) -> Formula:
+    """Each bit from `ones` where the mask has a one, and from `zeros` elsewhere."""
+    body = ones & mask.frozen() | zeros & ~mask.frozen()
+    return SharedOperation(bit_select, (mask, ones, zeros), body)
 
 
 def join(parts: Sequence[Formula], type: Type) -> Formula:

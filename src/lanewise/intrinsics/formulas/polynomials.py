@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+from ...ir import I32
 from .language import combine
+from .operations import regrouped
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -33,20 +35,17 @@ def _multiply_32(left: Formula, right: Formula) -> Formula:
     return combine("or", [each & _EVERY_FOURTH << at for at, each in enumerate(columns)])
 
 
-def byte_inverses() -> list[int]:
-    """That of each byte. The powers of x + 1 are all bytes but zero, which is its own inverse."""
-    powers = [1]
-    while len(powers) < 255:
-        power = powers[-1] ^ powers[-1] << 1
-        powers.append(power ^ AES_MODULUS if power > 0xFF else power)
-    inverse = {power: powers[-at] for at, power in enumerate(powers)}
-    return [inverse.get(byte, 0) for byte in range(256)]
+def crc_step(polynomial: int, state: Formula, data: Formula) -> Formula:
+    """A CRC of 32 bits, with the lowest bit first, after the bits of `data`.
 
-
-def aes_substitutions(inverse: bool) -> list[int]:
-    """The S-box of AES, or its inverse: the inverse of a byte, and then an affine map."""
-    box = [0x63] * 256
-    for byte, inverted in enumerate(byte_inverses()):
-        for turn in range(5):
-            box[byte] ^= inverted * 0x101 >> 8 - turn & 0xFF
-    return sorted(range(256), key=box.__getitem__) if inverse else box
+    Each bit that leaves the register adds a constant. It does so through a mask, so there is no table.
+    """
+    if data.type.bits > 32:
+        low, high = regrouped([data.frozen()], I32)
+        return crc_step(polynomial, crc_step(polynomial, state, low), high)
+    count, added, terms = data.type.bits, polynomial, []
+    register = (state ^ data.resize(I32)).frozen()
+    for bit in range(count - 1, -1, -1):
+        terms.append((register << 31 - bit).shift_right(31, True) & added)
+        added = added >> 1 ^ polynomial * (added & 1)
+    return combine("xor", terms + [register >> count] * (count < 32))

@@ -15,14 +15,15 @@ if TYPE_CHECKING:
 # A module is searched for a name that holds one of its words.
 MODULES = {
     "tables": "tbl tbx",
+    "hashes": "crypto.sha",
     "memory": "ld st",
     "shifts": "shl shr vsli vsri",
     "cryptography": "crypto. pmull64",
     "conversions": "cvt frint",
     "across": "addp addl addv minp maxp minv maxv nmp nmv dot mmla",
     "floats": "fm fa frecps frsqrts vc",
-    "approximations": "recpe rsqrte",
-    "integers": "add sub abd min max abs neg cls mul mla mls xt",
+    "approximations": "frecpe frsqrte",
+    "integers": "add sub abd min max abs neg cls mul mla mls xt urecpe ursqrte",
 }
 # The first letter of a name, and whether it stands for signed lanes.
 SIGNS = (("s", True), ("u", False))

@@ -7,7 +7,7 @@ from ..environment import ROUNDING_MODE
 from ..formulas.catalog import Catalog
 from ..formulas.floats import float_extremum
 from ..formulas.language import Formula, ModeTolerant, groups
-from ..formulas.operations import extremum, lane_sum, neighbour_sums
+from ..formulas.operations import extremum, lane_sum, widened_pair_sums
 from ..scalar_code import reduce_balanced
 from . import EXTREMA, FLOATS, INTEGERS, NARROW, SIGNS
 
@@ -36,10 +36,6 @@ def _pairwise(name: str, first: list[Formula], second: list[Formula]) -> list[Fo
 
 def _across(name: str, lanes: list[Formula]) -> list[Formula]:
     return [_reduce(name, lanes)]
-
-
-def _long_pairwise(signed: bool, lanes: list[Formula]) -> list[Formula]:
-    return neighbour_sums([lane.widened(signed) for lane in lanes], 2)
 
 
 def _long_sum(signed: bool, lanes: list[Formula]) -> list[Formula]:
@@ -81,7 +77,7 @@ def _add_by_sign(s: str, signed: bool) -> None:
     for name in (f"{s}min", f"{s}max"):
         CATALOG.whole(f"{name}p", f"NxT <- NxT NxT for {NARROW}", _pairwise, name)
         CATALOG.whole(f"{name}v", f"{across} for {NARROW}", _across, name, also=_holds_lane)
-    CATALOG.whole(f"{s}addlp", f"NxW <- 2NxT for {NARROW}", _long_pairwise, signed)
+    CATALOG.whole(f"{s}addlp", f"NxW <- 2NxT for {NARROW}", widened_pair_sums, signed)
     CATALOG.whole(f"{s}addv", f"{across} for {INTEGERS}", _across, "add", also=_holds_lane)
     CATALOG.whole(f"{s}addlv", f"{across} for {NARROW}", _long_sum, signed, also=_holds_long_lane)
 

@@ -1,12 +1,13 @@
-"""Estimates. They stay, but it is known which lanes they read."""
+"""Estimates of floats, with the exact results that they are estimates of."""
 
 from __future__ import annotations
 
-from ..formulas.catalog import APPROXIMATION, Catalog
-from ..formulas.language import depends_on
+from ..formulas.catalog import ESTIMATE, Catalog
+from ..formulas.floats import reciprocal
 from . import FLOATS
 
-CATALOG = Catalog(floating=True, stays=APPROXIMATION)
+CATALOG = Catalog(floating=True, stays=ESTIMATE)
 
-CATALOG.lanewise("frecpe frsqrte", f"NxT <- NxT for {FLOATS}", depends_on)
-CATALOG.lanewise("urecpe ursqrte", "NxT <- NxT for i32", depends_on)
+for _name in ("frecpe", "frsqrte"):
+    for _notation in ("NxT <- NxT", "T <- T"):
+        CATALOG.lanewise(_name, f"{_notation} for {FLOATS}", reciprocal, "sqrt" in _name)

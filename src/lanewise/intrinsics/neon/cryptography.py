@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 from ...ir import I8
+from ..formulas import aes
 from ..formulas.catalog import Catalog
-from ..formulas.language import Formula, combine, constant
-from ..formulas.operations import look_up, regrouped, sign_bit
-from ..formulas.polynomials import AES_MODULUS, aes_substitutions, carry_less_product
+from ..formulas.language import Formula, constant
+from ..formulas.operations import regrouped
+from ..formulas.polynomials import carry_less_product
 from . import INTEGERS
 
 TYPE_CHECKING = False
@@ -18,30 +19,12 @@ CATALOG = Catalog()
 
 def _round(inverse: bool, state: list[Formula], key: list[Formula]) -> list[Formula]:
     """Add the key, shift the rows and substitute."""
-    sources = [lane * (13 if inverse else 5) % 16 for lane in range(16)]
-    box = [constant(I8, each) for each in aes_substitutions(inverse)]
-    return look_up(box, [state[at] ^ key[at] for at in sources])
+    keyed = [word ^ other for word, other in zip(aes.state_of(state), aes.state_of(key), strict=True)]
+    return regrouped(aes.substituted(inverse, aes.rows_shifted(inverse, keyed)), I8)
 
 
-def _mix_columns(factors: tuple[int, ...], state: list[Formula]) -> list[Formula]:
-    multiples, mixed = [], []
-    for byte in state:
-        doublings = [byte.frozen()]
-        while len(doublings) < max(factors).bit_length():
-            doublings.append(
-                (doublings[-1] << 1) ^ sign_bit(doublings[-1]).select(constant(I8, AES_MODULUS), 0)
-            )
-        multiples.append(doublings)
-    for lane in range(16):
-        column = [multiples[lane & ~3 | lane + turn & 3] for turn in range(4)]
-        parts = [
-            multiple
-            for factor, doublings in zip(factors, column, strict=True)
-            for bit, multiple in enumerate(doublings)
-            if factor >> bit & 1
-        ]
-        mixed.append(combine("xor", parts))
-    return mixed
+def _mix_columns(inverse: bool, state: list[Formula]) -> list[Formula]:
+    return regrouped(aes.columns_mixed(inverse, aes.state_of(state)), I8)
 
 
 def _long_product(left: Formula, right: Formula) -> list[Formula]:
@@ -76,8 +59,8 @@ def _flip_and_rotate(lane: Formula, flips: Formula, count: int) -> Formula:
 
 CATALOG.whole("crypto.aese", "16xi8 <- 16xi8 16xi8", _round, False)
 CATALOG.whole("crypto.aesd", "16xi8 <- 16xi8 16xi8", _round, True)
-CATALOG.whole("crypto.aesmc", "16xi8 <- 16xi8", _mix_columns, (2, 3, 1, 1))
-CATALOG.whole("crypto.aesimc", "16xi8 <- 16xi8", _mix_columns, (14, 11, 13, 9))
+CATALOG.whole("crypto.aesmc", "16xi8 <- 16xi8", _mix_columns, False)
+CATALOG.whole("crypto.aesimc", "16xi8 <- 16xi8", _mix_columns, True)
 CATALOG.whole("pmull64", "16xi8 <- i64 i64", _long_product, also=_is_little_endian)
 CATALOG.lanewise("crypto.eor3s crypto.eor3u", f"NxT <- NxT NxT NxT for {INTEGERS}", _three_way)
 CATALOG.lanewise("crypto.bcaxs crypto.bcaxu", f"NxT <- NxT NxT NxT for {INTEGERS}", _clear_and_flip)

@@ -12,6 +12,7 @@ from ..formulas.operations import (
     halving,
     saturating,
     saturating_narrow,
+    sign_bit,
 )
 from . import INTEGERS, NARROW, SIGNS, WIDE
 
@@ -81,6 +82,21 @@ def _high_half(opcode: str, rounds: bool, left: Formula, right: Formula) -> Form
     return ((left.binary(opcode, right) + (rounds << half - 1)) >> half).resize(int_type(half))
 
 
+def _estimate(takes_root: bool, lane: Formula) -> Formula:
+    """Of the reciprocal of a fraction, or of its root. The architecture fixes each bit of these two."""
+    lane = lane.frozen()
+    top = lane >> 23
+    # The middle of the interval that the top bits stand for, and then the greatest factor that fits it.
+    middle = sign_bit(lane).select((top | 1) << 1, top << 1 | 1) if takes_root else top << 1 | 1
+    found = constant(lane.type, 512)
+    for bit in range(8, -1, -1):
+        tried = found | 1 << bit
+        room = constant(lane.type, (1 << 28) - 1 if takes_root else 1 << 19)
+        room -= middle * tried * tried if takes_root else middle * tried
+        found = tried ^ (room >> 31) << bit
+    return lane.icmp("ult", 1 << 31 - takes_root).select(constant(lane.type, -1), (found + 1) >> 1 << 23)
+
+
 def _add_by_sign(s: str, signed: bool) -> None:
     narrow, any_width = f"NxT <- NxT NxT for {NARROW}", f"NxT <- NxT NxT for {INTEGERS}"
     CATALOG.lanewise(f"{s}hadd", narrow, halving, "add", signed, False)
@@ -110,6 +126,8 @@ for _letter, _signed in SIGNS:
     _add_by_sign(_letter, _signed)
 _add_by_rounding("", False)
 _add_by_rounding("r", True)
+CATALOG.lanewise("urecpe", "Nxi32 <- Nxi32", _estimate, False)
+CATALOG.lanewise("ursqrte", "Nxi32 <- Nxi32", _estimate, True)
 CATALOG.lanewise("abs", f"NxT <- NxT for {INTEGERS}", absolute)
 CATALOG.lanewise("sqabs", f"NxT <- NxT for {INTEGERS}", _saturating_absolute)
 CATALOG.lanewise("sqneg", f"NxT <- NxT for {INTEGERS}", _saturating_negation)

@@ -52,7 +52,7 @@ def _has_small_counts(call: Instruction) -> bool:
     return known is not None and all(isinstance(each, Int) and each.value < each.type.bits for each in known)
 
 
-def _narrowing(signs: str, rounds: bool, lane: Formula, count: int) -> Formula:
+def narrowing(signs: str, rounds: bool, lane: Formula, count: int) -> Formula:
     """`signs` has an `s` or a `u` for the source and for the result, or nothing if it does not saturate."""
     signed, half = signs.startswith("s"), int_type(lane.type.bits // 2)
     if rounds and lane.type.bits < 64:
@@ -64,23 +64,23 @@ def _narrowing(signs: str, rounds: bool, lane: Formula, count: int) -> Formula:
     return saturating_narrow(signed, signs.endswith("s"), half, shifted) if signs else shifted.resize(half)
 
 
-def _inserting(opcode: str, old: Formula, lane: Formula, by: int) -> Formula:
+def inserting(opcode: str, old: Formula, lane: Formula, by: int) -> Formula:
     count = constant(lane.type, by)
     return (old & ~shift(opcode, constant(old.type, -1), count)) | shift(opcode, lane, count)
 
 
 def _add_by_rounding(r: str, rounds: bool) -> None:
-    by_register, narrowing = f"NxT <- NxT NxT for {INTEGERS}", f"NxH <- NxT right for {WIDE}"
+    by_register, halving = f"NxT <- NxT NxT for {INTEGERS}", f"NxH <- NxT right for {WIDE}"
     for s, signed in SIGNS:
         CATALOG.lanewise(f"{s}{r}shl", by_register, _by_register, signed, False, rounds)
         CATALOG.lanewise(f"{s}q{r}shl", by_register, _by_register, signed, True, rounds)
-        CATALOG.lanewise(f"{s}q{r}shrn", narrowing, _narrowing, s + s, rounds)
-    CATALOG.lanewise(f"sq{r}shrun", narrowing, _narrowing, "su", rounds)
+        CATALOG.lanewise(f"{s}q{r}shrn", halving, narrowing, s + s, rounds)
+    CATALOG.lanewise(f"sq{r}shrun", halving, narrowing, "su", rounds)
 
 
 _add_by_rounding("", False)
 _add_by_rounding("r", True)
-CATALOG.lanewise("rshrn", f"NxH <- NxT right for {WIDE}", _narrowing, "", True)
+CATALOG.lanewise("rshrn", f"NxH <- NxT right for {WIDE}", narrowing, "", True)
 CATALOG.whole("sqshlu", f"NxT <- NxT NxT for {INTEGERS}", _to_unsigned, also=_has_small_counts)
-CATALOG.lanewise("vsli", f"NxT <- NxT NxT left for {INTEGERS}", _inserting, "shl")
-CATALOG.lanewise("vsri", f"NxT <- NxT NxT right for {INTEGERS}", _inserting, "lshr")
+CATALOG.lanewise("vsli", f"NxT <- NxT NxT left for {INTEGERS}", inserting, "shl")
+CATALOG.lanewise("vsri", f"NxT <- NxT NxT right for {INTEGERS}", inserting, "lshr")

@@ -21,7 +21,9 @@ MODULES = {
     "approximations": "rcp rsqrt",
     "xop": "vfrcz",
     "mmx": "mmx.pmovmskb",
-    "checksums": "crc32",
+    "cryptography": "aesni. sha1 sha256",
+    "scalars": "crc32 bmi. addcarry. subborrow.",
+    "effects": "fence pause vzero addcarry subborrow",
 }
 MMX = "MMX is not expanded"
 XOP = "XOP is not expanded"
@@ -29,7 +31,7 @@ XOP = "XOP is not expanded"
 _REASONS = (
     (
         ("aes", "encodekey", "loadiwkey", "sha", "vsha", "vsm"),
-        "an x86 cryptographic instruction is not expanded",
+        "this cryptographic instruction is not expanded",
     ),
     (("avx512.rcp28", "avx512.rsqrt28", "avx512.exp2"), APPROXIMATION),
     (("mmx.", "3dnow", "sse.pshuf.w", "sse.cvtp", "sse.cvttp"), MMX),

@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 from ...ir import I8, I64
+from ..formulas import aes
 from ..formulas.catalog import Catalog
 from ..formulas.language import Formula, constant, frozen, groups
-from ..formulas.operations import look_up, regrouped
-from ..formulas.polynomials import AES_MODULUS, byte_inverses, carry_less_product
+from ..formulas.operations import regrouped
+from ..formulas.polynomials import AES_MODULUS, carry_less_product
 from .registers import WIDTHS, blocks
 
 CATALOG = Catalog(WIDTHS)
@@ -32,10 +33,14 @@ def _multiply_bytes(left: list[Formula], right: list[Formula]) -> list[Formula]:
     return regrouped(words, I8)
 
 
+def _inverses(lanes: list[Formula]) -> list[Formula]:
+    return [byte for block in blocks(lanes) for byte in regrouped(aes.inverses(aes.state_of(block)), I8)]
+
+
 def _affine(inverts: bool, source: list[Formula], matrices: list[Formula], offset: int) -> list[Formula]:
     """Bit i of the result is the parity of the byte and row 7 - i of its matrix."""
     lanes = []
-    vectors = look_up([constant(I8, each) for each in byte_inverses()], source) if inverts else source
+    vectors = _inverses(source) if inverts else source
     for matrix, group in zip(regrouped(frozen(matrices), I64), groups(vectors, 8), strict=True):
         for byte in group:
             rows = (byte.frozen().resize(I64) * _EACH_BYTE) & matrix

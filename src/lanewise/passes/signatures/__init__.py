@@ -18,7 +18,7 @@ if TYPE_CHECKING:
 
 
 class SignatureLowering(FunctionPass):
-    """`whole_program` says that no other module calls this one's functions."""
+    """`whole_program` says that only the modules of this one's `program` call its functions."""
 
     __slots__ = ("_changes", "_callers")
 
@@ -27,7 +27,7 @@ class SignatureLowering(FunctionPass):
         self._changes: dict[str, Change] = {}
         self._callers: set[Function] = set()
         functions = [each for each in context.module.functions if each.summary.header_may_reach_vector]
-        if functions:
+        if functions or (whole_program and context.module.program):
             from .selection import choose_changes
 
             self._changes = choose_changes(context, functions, whole_program, self._callers)
@@ -42,3 +42,9 @@ class SignatureLowering(FunctionPass):
         if change is not None:
             change.rewrite_definition()
             self.context.record_split_signature(function, [len(each.types) for each in change.parameters])
+
+    def finish(self) -> None:
+        for change in [each for each in self._changes.values() if each.function.is_declaration]:
+            change.rewrite_declaration()
+            counts = [len(each.types) for each in change.parameters]
+            self.context.record_split_signature(change.function, counts)

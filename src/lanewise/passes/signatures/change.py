@@ -91,11 +91,21 @@ class Change:
         entry = function.blocks[0]
         rewriter.set_instructions(entry, [*builder.out, *entry.instructions])
         rewriter.substitute(replacements)
+        self._rewrite_header(arguments)
+
+    def rewrite_declaration(self) -> None:
+        listed = self._argument_attributes([argument.attributes for argument in self.function.arguments])
+        self._rewrite_header(
+            [Argument(type, f"%{at}", listed[at]) for at, type in enumerate(self.type.parameters)]
+        )
+
+    def _rewrite_header(self, arguments: list[Argument]) -> None:
+        old = self.function.signature
         result, rest = (
             self._result_attributes(old.result_attributes),
             self._function_attributes(old.attributes),
         )
-        rewriter.set_signature(
+        self.function.rewriter.set_signature(
             old.changed(type=self.type, arguments=tuple(arguments), result_attributes=result, attributes=rest)
         )
 

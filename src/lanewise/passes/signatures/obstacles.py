@@ -14,6 +14,7 @@ if TYPE_CHECKING:
 
 ADDRESS_TAKEN = "the function's address is taken, or it has an alias"
 TAIL_CYCLE = "the function may recurse through tail calls, which would use stack with another signature"
+NO_VECTOR = "where the function is defined, its signature needs no change"
 _DEOPTIMIZE = "llvm.experimental.deoptimize"
 _MUSTTAIL = "the function is part of a musttail call"
 _LOCAL = ("internal", "private")

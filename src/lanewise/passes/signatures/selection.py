@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from ...analysis.tail_calls import on_cycles, tail_calls
-from ...ir import Function
+from ...ir import Error, Function
 from ...ir.symbol_uses import keys_of, uses_in
 from ...splitting.leaves import TOO_LARGE, Leaves
 from . import obstacles
@@ -19,11 +19,42 @@ if TYPE_CHECKING:
 def choose_changes(
     context: Context, functions: list[Function], whole_program: bool, callers: set[Function]
 ) -> dict[str, Change]:
-    """By name. The functions that call one of them are added to `callers`."""
-    changes, chosen = _wanted(context, functions), {}
+    """By name. The functions that call one of them are added to `callers`.
+
+    A module that is one of several in a whole program does as they have agreed, in declarations too.
+    """
+    program = context.module.program if whole_program else None
+    if program is None:
+        return {each.function.name: each for each in examine(context, functions, whole_program, callers)}
+    declared = [each for each in context.module.declarations if each.name in program]
+    chosen = {}
+    for change in examine(
+        context, functions + [each for each in declared if _has_vector(each)], True, callers
+    ):
+        function = change.function
+        # With the same type, only attributes change, which no other module sees.
+        reason = "" if change.type is function.type else program.get(function.name, "")
+        if reason:
+            context.leave(function, reason)
+        else:
+            chosen[function.name] = change
+    for name in [name for name, reason in program.items() if not reason and name not in chosen]:
+        raise Error(f"an earlier pass keeps @{name} in {context.module.path} from changing as in other files")
+    return chosen
+
+
+def _has_vector(function: Function) -> bool:
+    return function.summary.header_may_reach_vector
+
+
+def examine(
+    context: Context, functions: list[Function], whole_program: bool, callers: set[Function]
+) -> list[Change]:
+    """The changes that nothing in this module stands in the way of."""
+    changes, chosen = _wanted(context, functions), []
     reasons, calling, jumped_to = _examine_uses(context, changes)
     if jumped_to:
-        candidates = [each for each in jumped_to if each not in reasons]
+        candidates = [each for each in jumped_to if each not in reasons and not each.is_declaration]
         reasons.update(
             dict.fromkeys(on_cycles(context.module, candidates, whole_program), obstacles.TAIL_CYCLE)
         )
@@ -33,7 +64,7 @@ def choose_changes(
         if reason:
             context.leave(function, reason)
         else:
-            chosen[function.name] = change
+            chosen.append(change)
             callers.update(calling.get(function, ()))
     return chosen
 
@@ -48,7 +79,7 @@ def _wanted(context: Context, functions: list[Function]) -> list[Change]:
             reason = (
                 obstacles.in_header(function)
                 or obstacles.in_new_signature(change)
-                or obstacles.in_body(function)
+                or ("" if function.is_declaration else obstacles.in_body(function))
             )
             changes += [] if reason else [change]
         types = (function.type.result, *function.type.parameters)

@@ -146,7 +146,8 @@ class LaneSplitter:
             return "a scalable vector has no fixed lanes"
         if not LANE_FLAGS.issuperset(form.flags):
             marks = " ".join([flag for flag in form.flags if flag not in LANE_FLAGS])
-            return f"it is marked {marks}, which may not hold lane by lane"
+            advice = "; --relaxed splits it" * (marks == "volatile" and form.opcode in ("load", "store"))
+            return f"it is marked {marks}, which may not hold lane by lane{advice}"
         self._has_halves |= any(isinstance(v.element, FloatType) and v.element.bits == 16 for v in vectors)
         # A pointer counts as too wide to pack.
         widest = max([vector.element.bits or self.min_bits + 1 for vector in vectors])
