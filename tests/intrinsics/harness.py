@@ -13,7 +13,7 @@ from typing import NamedTuple
 
 import lanewise
 from lanewise.intrinsics import row_of
-from support import jit, tools
+from support import jit, tools, webassembly
 
 ROUNDS = 96
 MEMORY = 256
@@ -261,19 +261,42 @@ def run_here(text, data):
     return jit.call(text, "run", jit.Buffer(data), seconds=30).buffers[0]
 
 
-# The options of llc, the processor of QEMU, and the instruction and registers of a system call.
+# The options of llc, the processor of QEMU, the instruction and registers of a system call, and the numbers
+# of read, write and exit.
 _MACHINES = {
     "aarch64": (
         ["-mattr=+v8.6a,+fullfp16,+fp16fml,+aes,+sha3,+i8mm", "-global-isel=0"],
         "max",
         '"svc 0", "={x0},{x8},{x0},{x1},{x2},~{memory}"',
+        (63, 64, 93),
+    ),
+    "arm": (
+        ["-mattr=+v8.6a,+neon,+crypto,+dotprod,+i8mm"],
+        "max",
+        '"svc 0", "={r0},{r7},{r0},{r1},{r2},~{memory}"',
+        (3, 4, 1),
     ),
     "riscv64": (
         ["-mattr=+m,+f,+d,+v"],
         "rv64,v=true,vlen=128,vext_spec=v1.0",
         '"ecall", "={x10},{x17},{x10},{x11},{x12},~{memory}"',
+        (63, 64, 93),
     ),
 }
+
+
+def run_in_wasmtime(text, data, folder, features):
+    """Relaxed instructions give the results that Wasmtime has on every processor."""
+    code, linked = folder / "code.o", folder / "program.wasm"
+    text += f"@data = global [{len(data)} x i8] zeroinitializer\n"
+    tools.llvm("llc", "-mtriple=wasm32", f"-mattr={features}", "-filetype=obj", "-o", code, text=text)
+    tools.llvm("wasm-ld", "--no-entry", "--export=run", "--export=data", code, "-o", linked)
+    store, module = webassembly.load(linked)
+    exports = webassembly.wasmtime().Instance(store, module, []).exports(store)
+    start = exports["data"].value(store)
+    exports["memory"].write(store, data, start)
+    exports["run"](store, start)
+    return bytes(exports["memory"].read(store, start, start + len(data)))
 
 
 def run_emulated(machine, text, data, folder, level, first=""):
@@ -281,20 +304,23 @@ def run_emulated(machine, text, data, folder, level, first=""):
 
     The instructions in `first` come before all that.
     """
-    options, processor, system_call = _MACHINES[machine]
-    arguments = f"ptr @data, i64 {len(data)})"
+    options, processor, system_call, (read, write, exit) = _MACHINES[machine]
+    word, system = ("i32", "v8a-linux-gnueabihf") if machine == "arm" else ("i64", "-linux-gnu")
+    arguments = f"ptr @data, {word} {len(data)})"
     start = f"""
         @data = global [{len(data)} x i8] zeroinitializer
-        define void @_start() {{
+        define void @_start() nounwind {{
           {first}
-          call i64 asm sideeffect {system_call}(i64 63, i64 0, {arguments}
+          call {word} asm sideeffect {system_call}({word} {read}, {word} 0, {arguments}
           call void @run(ptr @data)
-          call i64 asm sideeffect {system_call}(i64 64, i64 1, {arguments}
-          call i64 asm sideeffect {system_call}(i64 93, i64 0, {arguments}
+          call {word} asm sideeffect {system_call}({word} {write}, {word} 1, {arguments}
+          call {word} asm sideeffect {system_call}({word} {exit}, {word} 0, {arguments}
           unreachable
         }}"""
     code, executable, given, made = (folder / name for name in ("code.o", "program", "input", "output"))
-    triple = f"-mtriple={machine}-linux-gnu"
+    triple = f"-mtriple={machine}{system}"
+    if machine == "arm":
+        text += "define void @__aeabi_unwind_cpp_pr0() nounwind {\n  ret void\n}\n"
     tools.llvm("llc", triple, f"-O{level}", *options, "-filetype=obj", "-o", code, text=text + start)
     tools.llvm("ld.lld", code, "-o", executable)
     given.write_bytes(data)

@@ -39,6 +39,7 @@ def _integer_calls():
     yield from same_type("cls", registers(NARROW), 1)
     yield from same_type("sqdmulh sqrdmulh", registers("i16 i32"), 2)
     yield from same_type("sqrdmlah sqrdmlsh", registers("i16 i32"), 3)
+    yield from same_type("urecpe ursqrte", registers("i32"), 1)
     yield from same_type("pmul", registers("i8"), 2)
     for type in registers("i16 i32"):
         for name, size in (("lane", 64), ("laneq", 128)):
@@ -155,6 +156,18 @@ def _cryptography_calls():
     yield from (neon("crypto.xar", words, words, words, f"i64 {n}", overloads=[]) for n in (0, 1, 63))
 
 
+def _hash_calls():
+    for names, arguments in (
+        ("sha1c sha1p sha1m", ["<4 x i32>", "i32", "<4 x i32>"]),
+        ("sha1h", ["i32"]),
+        ("sha1su1 sha256su0", ["<4 x i32>"] * 2),
+        ("sha1su0 sha256h sha256h2 sha256su1", ["<4 x i32>"] * 3),
+        ("sha512su0", ["<2 x i64>"] * 2),
+        ("sha512h sha512h2 sha512su1", ["<2 x i64>"] * 3),
+    ):
+        yield from (neon(f"crypto.{name}", arguments[0], *arguments, overloads=[]) for name in names.split())
+
+
 CALLS = [
     *_integer_calls(),
     *_shift_calls(),
@@ -163,4 +176,5 @@ CALLS = [
     *_table_calls(),
     *_memory_calls(),
     *_cryptography_calls(),
+    *_hash_calls(),
 ]

@@ -9,7 +9,7 @@ from intrinsics import harness
 from intrinsics.neon_calls import CALLS, neon
 from lanewise.intrinsics import neon as family
 from lanewise.intrinsics import row_of
-from lanewise.intrinsics.formulas.catalog import APPROXIMATION, STRICT, load_catalog
+from lanewise.intrinsics.formulas.catalog import ESTIMATE, STRICT, load_catalog
 from lanewise.ir.names import split_intrinsic_name
 from support import tools
 
@@ -112,10 +112,9 @@ def left_of(call, edit=lambda text: text):
     return [each.reason for each in lanewise.lower(lanewise.parse(edit(harness.program([call])))).left]
 
 
-@pytest.mark.parametrize("name", names(stays=True))
+@pytest.mark.parametrize("name", sorted(set(names(stays=True))))
 def test_an_estimate_stays_and_says_why(name):
-    type = "<4 x float>" if name[0] == "f" else "<4 x i32>"
-    assert left_of(neon(name, type, type)) == [APPROXIMATION]
+    assert left_of(neon(name, "<4 x float>", "<4 x float>")) == [ESTIMATE]
 
 
 @pytest.mark.parametrize(

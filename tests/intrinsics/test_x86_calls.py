@@ -78,7 +78,7 @@ def test_a_call_of_another_shape_has_no_row(text):
         (wrap(FLOATS, "sse.rsqrt.ps", FLOATS), "hardware approximation"),
         (wrap(FLOATS, "avx512.cvtsi2ss32", FLOATS, "i32", ("i32", 9)), "static rounding mode"),
         (wrap("i32", "sse.cvtss2si", FLOATS, attributes="strictfp"), "strictfp"),
-        (wrap("<2 x i64>", "aesni.aesimc", "<2 x i64>"), "cryptographic"),
+        (wrap("<4 x i32>", "vsm4key4128", "<4 x i32>", "<4 x i32>"), "cryptographic"),
         (wrap(BYTES, "xop.vpperm", BYTES, BYTES, BYTES), "XOP"),
     ],
 )

@@ -150,7 +150,7 @@ def test_scalar_code_gives_what_the_processor_gives(module, old, round):
 
 
 @pytest.mark.parametrize("round", range(ROUNDS))
-@pytest.mark.parametrize("module", [each for each in x86.MODULES if each != "memory"])
+@pytest.mark.parametrize("module", [each for each in x86.MODULES if each not in ("memory", "effects")])
 def test_bits_that_are_not_read_do_not_matter(module, round):
     entries = [
         each for each in entries_of(module, False) if not isinstance(each.prototype.result, StructType)
@@ -216,7 +216,7 @@ def test_each_name_is_found_in_its_own_catalog(module):
             row = row_of(x86_call(function))
             assert row, name
             assert [bool(row.compute), bool(row.generalize), bool(row.stays)].count(True) == 1
-            assert row.pure == (entry.prototype.result is not VOID)
+            assert row.pure == (entry.prototype.result is not VOID and module != "effects")
 
 
 def test_each_catalog_is_listed():

@@ -35,6 +35,11 @@ _FEATURES = {
     r"bf16": "avx512bf16",
     r"gf2p8": "gfni avx512bw",
     r"^pclmul": "pclmul",
+    r"^aesni": "aes",
+    r"^aesni.*\.(256|512)": "vaes avx512f",
+    r"^sha": "sha",
+    r"^bmi": "bmi bmi2",
+    r"^addcarry|^subborrow": "adx",
     r"^pclmulqdq\.": "vpclmulqdq avx512f",
 }
 _HOST = llvm.get_host_cpu_features()

@@ -7,7 +7,7 @@ from .assembly import read_assembly
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from ..ir import Function, Instruction, Module, Value
+    from ..ir import Constant, Function, Instruction, Module, Value
 
 # Each feature's leaf, subleaf, register and bit for `cpuid`, and its bit for `__builtin_cpu_supports`.
 FEATURES: dict[str, tuple[int, int, str, int, int | None]] = {
@@ -35,7 +35,7 @@ _XGETBV = "llvm.x86.xgetbv"
 
 
 def _leaves() -> dict[tuple[int, int], dict[str, int]]:
-    """The registers that are not zero. Each range starts by naming its last leaf, and leaf 7 its subleaves."""
+    """The registers that are not zero. A range starts by naming its last leaf, and leaf 7 its subleaves."""
     vendor = {name: int.from_bytes(_VENDOR[4 * at : 4 * at + 4], "little") for at, name in enumerate("bdc")}
     # Leaf 1 tells of family 6, and of cache lines of 64 bytes.
     leaves = {(0, 0): {"a": 7, **vendor}, (1, 0): {"a": 0x600, "b": 0x800}, (7, 0): {"a": 1}}
@@ -102,11 +102,11 @@ def _cpuid(builder: Builder, leaf: Value, subleaf: Value) -> dict[str, Value]:
 def _define_model(module: Module) -> None:
     """Give the module its own copy of what the compiler's runtime holds for `__builtin_cpu_supports`."""
     bits = sum([1 << row[4] for row in FEATURES.values() if row[4] is not None])
-    words = [integer(I32, bits >> 32 * at & 0xFFFF_FFFF) for at in range(4)]
+    words: list[Constant] = [integer(I32, bits >> 32 * at & 0xFFFF_FFFF) for at in range(4)]
     first = aggregate(array_type(I32, 1), words[:1])
     # The vendor is "other", and the type and the subtype are unknown.
-    contents = {"__cpu_model": [integer(I32, 3), zero(I32), zero(I32), first], "__cpu_features2": words[1:]}
-    for name, members in contents.items():
+    model = [integer(I32, 3), zero(I32), zero(I32), first]
+    for name, members in (("__cpu_model", model), ("__cpu_features2", words[1:])):
         variable = module.variable(name)
         if variable is None or not variable.is_declaration:
             continue

@@ -179,7 +179,7 @@ def _doubled(word: Formula) -> Formula:
 def _turned(word: Formula, rows: int) -> Formula:
     """In each column, every row gets the one that is this much further down."""
     kept = (0xFFFF_FFFF >> 8 * rows) * (1 << 32 | 1)
-    return word >> 8 * rows & kept | word << 32 - 8 * rows & kept ^ (1 << 64) - 1
+    return (word >> 8 * rows) & kept | (word << 32 - 8 * rows) & ~kept
 
 
 def columns_mixed(inverse: bool, state: Sequence[Formula]) -> list[Formula]:
