@@ -10,7 +10,8 @@ DEEP = "[1 x " * 200 + "i8" + "]" * 200
 BAD_FILES = {
     "truncated": (ADD[:90], "in.ll:3:", "cut short"),
     "not IR": ("#include <stdio.h>\nint main() {}\n", "in.ll:1:1:", "this is not LLVM IR"),
-    "binary": (b"\x7fELF\x02\x01\x01\x00\xff\xfe" * 9, "in.ll:1:1:", "this is not LLVM IR"),
+    "binary": (b"\x89PNG\x02\x01\x01\x00\xff\xfe" * 9, "in.ll:1:1:", "this is not LLVM IR"),
+    "object": (b"\x7fELF\x02\x01\x01\x00\xff\xfe" * 9, "lanewise:", "compile with -flto"),
     "colours": (f"\x1b[32m{ADD}\x1b[0m", "in.ll:1:1:", "save the IR without colours"),
     "UTF-16": (ADD.encode("utf-16"), "lanewise:", "save it as UTF-8"),
     "undefined local": (ADD.replace("%a, %b", "%a, %c"), "in.ll:4:28:", "%c"),

@@ -8,11 +8,14 @@ from concurrent.futures import Executor
 from functools import partial
 
 from ..ir import Module
-from ..passes.pipeline import Step
 from ..passes.signatures.program import Survey, agree, signature_step, survey_machine_code, survey_module
 from .jobs import BAD_INPUT, FilePath, Job, Outcome
 from .outputs import Outputs
 from .scheduling import Answer, Progress, Task, answers, process
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from ..passes.pipeline import Step
 
 Reader = Callable[[Job, bytes], Module]
 _COPIED = "it is not bitcode, so it is copied as it is"

@@ -19,9 +19,9 @@ _PLUGINS = "lanewise.passes.plugins"
 # By name, the module whose function `main(arguments)` runs the command, and a summary.
 COMMANDS = {
     "lower": ("lower_command", "remove every vector that can be removed"),
-    "cc": ("cc_command", "compile C or C++ through lower, as a launcher for clang"),
     "opt": ("opt_command", "run named passes, with the flags of LLVM's opt"),
     "verify": ("verify_command", "prove a rewrite right, or show an input that breaks it"),
+    "cc": ("cc_command", "compile C or C++ through lower, as a launcher for clang"),
 }
 
 

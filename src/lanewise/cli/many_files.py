@@ -19,7 +19,6 @@ from ..batch.jobs import BAD_INPUT, Job, Outcome, member_jobs, proving_jobs, rew
 from ..batch.programs import copied, rewrite_all
 from ..batch.scheduling import Answer, Progress, worst_status
 from ..ir import Error, Module
-from ..passes.pipeline import Step
 from ..prove.verdicts import Verdict, exit_status
 from .files import write_output
 from .proving import not_simply_proved, summary
@@ -29,6 +28,7 @@ from .watching import Stopwatch, print_counts, print_json
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from ..passes.pipeline import Step
     from .rewriting import Rewrite
 
 

@@ -21,7 +21,7 @@ _NEEDS = {
     },
     r"^sse41\.": "sse4.1",
     r"^sse42\.(?!crc32)": "sse4.2",
-    r"^sse42\.crc32": "crc32|sse4.2",
+    r"^sse42\.crc32": "crc32",
     r"^bmi\.bextr": "bmi",
     r"^bmi\.(bzhi|pdep|pext)": "bmi2",
     r"^(addcarry|subborrow)": "",

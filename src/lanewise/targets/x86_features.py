@@ -42,7 +42,7 @@ RULES = FeatureRules(
         "k8-sse3 ssse3": "atom bonnell core2 core_2_duo_ssse3",
         "atom sse4a": "btver1",
         "atom sse4.1": "core_2_duo_sse4_1 penryn",
-        "penryn sse4.2": "core_i7_sse4_2 corei7 nehalem x86-64-v2",
+        "penryn crc32 sse4.2": "core_i7_sse4_2 corei7 nehalem x86-64-v2",
         "corei7 pclmul": "atom_sse4_2 core_aes_pclmulqdq silvermont slm westmere",
         "silvermont avx": "core_2nd_gen_avx corei7-avx sandybridge",
         "silvermont aes sha": "atom_sse4_2_movbe goldmont goldmont-plus goldmont_plus",
