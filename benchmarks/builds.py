@@ -106,7 +106,7 @@ def blake3(build):
         program.write_text('#!/bin/sh\nexec qemu-riscv64 "$0.riscv64" "$@"\n')
         program.chmod(0o755)
     build.run(sys.executable, "test.py", cwd=root / "c")
-    return f"all vectors, under {len(build.run(program, cwd=root).split())} sets of features"
+    return f"all vectors, under {build.run(program, cwd=root).count('Testing')} sets of features"
 
 
 def libsodium(build):
@@ -128,9 +128,10 @@ def opus(build):
 
 
 def simdutf(build):
-    """Each test runs on every kernel that `cpuid` allows."""
-    root = build.unpacked("simdutf")
-    return build.by_cmake(root, "simdutf", [], "-DSIMDUTF_FAST_TESTS=ON", "-DSIMDUTF_TOOLS=OFF")
+    """Each test runs on every kernel that `cpuid` allows. They draw numbers with a `long double`."""
+    settings = ["-DSIMDUTF_FAST_TESTS=ON", "-DSIMDUTF_TOOLS=OFF"]
+    settings += ["-DCMAKE_CXX_FLAGS=-mlong-double-128"] * build.is_ported
+    return build.by_cmake(build.unpacked("simdutf"), "simdutf", [], *settings)
 
 
 PROJECTS = {each.__name__: each for each in (blake3, libsodium, opus, simdutf)}

@@ -114,3 +114,35 @@ def test_a_whole_program_has_no_edge_at_its_own_functions():
 def test_code_of_the_old_architecture_is_left(code, status):
     done = command.lanewise("lower", "--strict", f"-mtriple={RISCV}", "-", stdin=native.ir_of(code, "-O2"))
     assert done.status == status, done.err
+
+
+def test_a_char_has_the_sign_that_the_new_target_s_library_counts_on(tmp_path):
+    source = """#include <cstdio>
+#include <string>
+extern "C" char high(void);
+extern "C" int outside(void);
+extern "C" int is_negative(char c) { return c < 0; }
+int main() {
+  std::string text = "\\xe9\\xe9z";
+  std::printf("%zu %d %d", text.find_first_not_of(text[0]), high(), outside());
+}"""
+    outside = "int is_negative(char); char high(void) { return 200; } int outside(void) { return is_negative(200); }"
+    (tmp_path / "outside.c").write_text(outside)
+    module = lanewise.parse(native.ir_of(source, "-O1", "-fno-inline", language="c++"))
+    lanewise.retarget(module, RISCV)
+    printed = native.printed(
+        str(module), tmp_path, "-O2", tmp_path / "outside.c", "-lstdc++", architecture="riscv64"
+    )
+    assert printed == "2 -56 1"
+
+
+def test_the_advice_on_long_double_works(tmp_path):
+    source = """#include <math.h>
+#include <stdio.h>
+volatile long double two = 2;
+int main(void) { printf("%.24Lf", sqrtl(two) + logl(two)); }"""
+    with pytest.raises(lanewise.Error, match="compile with -mlong-double-128"):
+        ported(source)
+    module = lanewise.parse(native.ir_of(source, "-O2", "-mlong-double-128"))
+    lanewise.retarget(module, RISCV)
+    assert native.printed(str(module), tmp_path, architecture="riscv64") == "2.107360742933040358218921"

@@ -9,7 +9,7 @@ from functools import partial
 
 from ..ir import Error
 from ..ir.dialect import NEWEST_VERSION, OLDEST_VERSION
-from ..launcher import Translation, launch
+from ..launcher import TranslationUnit, launch
 from ..launcher.driver import DriverPlan
 from ..prove.verdicts import exit_status
 from . import lower_command
@@ -51,7 +51,9 @@ def main(arguments: Sequence[str]) -> int:
     return launch(options.command, lower, options.mtriple, options.Xtarget, options.keep != "none")
 
 
-def _lower_all(options: Namespace, translations: list[Translation], plan: DriverPlan) -> list[bytes] | None:
+def _lower_all(
+    options: Namespace, translations: list[TranslationUnit], plan: DriverPlan
+) -> list[bytes] | None:
     settings = [_options_for(options, each, plan) for each in translations]
     programs: Sequence[dict[str, str] | None] = [None] * len(translations)
     if options.whole_program:
@@ -60,7 +62,7 @@ def _lower_all(options: Namespace, translations: list[Translation], plan: Driver
     return None if None in lowered else [each or b"" for each in lowered]
 
 
-def _options_for(options: Namespace, translation: Translation, plan: DriverPlan) -> Namespace:
+def _options_for(options: Namespace, translation: TranslationUnit, plan: DriverPlan) -> Namespace:
     own, job = Namespace(**vars(options)), translation.job
     own.llvm_version = plan.release if OLDEST_VERSION <= plan.release <= NEWEST_VERSION else None
     if options.mtriple is not None:
@@ -70,7 +72,7 @@ def _options_for(options: Namespace, translation: Translation, plan: DriverPlan)
 
 
 def _agreed(
-    translations: list[Translation], settings: list[Namespace], plan: DriverPlan
+    translations: list[TranslationUnit], settings: list[Namespace], plan: DriverPlan
 ) -> list[dict[str, str]]:
     from ..passes.signatures.program import agree, signature_step, survey_module
 
@@ -82,11 +84,11 @@ def _agreed(
     return agree([survey_module(read_for_survey(own, _path(each), each.ir), step) for each, own in pairs])
 
 
-def _path(translation: Translation) -> str:
+def _path(translation: TranslationUnit) -> str:
     return f"<IR of {translation.source}>"
 
 
-def _lower(translation: Translation, options: Namespace, program: dict[str, str] | None) -> bytes | None:
+def _lower(translation: TranslationUnit, options: Namespace, program: dict[str, str] | None) -> bytes | None:
     """As a compiler does, it says nothing if all is well."""
     path, stopwatch = _path(translation), Stopwatch()
     result, verdicts, data = rewrite_contents(

@@ -22,10 +22,10 @@ from .crossing import for_target, paired
 from .driver import DriverJob, DriverPlan, ask_driver
 from .stages import back_half, front_half
 
-__all__ = ["Translation", "launch"]
+__all__ = ["TranslationUnit", "launch"]
 
 
-class Translation(NamedTuple):
+class TranslationUnit(NamedTuple):
     """The optimised IR of one source file, and the job that will make code of it."""
 
     source: str
@@ -33,7 +33,7 @@ class Translation(NamedTuple):
     job: DriverJob
 
 
-Lowering = Callable[[list[Translation], DriverPlan], list[bytes] | None]
+Lowering = Callable[[list[TranslationUnit], DriverPlan], list[bytes] | None]
 
 
 def launch(
@@ -72,7 +72,7 @@ class _Build:
 
     def run(self, lower: Lowering) -> int:
         """All sources are read before any code is made, so that they can be lowered as one program."""
-        translations: list[Translation] = []
+        translations: list[TranslationUnit] = []
         later = []
         for reader, maker in paired(self.reading, self.making):
             if reader is None:
@@ -84,7 +84,7 @@ class _Build:
                 path = self._path(len(translations))
                 if status := self._run(front_half(reader, path, self.vectorizes)):
                     return status
-                translations.append(Translation(reader.input, read_bytes(path), maker))
+                translations.append(TranslationUnit(reader.input, read_bytes(path), maker))
                 later.append(back_half(maker, path))
         lowered = lower(translations, self.making) if translations else []
         if lowered is None:

@@ -11,6 +11,7 @@ from ..ir.attributes import string_attribute
 from ..ir.entities import AttributeGroup
 from ..ir.triples import Triple, layout_of_triple
 from .abi import Abi
+from .characters import extend_characters
 from .edges import Edges
 from .entry import rename_main
 from .extension import extend_integers
@@ -44,6 +45,7 @@ def retarget(
         edges = Edges(module, old, new, whole_program)
         edges.check()
         extend_integers(module, new, edges.is_coerced)
+        extend_characters(module, old, new)
         rename_main(module, old, new)
         if old.architecture.startswith("x86") and not new.architecture.startswith("x86"):
             from .processor import answer_questions

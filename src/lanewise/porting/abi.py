@@ -72,6 +72,12 @@ class Abi:
         return "fp128" if self.architecture in _QUAD and not (self.is_apple or self.is_windows) else "double"
 
     @property
+    def char_extension(self) -> str:
+        """The attribute that says how a plain `char` fills a register."""
+        is_unsigned = self.architecture.startswith(("aarch64", "arm", "riscv", "ppc", "s390x"))
+        return "zeroext" if is_unsigned and not (self.is_apple or self.is_windows) else "signext"
+
+    @property
     def sign_extends_i32(self) -> bool:
         """Whether a register holds a 32-bit integer sign-extended, even an unsigned one."""
         return self.architecture in ("riscv64", "loongarch64", "mips64", "mips64el")

@@ -27,6 +27,16 @@ _MADE_BY_OPTIMISER = frozenset(
     "bcmp memcmp memchr memrchr strchr strncmp strncpy strnlen malloc calloc fwrite fputc putchar".split()
     + [name + suffix for name in (*_MATHS.split(), "exp10", "sincos") for suffix in ("", "f")]
 )
+# Nor does Clang mark those of the calls that it makes itself.
+_RUNTIME = (
+    "__cxa_",
+    "__dynamic_cast",
+    "_Unwind_",
+    "__atomic_",
+    "__memcpy_chk",
+    "__memmove_chk",
+    "__memset_chk",
+)
 
 
 class Edges:
@@ -37,7 +47,11 @@ class Edges:
         self._in_program = (module.program if whole_program else None) or {}
         self._differing = old.differing_calls(new)
         if old.long_double != new.long_double:
-            self._differing.update([f"{name}l" for name in _MATHS.split()], ["strtold"])
+            for name in (*[f"{name}l" for name in _MATHS.split()], "strtold"):
+                # Clang can be told to use another long double, and the declaration shows which it did.
+                declared = module.function(name)
+                if declared is None or str(declared.type.result) != new.long_double:
+                    self._differing.add(name)
 
     def is_coerced(self, attributes: Attributes) -> bool:
         """Whether an argument may be part of a struct. Clang marks every other as `noundef`."""
@@ -101,7 +115,7 @@ class Edges:
         for at, (value, attributes) in enumerate(zip(call.arguments, call.argument_attributes, strict=True)):
             both = attributes.adding(*declared[at].members()) if at < len(declared) else attributes
             is_fixed = at < len(declared) or callee is None
-            is_coerced = self.is_coerced(both) and call.callee not in _MADE_BY_OPTIMISER and is_fixed
+            is_coerced = self.is_coerced(both) and not _takes_only_scalars(call.callee) and is_fixed
             arguments.append((value.type, both, is_coerced))
             cause = cause or self._unknown_extension(value.type, both)
         site = call.form.call
@@ -127,9 +141,9 @@ class Edges:
     def _obstacle(self, result: Type, arguments: Sequence[tuple[Type, Attributes, bool]]) -> str:
         """The flag of an argument says whether it is part of a struct."""
         has_pairs = self.old.has_register_pairs and self.new.has_register_pairs
-        if (
-            FP128 in (result, *[type for type, _, _ in arguments])
-            and self.old.long_double != self.new.long_double
+        if FP128 in (result, *[type for type, _, _ in arguments]) and self.new.long_double not in (
+            self.old.long_double,
+            "fp128",
         ):
             return _LONG_DOUBLE
         if _is_aggregate(result) and not (has_pairs and _is_pair(result)):
@@ -167,6 +181,10 @@ class Edges:
         only_floats = all(isinstance(each, FloatType) or each.parts for each in types)
         is_in_registers = only_floats and self.new.architecture == "aarch64"
         return (self.new.has_register_pairs or self.new.passes_copies_by_address) and not is_in_registers
+
+
+def _takes_only_scalars(callee: str) -> bool:
+    return callee in _MADE_BY_OPTIMISER or callee.startswith(_RUNTIME)
 
 
 def _is_aggregate(type: Type) -> bool:

@@ -5,6 +5,7 @@ from __future__ import annotations
 from ..ir import PTR, Constant, Error, Instruction, StructType
 from ..ir.triples import Triple
 from ..ir.types import PPC_FP128, X86_FP80, inner_types_first
+from .abi import Abi
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -31,20 +32,22 @@ def check_layouts(module: Module, old: DataLayout, new: DataLayout, triple: str)
     if old.alloca_address_space != new.alloca_address_space:
         raise Error(f"{start}: the stack is in another address space")
     seen: set[Type] = set()
-    architecture = Triple(triple).architecture
+    abi = Abi(Triple(triple))
     for place, outer, trusts_alignment in _types(module):
         for type in inner_types_first(outer, seen.__contains__) if outer not in seen else ():
             seen.add(type)
-            cause = _difference(type, old, new, architecture)
+            cause = _difference(type, old, new, abi)
             if cause:
                 raise refusal(place, triple, cause)
         if trusts_alignment and old.is_sized(outer) and new.align(outer) > old.align(outer):
             raise refusal(place, triple, f"an access without `align` would claim more alignment for {outer}")
 
 
-def _difference(type: Type, old: DataLayout, new: DataLayout, architecture: str) -> str:
-    if not architecture.startswith(_OWNERS.get(type, "")):
-        return f"it has a long double, {type}, which that target lacks"
+def _difference(type: Type, old: DataLayout, new: DataLayout, abi: Abi) -> str:
+    if not abi.architecture.startswith(_OWNERS.get(type, "")):
+        has_flag = type is X86_FP80 and abi.long_double == "fp128"
+        advice = "; compile with -mlong-double-128 to use its own" * has_flag
+        return f"it has a long double, {type}, which that target lacks{advice}"
     if isinstance(type, StructType) and type.name.startswith(_LISTS_OF_ARGUMENTS):
         return "it reads a va_list, whose layout differs"
     if not old.is_sized(type):
