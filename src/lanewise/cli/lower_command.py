@@ -5,7 +5,7 @@ from __future__ import annotations
 import sys
 
 from ..passes import lower
-from ..passes.pipeline import lowering_steps, spell_pipeline
+from ..passes.pipeline import lowering_steps, spell_pipeline, with_translation
 from ..passes.table import KEEP, STRATEGIES
 from .options import add_rewrite_options, new_parser
 from .rewriting import check_options, names_many_files, rewrite_file
@@ -87,7 +87,7 @@ def steps_of(options: Namespace) -> list[Step]:
 
 
 def print_pipeline(options: Namespace) -> int:
-    print(spell_pipeline(steps_of(options)))
+    print(spell_pipeline(with_translation(steps_of(options), options.llvm_version, options.assume)))
     return 0
 
 

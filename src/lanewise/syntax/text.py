@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 from ..ir.collector import PausedCollector
-from ..ir.dialect import NEWEST_VERSION, OLDEST_VERSION, Dialect
-from ..ir.entities import AttributeGroup, Directive, TypeDefinition, Verbatim
+from ..ir.dialect import Dialect
+from ..ir.entities import AttributeGroup, Directive, Entity, TypeDefinition, Verbatim
 from ..ir.errors import Error, IRError
 from ..ir.function import Function
 from ..ir.globals import GlobalVariable
@@ -13,6 +13,13 @@ from ..ir.layout import DataLayout
 from ..ir.metadata import MetadataLines, MetadataNode, NamedMetadata
 from ..ir.module import Module
 from ..ir.names import canonical, is_numbered
+from ..ir.releases import (
+    FIRST_WITH_OPAQUE_POINTERS,
+    FIRST_WITH_UNDECLARED_INTRINSICS,
+    FIRST_WITHOUT_TYPED_POINTERS,
+    NEWEST_VERSION,
+    OLDEST_VERSION,
+)
 from ..ir.types import VOID, StructType, function_type
 from ..patterns import pattern
 from .parse.body import read_body
@@ -27,10 +34,11 @@ from .print.functions import FunctionText, packed, written_pieces
 from .print.modules import code_end, write_function, write_module
 from .questions import TextQuestions
 from .scan.mentions import renamed, with_nodes
+from .scan.node_shapes import NodeShapes
 from .scan.outlines import debug_form
 from .scan.scanner import scan
 from .scan.source import Source
-from .scan.tokens import Fault
+from .scan.tokens import Fault, token_spans
 from .scan.versions import Signs
 
 TYPE_CHECKING = False
@@ -38,7 +46,7 @@ if TYPE_CHECKING:
     from collections.abc import Callable, Iterator, Mapping, Sequence
     from typing import Final, TypeVar
 
-    from ..ir import Attributes, Block, Constant, DebugRecord, Entity, Form, Signature, Type, Value
+    from ..ir import Attributes, Block, Constant, DebugRecord, Form, Signature, Type, Value
     from ..ir.globals import VariableDefinition
     from ..ir.metadata import Metadata
     from ..ir.types import StructBody
@@ -53,9 +61,6 @@ _PLAIN_NODE: Final = (
     r'(?:\w++: (?:"[^"]*+"|![0-9]++|\w++(?: \| \w++)*+)(?:, |(?=\))))*+\))\s*+'
 )
 _SETTINGS: Final = ("target", "source_filename", "module")
-_FIRST_WITH_OPAQUE_POINTERS: Final = 15
-_FIRST_WITHOUT_TYPED_POINTERS: Final = 17
-_FIRST_WITH_UNDECLARED_INTRINSICS: Final = 18
 _MOST_SKELETONS: Final = 20_000
 # Lowered code can be fifty times its input. Past this share of it, and these characters, it is kept packed.
 _UNPACKED_SHARE: Final = 6
@@ -63,7 +68,17 @@ UNPACKED_CHARACTERS: Final = 1 << 25
 
 
 class TextSyntax(TextQuestions):
-    __slots__ = ("_version", "_kinds", "_nodes", "_in_lines", "_last_node", "_locations", "_unpacked")
+    __slots__ = (
+        "_version",
+        "_signs",
+        "_kinds",
+        "_nodes",
+        "_in_lines",
+        "_last_node",
+        "_locations",
+        "_unpacked",
+    )
+    _signs: Signs
 
     def __init__(self, text: str, path: str, llvm_version: int | None) -> None:
         if llvm_version is not None and not OLDEST_VERSION <= llvm_version <= NEWEST_VERSION:
@@ -81,19 +96,25 @@ class TextSyntax(TextQuestions):
         self._unpacked = 0
 
     def find_dialect(self) -> Dialect:
-        version, contents = self._version, self.contents
+        contents, least = self.contents, self._version or OLDEST_VERSION
         definitions = [each for each in contents.entities if each.kind == "define"]
-        known = _FIRST_WITH_UNDECLARED_INTRINSICS if contents.undeclared_intrinsics else OLDEST_VERSION
-        signs = Signs(self.source, definitions, known)
-        at_least = signs.show_at_least if version is None else version.__ge__
+        known = FIRST_WITH_UNDECLARED_INTRINSICS if contents.undeclared_intrinsics else OLDEST_VERSION
+        signs = self._signs = Signs(self.source, definitions, known)
+
+        def at_least(asked: int) -> bool:
+            return asked <= least or signs.show_at_least(asked)
+
         if signs.has("ptr"):
             return Dialect(False, at_least)
         if self.source.find_in_code("*", 0, len(self.source.text)) < 0:
-            return Dialect(not at_least(_FIRST_WITH_OPAQUE_POINTERS), at_least)
-        if version is None:
-            # No later LLVM writes typed pointers, so there is no need to look for its signs.
-            return Dialect(True, lambda asked: asked < _FIRST_WITHOUT_TYPED_POINTERS and at_least(asked))
-        return Dialect(not at_least(_FIRST_WITHOUT_TYPED_POINTERS), at_least)
+            return Dialect(not at_least(FIRST_WITH_OPAQUE_POINTERS), at_least)
+        if least >= FIRST_WITHOUT_TYPED_POINTERS:
+            return Dialect(False, at_least)
+        # No later LLVM writes typed pointers, so there is no need to look for its signs.
+        return Dialect(True, lambda asked: asked < FIRST_WITHOUT_TYPED_POINTERS and at_least(asked))
+
+    def shows_at_least(self, version: int) -> bool:
+        return self._signs.show_at_least(version)
 
     def fill(self, module: Module) -> None:
         self.module = module
@@ -308,6 +329,34 @@ class TextSyntax(TextQuestions):
             self._in_lines.append(found)
         return found
 
+    def kind_of_node(self, ref: str) -> str:
+        line = None if ref in self._nodes else self.contents.line_of(ref)
+        head = "" if line is None else self.source.text[line[0] + len(ref) + 3 : line[0] + len(ref) + 48]
+        head = head.removeprefix("distinct ")
+        return head[1:].partition("(")[0] if head.startswith("!DI") else self.node(ref).kind
+
+    def nodes_of_shape(self, is_wanted: Callable[[str], bool]) -> list[MetadataNode]:
+        shapes, found = NodeShapes(is_wanted), list[Entity]([each for each in self._in_lines if each.changed])
+        for entity in self.module.listed_entities():
+            spans = (
+                shapes.wanted_lines(self.source.text, entity.start, entity.end)
+                if isinstance(entity, MetadataLines)
+                else None
+            )
+            for ref, start, end in spans or ():
+                if ref not in self._nodes:
+                    self._nodes[ref] = MetadataNode(self.module, ref, start, end)
+                    self._in_lines.append(self._nodes[ref])
+                found += [] if self._nodes[ref].changed else [self._nodes[ref]]
+            if spans is None:
+                found += self.entities_in(entity) if isinstance(entity, MetadataLines) else [entity]
+        nodes = [each for each in dict.fromkeys(found) if isinstance(each, MetadataNode) and not each.removed]
+        return [
+            each
+            for each in nodes
+            if not (each.changed or each.end - each.start < 0) or shapes.is_wanted(each.body)
+        ]
+
     def _highest_node(self) -> int:
         return self.contents.highest_node() if self._last_node is None else self._last_node
 
@@ -390,3 +439,10 @@ class TextSyntax(TextQuestions):
 
     def error(self, function: Function, value: Value | None, message: str, word: str) -> Error:
         return error_at(self.source, function, value, message, word)
+
+    def error_about(self, subject: Instruction | Entity, message: str) -> Error:
+        if not isinstance(subject, Instruction):
+            return self.source.error(max(subject.start, 0), message)
+        if subject.offset >= 0:
+            return self.source.error(subject.offset + token_spans(subject.source or " x")[0][0], message)
+        return subject.function.error(subject, message) if subject.block else self.source.error(0, message)
