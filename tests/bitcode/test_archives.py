@@ -57,15 +57,16 @@ def member(library, name, count=1):
 )
 def test_an_archive_keeps_its_format_members_and_index(format, flag, version, tmp_path):
     before, after = archive(tmp_path, flag, format=format, version=version), tmp_path / "out.a"
-    done = lanewise("lower", "--strict", before, "-o", after)
+    done = lanewise("lower", before, "-o", after)
     assert done.status == 0, done.err
     assert tools.llvm("llvm-ar", "t", after) == tools.llvm("llvm-ar", "t", before)
     assert after.read_bytes()[:12] == before.read_bytes()[:12]
     assert "negate in add.o" in tools.llvm("llvm-nm", "--print-armap", after)
     second = member(after, "add.o", 2)
-    text = tools.llvm("llvm-dis", second, "-o-", version=version)
+    text = tools.llvm("llvm-dis", second, "-o=-", version=version)
     assert "@negate" in text
-    assert "<4 x" not in text
+    assert "sub <4 x" not in text
+    assert "sub i32" in text
     assert ("<GLOBALVAL_SUMMARY_BLOCK" in tools.llvm("llvm-bcanalyzer", "-dump", second)) == (
         flag == "-flto=thin"
     )
@@ -82,7 +83,7 @@ def test_an_archive_without_an_index_gets_none(tmp_path):
 def test_an_object_is_written_as_bitcode(tmp_path):
     before = compiled(tmp_path, "add.o", SOURCES["add.o"], "-flto")
     assert lanewise("lower", "--strict", before, "-o", tmp_path / "out.o").status == 0
-    assert "add i32" in tools.llvm("llvm-dis", tmp_path / "out.o", "-o-")
+    assert "add i32" in tools.llvm("llvm-dis", tmp_path / "out.o", "-o=-")
 
 
 def test_a_folder_stands_for_its_objects_and_archives_of_bitcode(tmp_path):

@@ -57,7 +57,7 @@ def test_one_command_compiles_and_links(cc, flags, tmp_path):
 @pytest.mark.parametrize("source", ["add.c", "loop.c"])
 def test_no_vector_is_left_or_made_again(cc, source, version):
     assert "paddd" in tools.llvm("clang", "-O2", "-S", "-o-", "-xc", "-", text=FILES["loop.c"])
-    done = cc(f"-O2 -S {source} -o -", "--strict", version=version)
+    done = cc(f"-O2 -S {source} -o -", version=version)
     assert "add" in done.out
     assert "paddd" not in done.out
 

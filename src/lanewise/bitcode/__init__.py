@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 
 from ..ir import Error, Module
+from ..ir.entities import Verbatim
 from ..ir.releases import NEWEST_VERSION, OLDEST_VERSION
 from .producer import producer_of
 from .tools import Refusal, Tool, installed, tool_in
@@ -44,10 +45,13 @@ def disassemble(data: bytes, path: str, asked: int | None, folder: str | None) -
 
 def assemble(module: Module, text: str, folder: str | None) -> tuple[bytes, int]:
     """The bitcode of a module's text, and the release that wrote it."""
-    refusals = []
+    refusals, is_typed = [], module.dialect.typed_pointers
+    # A summary describes the old code, so that of a module which has changed is made again.
+    had_summary = any(isinstance(each, Verbatim) and each.ref[:1] == "^" for each in module.listed_entities())
     for tool in _writers(module, text) if folder is None else [tool_in(folder, "llvm-as")]:
         try:
-            return tool.assemble(text, module.dialect.typed_pointers), tool.release
+            data = tool.assemble(text, is_typed)
+            return tool.summarised(data, is_typed) if had_summary else data, tool.release
         except Refusal as refusal:
             refusals.append(f"{tool} cannot write the output for {module.path} as bitcode: {refusal}")
     raise Error(refusals[-1])

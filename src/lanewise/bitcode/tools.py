@@ -40,6 +40,10 @@ class Tool:
     def assemble(self, text: str, typed_pointers: bool) -> bytes:
         raise NotImplementedError
 
+    def summarised(self, data: bytes, typed_pointers: bool) -> bytes:
+        """With the summary that ThinLTO goes by, if one can be made. A linker can do without."""
+        return data
+
 
 class _Program(Tool):
     def __init__(self, path: str, release: int) -> None:
@@ -62,9 +66,16 @@ class _Program(Tool):
     def assemble(self, text: str, typed_pointers: bool) -> bytes:
         return self._run(text.encode("utf-8", "surrogateescape"), typed_pointers)
 
-    def _run(self, given: bytes, typed_pointers: bool) -> bytes:
+    def summarised(self, data: bytes, typed_pointers: bool) -> bytes:
+        folder, name = os.path.split(self.path)
+        opt = _Program(os.path.join(folder, name.replace("llvm-as", "opt")), self.release)
+        if not os.access(opt.path, os.X_OK):
+            return data
+        return opt._run(data, typed_pointers, "-module-summary", "-module-hash")
+
+    def _run(self, given: bytes, typed_pointers: bool, *options: str) -> bytes:
         flags = [_POINTER_FLAGS[self.release][not typed_pointers]] if self.release in _POINTER_FLAGS else []
-        return self.run([*flags, "-o", "-"], given)
+        return self.run([*flags, *options, "-o", "-"], given)
 
     def run(self, arguments: list[str], given: bytes) -> bytes:
         try:

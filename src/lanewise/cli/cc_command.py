@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from functools import partial
 
 from ..ir import Error
-from ..ir.dialect import NEWEST_VERSION, OLDEST_VERSION
+from ..ir.releases import NEWEST_VERSION, OLDEST_VERSION
 from ..launcher import TranslationUnit, launch
 from ..launcher.driver import DriverPlan
 from ..prove.verdicts import exit_status
@@ -17,6 +17,12 @@ from .arguments import REST
 from .options import new_parser
 from .rewriting import read_for_survey, rewrite_contents
 from .watching import Stopwatch, print_counts, print_json
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from ..ir import Module
+    from ..passes import Result
+    from ..passes.runner import Observer
 
 # The compiler's own flags say what is written, and its release for which LLVM.
 _NOT_FOR_BUILDS = "-o -S --bitcode -disable-output --report --llvm-version --llvm-tools -data-layout"
@@ -31,7 +37,8 @@ def main(arguments: Sequence[str]) -> int:
     parser.add_argument(
         "command", nargs=REST, default=[], metavar="COMPILER ARGS", help="such as clang -c a.c"
     )
-    lower_command.add_options(parser)
+    # Clang puts an inline function into each object that calls it.
+    lower_command.add_options(parser, own_inlines=True)
     parser.add_argument(
         "-Xtarget", action="append", default=[], metavar="FLAG", help="a compiler flag for -mtriple's target"
     )
@@ -88,11 +95,17 @@ def _path(translation: TranslationUnit) -> str:
     return f"<IR of {translation.source}>"
 
 
+def _rewrite(module: Module, options: Namespace, observe: Observer | None) -> Result:
+    # The compiler that wrote the IR reads it again, so there is nothing to translate.
+    module.llvm_version = None
+    return lower_command.rewrite(module, options, observe)
+
+
 def _lower(translation: TranslationUnit, options: Namespace, program: dict[str, str] | None) -> bytes | None:
     """As a compiler does, it says nothing if all is well."""
     path, stopwatch = _path(translation), Stopwatch()
     result, verdicts, data = rewrite_contents(
-        options, lower_command.rewrite, path, lambda: translation.ir, "-", stopwatch, program
+        options, _rewrite, path, lambda: translation.ir, "-", stopwatch, program
     )
     if options.remarks == "json":
         print_json([remark.as_json() for remark in result.remarks])

@@ -50,12 +50,18 @@ def main(arguments: Sequence[str]) -> int:
     return 1 if options.strict and result.left else status
 
 
-def add_options(parser: Parser) -> None:
+def add_options(parser: Parser, own_inlines: bool = False) -> None:
     parser.add_argument("--strict", action="store_true", help="exit with 1 if any vector is left")
     parser.add_argument(
         "--whole-program",
         action="store_true",
         help="change the signatures of exported functions too, and so their ABI",
+    )
+    parser.add_argument(
+        "--own-inlines",
+        action="store_true",
+        default=own_inlines,
+        help="change the signatures of linkonce_odr functions too, which become internal",
     )
     parser.add_argument(
         "--keep", choices=KEEP.choices, default="none", help="leave the vectors that this consumer takes"
@@ -83,6 +89,7 @@ def steps_of(options: Namespace) -> list[Step]:
         options.plain_lanes,
         options.assume,
         relaxed=options.relaxed,
+        own_inlines=options.own_inlines,
     )
 
 
@@ -100,6 +107,7 @@ def rewrite(module: Module, options: Namespace, observe: Observer | None) -> Res
         plain_lanes=options.plain_lanes,
         assume=options.assume,
         relaxed=options.relaxed,
+        own_inlines=options.own_inlines,
         verify_each=options.verify_each,
         observe=observe,
     )

@@ -53,7 +53,7 @@ def launch(
             reading = making = ask_driver(command, scratch)
             if triple is not None and not reading.has_errors and not reading.only_reads:
                 making = ask_driver(for_target(command, triple, target_flags), scratch)
-            if not (making.has_errors or any(job.is_front_end for job in making.jobs)) or reading.only_reads:
+            if reading.only_reads or not any(job.is_front_end for job in making.jobs):
                 return _run(making.command)
             sys.stderr.write(making.messages if making.has_errors else reading.messages)
             if making.has_errors:

@@ -10,6 +10,7 @@ from __future__ import annotations
 
 from ..analysis.control_flow import reverse_post_order
 from ..analysis.effects import is_removable
+from ..intrinsics import may_have_formulas
 from ..ir.opcodes import PADS
 from ..ir.types import TOKEN
 from .context import FunctionPass
@@ -22,7 +23,7 @@ if TYPE_CHECKING:
 
 class DeadCodeElimination(FunctionPass):
     """`after_lowering` keeps to the functions that have been changed. It also removes vector code that never
-    runs, and the declarations of vector intrinsics that nothing calls."""
+    runs, and the declarations of vector and target intrinsics that nothing calls."""
 
     __slots__ = ("_after_lowering", "_called")
 
@@ -48,7 +49,10 @@ class DeadCodeElimination(FunctionPass):
         module = self.context.module
         for function in module.declarations if self._after_lowering else ():
             is_candidate = function.ref.startswith("@llvm.") and function.name not in self._called
-            if is_candidate and function.summary.may_have_vectors and not module.uses(function):
+            was_lowered = is_candidate and (
+                function.summary.may_have_vectors or may_have_formulas(function.name)
+            )
+            if was_lowered and not module.uses(function):
                 module.remove(function)
 
 

@@ -36,6 +36,7 @@ def lowering_steps(
     plain_lanes: bool = False,
     assume: str | Iterable[str] = (),
     relaxed: bool = False,
+    own_inlines: bool = False,
 ) -> list[Step]:
     if isinstance(keep, str) and keep not in KEEP.choices:
         raise Error(f"unknown policy '{keep}' for what to keep; there are: {', '.join(KEEP.choices)}")
@@ -45,6 +46,7 @@ def lowering_steps(
         "whole_program": "whole-program" if whole_program else "no-whole-program",
         "assume": "assume-no-poison" * ("no-poison" in assumptions(assume)),
         "relaxed": ";estimates;volatile" * relaxed,
+        "own_inlines": ";own-inlines" * own_inlines,
     }
     names = [step.format_map(settings) for step in LOWER] + ["spirv-scalars"] * (keep == "spirv")
     steps = parse_pipeline([*names, "list-left"])

@@ -48,6 +48,7 @@ def lower(
     plain_lanes: bool = False,
     assume: str | Iterable[str] = (),
     relaxed: bool = False,
+    own_inlines: bool = False,
     verify_each: bool = False,
     observe: Observer | None = None,
 ) -> Result:
@@ -57,9 +58,12 @@ def lower(
     the strategy for masked calls. With `whole_program`, the signatures of exported functions change too.
     `plain_lanes` gives one scalar for each lane, in the order of the vector code. `assume="no-poison"` says
     that arguments and memory hold no poison, which allows wider loads. `relaxed` gives estimates such as
-    `rsqrt` their exact results, and splits volatile accesses. `observe` is as for `run`.
+    `rsqrt` their exact results, and splits volatile accesses. With `own_inlines`, `linkonce_odr` functions
+    become internal where their signatures then can change. `observe` is as for `run`.
     """
-    steps = lowering_steps(keep, masked, whole_program, plain_lanes, assume, relaxed=relaxed)
+    steps = lowering_steps(
+        keep, masked, whole_program, plain_lanes, assume, relaxed=relaxed, own_inlines=own_inlines
+    )
     steps = with_translation(steps, module.llvm_version, assume)
     return run_steps(module, steps, verify_each=verify_each, observe=observe)
 

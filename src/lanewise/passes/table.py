@@ -150,6 +150,7 @@ PASSES = (
         "SignatureLowering",
         "pass and return lanes in place of vectors",
         Option("whole-program", False),
+        Option("own-inlines", False),
         KEEP,
         OPTNONE,
         decides="signatures",
@@ -228,7 +229,7 @@ LOWER = (
     # Before the scalarizer, which removes the extracts and inserts that an expansion begins and ends with.
     "scalarize-masked-mem-intrin<force;by-lane;strategy={masked}>",
     # These two take values apart with extracts and inserts too. A returned aggregate is left to the second.
-    "lower-signatures<{whole_program}>",
+    "lower-signatures<{whole_program}{own_inlines}>",
     "lower-storage<no-types>",
     # On vectors, where it can see which lanes belong together.
     "pack-lanes<{assume}>",

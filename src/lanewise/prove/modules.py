@@ -42,7 +42,7 @@ def verify_modules(
             progress(verdict)
 
     with _ONE_AT_A_TIME:
-        modules = ModulePair(before, after)
+        modules = ModulePair(before, after, split_signatures)
         surroundings, tasks = Surroundings(modules, split_signatures, timeout), []
         for name, old in chosen.items():
             new = after.symbols.get(old.ref)

@@ -18,11 +18,14 @@ if TYPE_CHECKING:
 
 
 class SignatureLowering(FunctionPass):
-    """`whole_program` says that only the modules of this one's `program` call its functions."""
+    """`whole_program` says that only the modules of this one's `program` call its functions.
+
+    `own_inlines` says that each module which calls a `linkonce_odr` function has its own definition.
+    """
 
     __slots__ = ("_changes", "_callers")
 
-    def __init__(self, context: Context, whole_program: bool) -> None:
+    def __init__(self, context: Context, whole_program: bool, own_inlines: bool) -> None:
         super().__init__(context)
         self._changes: dict[str, Change] = {}
         self._callers: set[Function] = set()
@@ -30,7 +33,7 @@ class SignatureLowering(FunctionPass):
         if functions or (whole_program and context.module.program):
             from .selection import choose_changes
 
-            self._changes = choose_changes(context, functions, whole_program, self._callers)
+            self._changes = choose_changes(context, functions, whole_program, own_inlines, self._callers)
         context.count("signatures changed", len(self._changes))
 
     def run(self, function: Function) -> None:

@@ -6,18 +6,24 @@ from ...analysis.tail_calls import on_cycles, tail_calls
 from ...ir import Error, Function
 from ...ir.symbol_uses import keys_of, uses_in
 from ...splitting.leaves import TOO_LARGE, Leaves
-from . import obstacles
+from . import inlines, obstacles
 from .change import Change
 from .x87 import X87
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from collections.abc import Container
+
     from ...ir import Entity
     from ..context import Context
 
 
 def choose_changes(
-    context: Context, functions: list[Function], whole_program: bool, callers: set[Function]
+    context: Context,
+    functions: list[Function],
+    whole_program: bool,
+    own_inlines: bool,
+    callers: set[Function],
 ) -> dict[str, Change]:
     """By name. The functions that call one of them are added to `callers`.
 
@@ -25,7 +31,11 @@ def choose_changes(
     """
     program = context.module.program if whole_program else None
     if program is None:
-        return {each.function.name: each for each in examine(context, functions, whole_program, callers)}
+        owned = inlines.own_copies(functions) if own_inlines and not whole_program else set()
+        changes = examine(context, functions, whole_program, callers, owned)
+        for change in [each for each in changes if each.function in owned]:
+            inlines.make_internal(change.function)
+        return {each.function.name: each for each in changes}
     declared = [each for each in context.module.declarations if each.name in program]
     chosen = {}
     for change in examine(
@@ -48,9 +58,13 @@ def _has_vector(function: Function) -> bool:
 
 
 def examine(
-    context: Context, functions: list[Function], whole_program: bool, callers: set[Function]
+    context: Context,
+    functions: list[Function],
+    whole_program: bool,
+    callers: set[Function],
+    owned: Container[Function] = (),
 ) -> list[Change]:
-    """The changes that nothing in this module stands in the way of."""
+    """The changes that nothing in this module stands in the way of. `owned` functions count as local."""
     changes, chosen = _wanted(context, functions), []
     reasons, calling, jumped_to = _examine_uses(context, changes)
     if jumped_to:
@@ -60,7 +74,7 @@ def examine(
         )
     for change in changes:
         function = change.function
-        reason = reasons.get(function) or obstacles.in_linkage(function, whole_program)
+        reason = reasons.get(function) or obstacles.in_linkage(function, whole_program or function in owned)
         if reason:
             context.leave(function, reason)
         else:

@@ -153,6 +153,8 @@ class Surroundings:
             # An intrinsic has no address, and each call of one is compared with all that is said of it.
             if not before.is_declaration or before.name.startswith("llvm."):
                 return ""
+            if before.name in self._split and not self.obstacle(before, after):
+                return difference(*self._headers(before, after))
             if not self._same_interface(before, after):
                 return "has another signature"
         if change := difference(old.of_symbol(before), new.of_symbol(after)):

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Container
 from functools import cached_property
 
 from ...ir import Module
@@ -12,7 +13,9 @@ from .signatures import interface
 
 
 class ModulePair:
-    def __init__(self, before: Module, after: Module) -> None:
+    def __init__(self, before: Module, after: Module, vouched: Container[str] = ()) -> None:
+        """`vouched` names the functions that other modules, too, now call in the new way."""
+        self._vouched = vouched
         self.before = before
         self.after = after
         self.readers = AnnotationReader(before), AnnotationReader(after)
@@ -30,8 +33,12 @@ class ModulePair:
         return {each for each in found if each.position == WHOLE} if self.is_regrouped(name) else found
 
     def is_regrouped(self, name: str) -> bool:
-        """Whether both modules define a function, and it is called in different ways."""
+        """Whether both modules define a function, or it is vouched for, and it is called in different ways."""
         one, other = self.before.function(name), self.after.function(name)
-        if one is None or other is None or one.is_declaration or other.is_declaration:
+        if (
+            one is None
+            or other is None
+            or (name not in self._vouched and (one.is_declaration or other.is_declaration))
+        ):
             return False
         return interface(self.readers[0], one) != interface(self.readers[1], other)
