@@ -34,7 +34,8 @@ def lowered(folder, *options):
 @pytest.mark.parametrize(("flags", "version"), [(["-O2"], 22), (["-O0", "-g"], 22), (["-O1"], 14)])
 def test_declarations_change_with_their_definitions(flags, version, tmp_path):
     swapped = "V twice(V); Pair swapped(Pair p, V *by) { return (Pair){twice(p.high), p.low + *by}; }"
-    main = "Pair swapped(Pair, V *); int main(void) { V v = {1, 2}; return swapped((Pair){v, v + 3}, &v).low[1]; }"
+    main = "Pair swapped(Pair, V *); V v = {1, 2};"
+    main += "int main(void) { return swapped((Pair){v, v + 3}, &v).low[1]; }"
     done = lowered(written(tmp_path, TWICE, swapped, main, flags=flags, version=version), "-j2")
     assert done.status == 0, done.err
     assert result_of(tmp_path / "out") == 10

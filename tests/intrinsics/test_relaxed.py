@@ -113,3 +113,9 @@ def test_the_advice_works_and_opt_replays_it(text):
     done = command.lanewise("lower", "--strict", "--relaxed", "-", stdin=text)
     pipeline = command.lanewise("lower", "--relaxed", "--print-pipeline").out.strip()
     assert (done.status, done.out) == (0, command.lanewise("opt", f"-passes={pipeline}", stdin=text).out)
+
+
+@pytest.mark.usefixtures("solver")
+def test_a_proof_starts_from_the_split_accesses():
+    done = command.lanewise("lower", "--relaxed", "--verify", "-", stdin=VOLATILE)
+    assert (done.status, "1 proved, 0" in done.err) == (0, True)

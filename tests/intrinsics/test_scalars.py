@@ -73,7 +73,8 @@ def test_code_for_secrets_has_no_branch_and_no_table(result, name, arguments):
     listed = ", ".join(f"{type} %a{at}" for at, type in enumerate(types))
     module = lanewise.parse(
         f'target triple = "riscv64"\ndeclare {result} @llvm.x86.{name}({", ".join(types)})\n'
-        f"define {result} @f({listed}) {{\n  %r = call {result} @llvm.x86.{name}({listed})\n  ret {result} %r\n}}\n",
+        f"define {result} @f({listed}) {{\n"
+        f"  %r = call {result} @llvm.x86.{name}({listed})\n  ret {result} %r\n}}\n",
         llvm_version=22,
     )
     text = str(lanewise.lower(module, whole_program=True))

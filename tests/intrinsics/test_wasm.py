@@ -28,7 +28,8 @@ def _calls():
     for type in registers(INTEGERS, [128]):
         yield from (call(name, "i32", type, overloads=[type]) for name in ("anytrue", "alltrue", "bitmask"))
         # Few inputs have no lane set.
-        rare = f"%same = icmp eq {type} %s0, %s1\n%rare = sext {harness.vector(harness.parts(type)[0], 'i1')} %same to {type}"
+        mask = harness.vector(harness.parts(type)[0], "i1")
+        rare = f"%same = icmp eq {type} %s0, %s1\n%rare = sext {mask} %same to {type}"
         yield call("anytrue", "i32", f"{type} %rare", overloads=[type])._replace(
             spare=(type, type), before=rare
         )

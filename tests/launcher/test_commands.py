@@ -67,7 +67,7 @@ def test_options_are_those_of_lower(cc):
     assert "vector instructions split" in cc("-O2 -c add.c", "-stats").err
     assert (
         lanewise("cc", "--relaxed", "--print-pipeline").out
-        == lanewise("lower", "--relaxed", "--print-pipeline").out
+        == lanewise("lower", "--relaxed", "--own-inlines", "--print-pipeline").out
     )
 
 

@@ -12,8 +12,10 @@ PRINT = "int printf(const char *, ...);\n"
 SPELLINGS = [
     '__asm__("cpuid" : "=a"(a), "=b"(b), "=c"(c), "=d"(d) : "a"(leaf), "c"(1))',
     'a = leaf; c = 1; __asm__ volatile("cpuid\\n\\t" : "+a"(a), "=b"(b), "+c"(c), "=d"(d) :: "memory")',
-    '__asm__("xchgq %%rbx, %q1; cpuid; xchgq %%rbx, %q1" : "=a"(a), "=&r"(b), "=c"(c), "=d"(d) : "0"(leaf), "2"(1))',
-    '__asm__("push %%rbx; .byte 0x0f, 0xa2; movl %%ebx, %%esi; pop %%rbx" : "=a"(a), "=S"(b), "=c"(c), "=d"(d) : "a"(leaf), "c"(1))',
+    '__asm__("xchgq %%rbx, %q1; cpuid; xchgq %%rbx, %q1" '
+    ': "=a"(a), "=&r"(b), "=c"(c), "=d"(d) : "0"(leaf), "2"(1))',
+    '__asm__("push %%rbx; .byte 0x0f, 0xa2; movl %%ebx, %%esi; pop %%rbx" '
+    ': "=a"(a), "=S"(b), "=c"(c), "=d"(d) : "a"(leaf), "c"(1))',
     "__cpuid_count(leaf, 1, a, b, c, d)",
 ]
 
@@ -26,7 +28,8 @@ def printed(source, folder):
 
 def test_each_spelling_of_cpuid_gives_the_same(tmp_path):
     shown = "".join(f'{each}; printf("%x %x %x %x\\n", a, b, c, d);\n' for each in SPELLINGS)
-    source = f"int main(void) {{ unsigned a, b, c, d; for (volatile int leaf = 0; leaf < 9; leaf++) {{ {shown} }} }}"
+    loop = f"for (volatile int leaf = 0; leaf < 9; leaf++) {{ {shown} }}"
+    source = f"int main(void) {{ unsigned a, b, c, d; {loop} }}"
     lines = printed(source, tmp_path).splitlines()
     by_leaf = [set(lines[at : at + len(SPELLINGS)]) for at in range(0, len(lines), len(SPELLINGS))]
     assert [len(each) for each in by_leaf] == [1] * 9
@@ -39,7 +42,8 @@ def test_the_bits_are_those_that_clang_knows_each_feature_by(tmp_path):
         return "bit_" + special.get(name, name.upper().replace(".", "_"))
 
     checks = [
-        f"__get_cpuid_count({leaf}, {subleaf}, &a, &b, &c, &d) && {register} & {macro(name)} && {macro(name)} == 1u << {bit}"
+        f"__get_cpuid_count({leaf}, {subleaf}, &a, &b, &c, &d) && {register} & {macro(name)} "
+        f"&& {macro(name)} == 1u << {bit}"
         for name, (leaf, subleaf, register, bit, _) in FEATURES.items()
     ]
     checks += [f'__builtin_cpu_supports("{name}")' for name, row in FEATURES.items() if row[4] is not None]
@@ -54,14 +58,13 @@ def test_the_bits_are_those_that_clang_knows_each_feature_by(tmp_path):
 
 
 def test_intel_syntax_has_its_operands_the_other_way_round():
-    module = lanewise.parse(
-        """target triple = "x86_64-unknown-linux-gnu"
+    module = lanewise.parse("""target triple = "x86_64-unknown-linux-gnu"
 define i32 @f() {
-  %all = call { i32, i32, i32, i32 } asm sideeffect inteldialect "mov ${0:q}, rbx\\0Acpuid\\0Axchg ${0:q}, rbx", "=&r,=&{ax},=&{cx},=&{dx},1,2"(i32 0, i32 0)
+  %all = call { i32, i32, i32, i32 } asm sideeffect inteldialect
+      "mov ${0:q}, rbx\\0Acpuid\\0Axchg ${0:q}, rbx", "=&r,=&{ax},=&{cx},=&{dx},1,2"(i32 0, i32 0)
   %b = extractvalue { i32, i32, i32, i32 } %all, 0
   ret i32 %b
-}""".replace('inteldialect "', 'inteldialect\n    "')
-    )
+}""")
     lanewise.retarget(module, RISCV)
     assert f"ret i32 {int.from_bytes(b'lane', 'little')}" in str(module)
 

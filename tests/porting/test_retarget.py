@@ -126,7 +126,8 @@ int main() {
   std::string text = "\\xe9\\xe9z";
   std::printf("%zu %d %d", text.find_first_not_of(text[0]), high(), outside());
 }"""
-    outside = "int is_negative(char); char high(void) { return 200; } int outside(void) { return is_negative(200); }"
+    outside = "int is_negative(char); char high(void) { return 200; }"
+    outside += "int outside(void) { return is_negative(200); }"
     (tmp_path / "outside.c").write_text(outside)
     module = lanewise.parse(native.ir_of(source, "-O1", "-fno-inline", language="c++"))
     lanewise.retarget(module, RISCV)

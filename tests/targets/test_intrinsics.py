@@ -13,13 +13,16 @@ from targets.test_against_llvm import CONTRADICTORY, listed
 
 X86_FEATURES = (
     "+sse2 +sse3 +ssse3 +sse4.1 +sse4.2 +sse4a +avx +avx2 +fma +xop +f16c +pclmul +vpclmulqdq +gfni +mmx "
-    "+crc32 +aes +sha +bmi +bmi2 +vaes +vaes,+avx512f +gfni,+avx +avxvnni +avxifma +gfni,+avx512f +vpclmulqdq,+avx512f"
+    "+crc32 +aes +sha +bmi +bmi2 +vaes +vaes,+avx512f "
+    "+gfni,+avx +avxvnni +avxifma +gfni,+avx512f +vpclmulqdq,+avx512f"
 ).split() + [
     f"+avx512{each}{short}"
     for each in "f bw dq cd vbmi vbmi2 bitalg vnni ifma bf16 vp2intersect".split()
     for short in ("", ",+avx512vl")
 ]
-NEON_FEATURES = "+neon +dotprod +i8mm +rdm +fullfp16 +fp16fml +complxnum +complxnum,+fullfp16 +fptoint +aes +sha2 +sha3".split()
+NEON_FEATURES = (
+    "+neon +dotprod +i8mm +rdm +fullfp16 +fp16fml +complxnum +complxnum,+fullfp16 +fptoint +aes +sha2 +sha3"
+).split()
 
 
 def compile_where_first_had(triple, settings, calls, name_of, text_of):
@@ -80,7 +83,8 @@ PROBED = {
         x86_features.RULES,
         "+64bit,+cx8,+x87,+sse2",
         "mmx sse3 ssse3 sse4.1 sse4.2 sse4a avx avx2 fma fma4 xop f16c aes vaes pclmul vpclmulqdq gfni sha "
-        "bmi bmi2 crc32 sha512 sm3 sm4 kl widekl avxvnni avxifma avxneconvert avxvnniint8 avxvnniint16 avx512f avx512vl "
+        "bmi bmi2 crc32 "
+        "sha512 sm3 sm4 kl widekl avxvnni avxifma avxneconvert avxvnniint8 avxvnniint16 avx512f avx512vl "
         "avx512bw avx512dq avx512cd avx512vbmi avx512vbmi2 avx512bitalg avx512vnni avx512ifma avx512bf16 "
         "avx512fp16 avx512vp2intersect avx10.2",
     ),

@@ -99,6 +99,11 @@ def rewrite_contents(
     _retarget(module, options)
     stopwatch.lap("reading")
     before = parse(module) if options.verify else None
+    if before is not None and getattr(options, "relaxed", False):
+        from ..passes import run
+
+        # The user has allowed this step, which no proof would.
+        run(before, f"split-volatile<keep={options.keep};optnone>")
     observers: list[Observer] = []
     verdicts: list[Verdict] = []
     report = None

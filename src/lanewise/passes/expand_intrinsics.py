@@ -9,8 +9,7 @@ x86 masked load, becomes LLVM's own masked intrinsic, for the masked pass to exp
 from __future__ import annotations
 
 from ..intrinsics import CallLanes, is_foreign, may_have_formulas, row_of
-from ..ir import Builder, StructType, align_at
-from ..ir.opcodes import ACCESS_METADATA
+from ..ir import Builder, StructType
 from .context import FunctionPass
 
 TYPE_CHECKING = False
@@ -21,23 +20,19 @@ if TYPE_CHECKING:
     from ..splitting.rules.splitter import LaneSplitter
     from .context import Context
 
-_MOST_VOLATILE_LANES = 1024
-
 
 class IntrinsicExpansion(FunctionPass):
     """Without `compute`, only the rewrites that need no table of lanes are done.
 
-    `estimates` gives estimates their exact results on their own architecture too, and `volatile` splits
-    volatile accesses.
+    `estimates` gives estimates their exact results on their own architecture too.
     """
 
-    __slots__ = ("_splitter", "_estimates", "_volatile", "_has_targets")
+    __slots__ = ("_splitter", "_estimates", "_has_targets")
 
-    def __init__(self, context: Context, compute: bool, estimates: bool, volatile: bool) -> None:
+    def __init__(self, context: Context, compute: bool, estimates: bool) -> None:
         super().__init__(context)
         self._splitter: LaneSplitter | None = _splitter(context) if compute else None
         self._estimates = estimates
-        self._volatile = volatile
         self._has_targets = any(may_have_formulas(each.name) for each in context.module.declarations)
         if self._has_targets:
             # Later, functions that have been written would be read again for the answer.
@@ -47,14 +42,6 @@ class IntrinsicExpansion(FunctionPass):
 
     def run(self, function: Function) -> None:
         context, summary = self.context, function.summary
-        has_vectors = summary.may_have_vectors
-        if (
-            self._volatile
-            and has_vectors
-            and summary.may_have_flag("volatile")
-            and context.may_change(function)
-        ):
-            context.count("volatile accesses split", _split_volatile(context, function))
         if self._may_have_intrinsics(function) and context.may_change(function):
             context.count("intrinsics made target-independent", self._generalize(function))
         if self._splitter is not None and summary.may_have_vectors and context.may_change(function):
@@ -136,40 +123,3 @@ def _forward_members(
 
 def _lanes_of(builder: Builder, vector: Value) -> list[Value]:
     return [builder.extract(vector, at, f"{vector.stem}.i{at}") for at in range(vector.type.lanes)]
-
-
-def _split_volatile(context: Context, function: Function) -> int:
-    """Each lane gets a volatile access of its own, in the order of their addresses."""
-    results: dict[Value, Value] = {}
-    layout, split = context.layout, []
-    for access in [each for each in function.instructions if each.outline.mentions_vector]:
-        if access.opcode not in ("load", "store") or access.form.flags != ("volatile",) or layout is None:
-            continue
-        type = access.type if access.opcode == "load" else access.operands[0].type
-        if (
-            not 0 < type.lanes <= _MOST_VOLATILE_LANES
-            or context.keep.keeps(access)
-            or not layout.is_sized(type)
-        ):
-            continue
-        size, builder = layout.store_size(type.scalar), Builder.before(access)
-        if layout.bits(type.scalar) != 8 * size:
-            continue
-        align, metadata = access.form.align or layout.align(type), access.attachments_among(ACCESS_METADATA)
-        places = builder.lane_pointers(type.scalar, access.operands[-1], type.lanes)
-        if access.opcode == "load":
-            loaded: list[Value] = [
-                builder.load(
-                    type.scalar, place, align_at(align, at * size), access.stem, metadata, ("volatile",)
-                )
-                for at, place in enumerate(places)
-            ]
-            results[access] = builder.vector(type, loaded, access.stem)
-        else:
-            for at, lane in enumerate(_lanes_of(builder, access.operands[0])):
-                builder.store(lane, places[at], align_at(align, at * size), metadata, ("volatile",))
-        split.append(access)
-    if split:
-        function.rewriter.erase_all(split)
-        function.rewriter.substitute(results)
-    return len(split)

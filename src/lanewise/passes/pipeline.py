@@ -45,11 +45,11 @@ def lowering_steps(
         "masked_in_loops": "no-masked" if masked == "select" else "masked",
         "whole_program": "whole-program" if whole_program else "no-whole-program",
         "assume": "assume-no-poison" * ("no-poison" in assumptions(assume)),
-        "relaxed": ";estimates;volatile" * relaxed,
+        "estimates": ";estimates" * relaxed,
         "own_inlines": ";own-inlines" * own_inlines,
     }
     names = [step.format_map(settings) for step in LOWER] + ["spirv-scalars"] * (keep == "spirv")
-    steps = parse_pipeline([*names, "list-left"])
+    steps = parse_pipeline([*["split-volatile"] * relaxed, *names, "list-left"])
     if plain_lanes or keep != "none":
         steps = [step for step in steps if step[0].names[0] not in FOR_SPEED]
     for each, options in steps:

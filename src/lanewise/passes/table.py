@@ -107,13 +107,20 @@ PASSES = (
         Option("force", False),
     ),
     Pass(
+        "split-volatile",
+        "volatile_accesses",
+        "VolatileSplitting",
+        "give each lane of a volatile access one of its own",
+        KEEP,
+        OPTNONE,
+    ),
+    Pass(
         "expand-intrinsics",
         "expand_intrinsics",
         "IntrinsicExpansion",
         "turn reductions, target intrinsics and mask bitcasts into scalar code",
         Option("compute", True),
         Option("estimates", False),
-        Option("volatile", False),
         KEEP,
         OPTNONE,
     ),
@@ -223,7 +230,7 @@ LOWER = (
     # First, while a vector or masked access is still one instruction with one known range.
     "split-structs<profitable-only>",
     # Before the masked pass, which expands the masked calls that target intrinsics become.
-    "expand-intrinsics<no-compute{relaxed}>",
+    "expand-intrinsics<no-compute{estimates}>",
     # While a masked call is still one instruction.
     "loop-lanes<{masked_in_loops}>",
     # Before the scalarizer, which removes the extracts and inserts that an expansion begins and ends with.

@@ -49,7 +49,7 @@ def find_row(name: str) -> Row | None:
     base = split_intrinsic_name(name)[0].removeprefix("arm.neon.")
     own = None if base in SHARED else find_in_catalogs(__name__, MODULES, base)
     shared = find_in_catalogs(neon.__name__, neon.MODULES, SHARED[base]) if base in SHARED else None
-    return own or Row(accepts=_has_floats, stays=FLUSHES, pure=False, otherwise=shared)
+    return own or Row(accepts=_has_floats, stays=FLUSHES, otherwise=shared)
 
 
 def _has_floats(call: Instruction) -> bool:

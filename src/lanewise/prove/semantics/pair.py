@@ -33,12 +33,10 @@ class ModulePair:
         return {each for each in found if each.position == WHOLE} if self.is_regrouped(name) else found
 
     def is_regrouped(self, name: str) -> bool:
-        """Whether both modules define a function, or it is vouched for, and it is called in different ways."""
+        """Whether a function that both define, or that is vouched for, is called in different ways."""
         one, other = self.before.function(name), self.after.function(name)
-        if (
-            one is None
-            or other is None
-            or (name not in self._vouched and (one.is_declaration or other.is_declaration))
-        ):
+        if one is None or other is None:
+            return False
+        if name not in self._vouched and (one.is_declaration or other.is_declaration):
             return False
         return interface(self.readers[0], one) != interface(self.readers[1], other)
