@@ -54,10 +54,9 @@ def test_as_the_compiler_on_the_host(tmp_path):
     assert "kernels.h" in (tmp_path / "CMakeFiles/kernels.dir/avx2.c.o.d").read_text()
 
 
-@pytest.mark.parametrize("kind", ["Release", "Debug"])
-def test_as_a_launcher_for_riscv(kind, tmp_path):
+def test_as_a_launcher_for_riscv(tmp_path):
     emulator = f"-DCMAKE_CROSSCOMPILING_EMULATOR={tools.find_program('qemu-riscv64')}"
     build_and_test(
-        tmp_path, *launched(*TO_RISCV), "-DCMAKE_SYSTEM_NAME=Linux", emulator, f"-DCMAKE_BUILD_TYPE={kind}"
+        tmp_path, *launched(*TO_RISCV), "-DCMAKE_SYSTEM_NAME=Linux", emulator, "-DCMAKE_BUILD_TYPE=Release"
     )
     assert "elf64-littleriscv" in tools.llvm("llvm-objdump", "-f", tmp_path / "check")

@@ -211,3 +211,19 @@ def test_a_build_that_is_stopped_leaves_nothing(tmp_path):
         build.send_signal(signal.SIGTERM)
         assert build.wait(60) == 130
     assert list(tmp_path.iterdir()) == []
+
+
+@pytest.mark.parametrize(("answer", "status"), [('exec "$@"', 0), ("exit 1", 2), ("exit 0", 2)])
+def test_another_launcher_must_let_the_driver_answer(answer, status, tmp_path):
+    script = f'#!/bin/sh\ncase "$*" in *-###*) {answer};; *) exec "$@";; esac\n'
+    write_files(tmp_path, {**FILES, "wrapper": script})
+    (tmp_path / "wrapper").chmod(0o755)
+    done = lanewise("cc", "./wrapper", tools.find_llvm("clang"), "-c", "add.c", cwd=tmp_path)
+    assert done.status == status, done.err
+
+
+@pytest.mark.parametrize("options", [(), (RISCV,)])
+def test_a_precompiled_header_is_made_and_used(cc, options, tmp_path):
+    assert cc("-x c-header add.h -o add.pch", *options).status == 0
+    done = cc("-include-pch add.pch -S -o - -xc -", *options, stdin="void f(V *p) { add(p, p); }")
+    assert (done.status, "call" in done.out) == (0, True)

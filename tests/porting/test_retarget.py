@@ -147,3 +147,14 @@ int main(void) { printf("%.24Lf", sqrtl(two) + logl(two)); }"""
     module = lanewise.parse(native.ir_of(source, "-O2", "-mlong-double-128"))
     lanewise.retarget(module, RISCV)
     assert native.printed(str(module), tmp_path, architecture="riscv64") == "2.107360742933040358218921"
+
+
+@pytest.mark.parametrize(
+    ("parameters", "name"), [("void", "__main_void"), ("int n, char **s", "__main_argc_argv")]
+)
+def test_main_gets_the_name_that_webassembly_calls_it_by(parameters, name):
+    module = lanewise.parse(native.ir_of(f"int main({parameters}) {{ return 0; }}", "-O2", "-mx32"))
+    lanewise.retarget(module, "wasm32-unknown-wasi")
+    assert [each.name for each in module.functions] == [name]
+    lanewise.retarget(module, "x86_64-unknown-linux-gnux32")
+    assert [each.name for each in module.functions] == ["main"]

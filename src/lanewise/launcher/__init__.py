@@ -54,7 +54,10 @@ def launch(
             if triple is not None and not reading.has_errors and not reading.only_reads:
                 making = ask_driver(for_target(command, triple, target_flags), scratch)
             if reading.only_reads or not any(job.is_front_end for job in making.jobs):
-                return _run(making.command)
+                status = _run(making.command)
+                if making.has_errors and not (status or reading.only_reads):
+                    raise Error(f"{command[0]} does not say what it runs under -###, so nothing was lowered")
+                return status
             sys.stderr.write(making.messages if making.has_errors else reading.messages)
             if making.has_errors:
                 return 1

@@ -71,7 +71,7 @@ class DriverPlan:
         rest = _JOB.sub("", said)
         self.messages = rest if self.is_verbose else _BANNER.sub("", rest)
         """Its own warnings and errors."""
-        self.has_errors = failed or bool(_ERROR.search(rest))
+        self.has_errors = failed or not said or '"-cc1"' in rest or bool(_ERROR.search(rest))
         version = _VERSION.search(rest)
         self.release = int(version[2]) if version and "Apple" not in version[1] else 0
         """That of its LLVM, if it tells. Apple's numbers are not LLVM's."""
