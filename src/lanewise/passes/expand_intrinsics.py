@@ -62,8 +62,11 @@ class IntrinsicExpansion(FunctionPass):
         calls = [each for each in function.instructions if each.outline.callee.startswith("llvm.")]
         replaced, keep = [], self.context.keep
         for call in calls:
-            is_scalar = not call.outline.mentions_vector
-            row = row_of(call) if not is_scalar or may_have_formulas(call.callee) else None
+            spells_vector = call.outline.mentions_vector
+            is_scalar = (
+                not spells_vector and may_have_formulas(call.callee) and not keep.vectors_in(call.type)
+            )
+            row = row_of(call) if spells_vector or is_scalar else None
             if row is None or (keep.takes_scalar_intrinsic(call) if is_scalar else keep.keeps(call)):
                 continue
             compute = row.compute if is_scalar else None

@@ -38,6 +38,10 @@ class FunctionText:
             self.body = written_pieces(function.written)
         elif not function.is_declaration and (function.body_changed or _orders_uses(function, source)):
             self._write_body(function, source, settles)
+        self._write_header(function)
+
+    def _write_header(self, function: Function) -> None:
+        # In `__init__`, mypyc would take `header` to be None still.
         if self.header is None and function.header_changed:
             self.header = write_line(function)
 
