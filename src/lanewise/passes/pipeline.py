@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
+from ..assumptions import assumptions
 from ..ir.errors import Error
-from .table import ASSUMPTIONS, FOR_SPEED, KEEP, LOWER, OPTNONE, PASSES
+from .table import FOR_SPEED, KEEP, LOWER, OPTNONE, PASSES
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -17,16 +18,6 @@ if TYPE_CHECKING:
 
 # LLVM's adaptors only say what a pass iterates over, which each pass here knows itself.
 _ADAPTORS = ("function", "module", "cgscc")
-
-
-def assumptions(assume: str | Iterable[str]) -> frozenset[str]:
-    """From words, or from one text of them with commas between."""
-    found = frozenset(
-        [each.strip() for each in (assume.split(",") if isinstance(assume, str) else assume)]
-    ) - {""}
-    for each in sorted(found.difference(ASSUMPTIONS)):
-        raise Error(f"cannot assume '{each}'; there are: {', '.join(ASSUMPTIONS)}")
-    return found
 
 
 def lowering_steps(
@@ -66,7 +57,10 @@ def with_translation(steps: list[Step], version: int | None, assume: str | Itera
         steps = [*steps, *parse_pipeline("translate")]
     last, options = steps[-1]
     no_undef = options["assume_no_undef"] or "no-undef" in assumptions(assume)
-    return [*steps[:-1], (last, {**options, "version": version, "assume_no_undef": no_undef})]
+    # Only the masked pass makes the branches that stand for a masked call.
+    is_needed = version < 21 and not any(each[1].get("force") and each[1].get("by_lane") for each in steps)
+    masked = parse_pipeline([f"scalarize-masked-mem-intrin<force;optnone;missing-in={version}>"] * is_needed)
+    return [*steps[:-1], *masked, (last, {**options, "version": version, "assume_no_undef": no_undef})]
 
 
 def spell_pipeline(steps: list[Step]) -> str:

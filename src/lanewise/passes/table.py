@@ -71,6 +71,7 @@ PASSES = (
         Option("strategy", "auto", STRATEGIES),
         Option("force", False),
         Option("by-lane", False),
+        Option("missing-in", 0),
         KEEP,
         OPTNONE,
     ),
@@ -223,7 +224,6 @@ PASSES = (
 
 FOR_SPEED = ("loop-lanes", "pack-lanes", "tidy", "schedule")
 """The steps of `lower` that plain lanes go without."""
-ASSUMPTIONS = ("no-undef", "no-poison")
 
 # Braces hold the settings of `lower`. Each pass also gets `optnone` and `keep`, if it has them.
 LOWER = (

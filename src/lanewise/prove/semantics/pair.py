@@ -13,11 +13,18 @@ from .signatures import interface
 
 
 class ModulePair:
-    def __init__(self, before: Module, after: Module, vouched: Container[str] = ()) -> None:
+    def __init__(
+        self,
+        before: Module,
+        after: Module,
+        assumed: frozenset[str] = frozenset(),
+        vouched: Container[str] = (),
+    ) -> None:
         """`vouched` names the functions that other modules, too, now call in the new way."""
         self._vouched = vouched
         self.before = before
         self.after = after
+        self.assumed = assumed
         self.readers = AnnotationReader(before), AnnotationReader(after)
 
     @cached_property
