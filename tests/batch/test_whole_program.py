@@ -124,3 +124,11 @@ def test_calls_within_the_program_are_no_edge_of_a_port(tmp_path):
 def test_nothing_is_written_if_a_part_is_bad(fault, tmp_path):
     done = lowered(write_files(written(tmp_path, TWICE, CALLER), {"1a.ll": fault}))
     assert (done.status, "1a.ll" in done.err, files_in(tmp_path / "out")) == (2, True, [])
+
+
+def test_an_asm_label_may_be_any_name_that_it_holds(tmp_path):
+    files = {
+        "a.ll": "define void @twice(<2 x i8> %v) {\n  ret void\n}\n",
+        "b.ll": 'declare void @"\\01_twice"(<2 x i8>)\n',
+    }
+    assert "b.ll may name the function" in lowered(write_files(tmp_path / "in", files)).err

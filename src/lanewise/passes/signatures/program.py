@@ -74,6 +74,8 @@ def survey_module(module: Module, step: Step) -> Survey:
             callees = [call.operands[0] for call in entity.summary.inline_assembly()]
             assembly += [each.assembly for each in callees if isinstance(each, InlineAsm)]
             context.done_with(entity)
+    # A name that is not to be mangled may be another file's plain name, with the target's prefix.
+    assembly += [each.name for each in shared if each.name.startswith("\x01")]
     return Survey(
         module.path,
         {each.name: each in defined and each.linkage != "available_externally" for each in shared},
