@@ -40,6 +40,7 @@ LIBRARIES = {
         "intrinsics/generic/__init__.py",
         "intrinsics/generic/masked.py",
         "splitting/growth.py",
+        "splitting/halves.py",
         "splitting/lanes.py",
         "splitting/regrouping.py",
         "splitting/table.py",

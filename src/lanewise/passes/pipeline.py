@@ -26,6 +26,8 @@ def lowering_steps(
     whole_program: bool = False,
     plain_lanes: bool = False,
     assume: str | Iterable[str] = (),
+    relaxed: bool = False,
+    own_inlines: bool = False,
 ) -> list[Step]:
     if isinstance(keep, str) and keep not in KEEP.choices:
         raise Error(f"unknown policy '{keep}' for what to keep; there are: {', '.join(KEEP.choices)}")
@@ -34,9 +36,11 @@ def lowering_steps(
         "masked_in_loops": "no-masked" if masked == "select" else "masked",
         "whole_program": "whole-program" if whole_program else "no-whole-program",
         "assume": "assume-no-poison" * ("no-poison" in assumptions(assume)),
+        "estimates": ";estimates" * relaxed,
+        "own_inlines": ";own-inlines" * own_inlines,
     }
     names = [step.format_map(settings) for step in LOWER] + ["spirv-scalars"] * (keep == "spirv")
-    steps = parse_pipeline([*names, "list-left"])
+    steps = parse_pipeline([*["split-volatile"] * relaxed, *names, "list-left"])
     if plain_lanes or keep != "none":
         steps = [step for step in steps if step[0].names[0] not in FOR_SPEED]
     for each, options in steps:

@@ -108,11 +108,20 @@ PASSES = (
         Option("force", False),
     ),
     Pass(
+        "split-volatile",
+        "volatile_accesses",
+        "VolatileSplitting",
+        "give each lane of a volatile access one of its own",
+        KEEP,
+        OPTNONE,
+    ),
+    Pass(
         "expand-intrinsics",
         "expand_intrinsics",
         "IntrinsicExpansion",
         "turn reductions, target intrinsics and mask bitcasts into scalar code",
         Option("compute", True),
+        Option("estimates", False),
         KEEP,
         OPTNONE,
     ),
@@ -149,6 +158,7 @@ PASSES = (
         "SignatureLowering",
         "pass and return lanes in place of vectors",
         Option("whole-program", False),
+        Option("own-inlines", False),
         KEEP,
         OPTNONE,
         decides="signatures",
@@ -220,13 +230,13 @@ LOWER = (
     # First, while a vector or masked access is still one instruction with one known range.
     "split-structs<profitable-only>",
     # Before the masked pass, which expands the masked calls that target intrinsics become.
-    "expand-intrinsics<no-compute>",
+    "expand-intrinsics<no-compute{estimates}>",
     # While a masked call is still one instruction.
     "loop-lanes<{masked_in_loops}>",
     # Before the scalarizer, which removes the extracts and inserts that an expansion begins and ends with.
     "scalarize-masked-mem-intrin<force;by-lane;strategy={masked}>",
     # These two take values apart with extracts and inserts too. A returned aggregate is left to the second.
-    "lower-signatures<{whole_program}>",
+    "lower-signatures<{whole_program}{own_inlines}>",
     "lower-storage<no-types>",
     # On vectors, where it can see which lanes belong together.
     "pack-lanes<{assume}>",

@@ -30,7 +30,7 @@ _BY_ARCHITECTURE = (
         "setjmp sigsetjmp longjmp siglongjmp longjmp_chk getcontext setcontext makecontext swapcontext "
         "syscall ptrace getauxval arch_prctl fegetround fesetround fegetenv fesetenv feholdexcept "
         "feupdateenv feclearexcept fetestexcept feraiseexcept fegetexceptflag fesetexceptflag feenableexcept "
-        "fedisableexcept cpu_indicator_init",
+        "fedisableexcept",
         "",
     ),
 )
@@ -70,6 +70,12 @@ class Abi:
         if self.architecture.startswith("ppc"):
             return "ppc_fp128"
         return "fp128" if self.architecture in _QUAD and not (self.is_apple or self.is_windows) else "double"
+
+    @property
+    def char_extension(self) -> str:
+        """The attribute that says how a plain `char` fills a register."""
+        is_unsigned = self.architecture.startswith(("aarch64", "arm", "riscv", "ppc", "s390x"))
+        return "zeroext" if is_unsigned and not (self.is_apple or self.is_windows) else "signext"
 
     @property
     def sign_extends_i32(self) -> bool:

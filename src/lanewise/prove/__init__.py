@@ -43,5 +43,5 @@ def verify(
     from .semantics.pair import ModulePair
 
     names = None if functions is None else list(functions)
-    modules = ModulePair(before, after, assumptions(assume))
+    modules = ModulePair(before, after, assumptions(assume), split_signatures or {})
     return verify_modules(modules, timeout, unroll, jobs, names, progress, split_signatures or {})
