@@ -85,6 +85,7 @@ LIBRARIES = {
         "passes/lane_loops/__init__.py",
         "passes/scheduling/*.py",
         "passes/tidying/*.py",
+        "splitting/aggregates.py",
         "splitting/leaves.py",
         "splitting/stand_ins.py",
     ),

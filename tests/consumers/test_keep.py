@@ -9,7 +9,7 @@ from pathlib import Path
 import pytest
 
 import lanewise
-from lanewise.consumers.keep import _SPIRV_INTRINSICS
+from lanewise.consumers.keep import SPIRV_INTRINSICS
 from support import tools
 
 RECIPES = (tools.ROOT / "docs" / "recipes.md").read_text()
@@ -56,7 +56,7 @@ def test_the_spirv_translator_takes_each_intrinsic_that_is_kept(lane, tmp_path):
     counts |= dict.fromkeys("fma fmuladd fshl fshr".split(), 3)
     of_integers = set("abs bswap bitreverse ctpop ctlz cttz fshl fshr smin smax umin umax".split())
     type, lines = f"<4 x {lane}>", ['target triple = "spir64-unknown-unknown"']
-    for name in sorted(each for each in _SPIRV_INTRINSICS if (each in of_integers) == (lane == "i32")):
+    for name in sorted(each for each in SPIRV_INTRINSICS if (each in of_integers) == (lane == "i32")):
         callee, flags = f"{type} @llvm.{name}.v4{lane[0]}32", name in ("abs", "ctlz", "cttz")
         count = counts.get(name, 1)
         arguments = ", ".join([f"{type} %x"] * count + ["i1 false"] * flags)

@@ -46,3 +46,10 @@ def is_static_alloca(instruction: Instruction) -> bool:
         and "inalloca" not in instruction.form.flags
         and all(isinstance(count, Int) for count in instruction.operands)
     )
+
+
+def is_dynamic_alloca(instruction: Instruction) -> bool:
+    """Whether an instruction takes room on the stack as the function runs."""
+    if instruction.opcode != "alloca":
+        return False
+    return instruction.block is not instruction.function.blocks[0] or not is_static_alloca(instruction)

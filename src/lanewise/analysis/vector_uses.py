@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from ..ir import VectorType
+from ..ir import IntType, VectorType
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -12,11 +12,12 @@ if TYPE_CHECKING:
 
 
 class Reach:
-    """Which types lead to a vector that `is_target` accepts, by way of types that `is_open` accepts."""
+    """Which types lead to a vector or an integer that `is_target` accepts, by way of types that `is_open`
+    accepts."""
 
     __slots__ = ("_is_target", "_is_open", "_answers")
 
-    def __init__(self, is_target: Callable[[VectorType], bool], is_open: Callable[[Type], bool]) -> None:
+    def __init__(self, is_target: Callable[[Type], bool], is_open: Callable[[Type], bool]) -> None:
         self._is_target = is_target
         self._is_open = is_open
         self._answers: dict[Type, bool] = {}
@@ -35,7 +36,7 @@ class Reach:
         holders: dict[Type, list[Type]] = {root: []}
         leading = []
         for type in found:
-            if answers.get(type) or (isinstance(type, VectorType) and self._is_target(type)):
+            if answers.get(type) or (isinstance(type, (VectorType, IntType)) and self._is_target(type)):
                 leading.append(type)
             elif type not in answers and self._is_open(type):
                 for inner in type.subtypes:

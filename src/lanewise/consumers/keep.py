@@ -4,29 +4,35 @@ from __future__ import annotations
 
 from ..intrinsics.generic import is_lanewise
 from ..intrinsics.generic.masked import masked_call, operation_of
-from ..ir import PointerType, VectorType
+from ..ir import Function, GlobalVariable, PointerType, TypeDefinition, VectorType
 from ..ir.names import split_intrinsic_name
 from ..ir.types import inner_types_first
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Callable
+    from collections.abc import Callable, Sequence
 
     from ..ir import Instruction, Module, Type
+    from .consumer import Consumer
 
 
 class Keep:
     """Keeps the vector types that a predicate accepts, with LLVM's instructions and lane-wise intrinsics on
-    them. With no predicate it keeps nothing."""
+    them. With no predicate it keeps nothing. With a `consumer`, it keeps only what that takes too, and
+    an integer of another width must go as a vector must."""
 
-    __slots__ = ("predicate", "_vectors")
+    __slots__ = ("predicate", "consumer", "_vectors", "_odd")
 
     def __init__(self, predicate: Callable[[VectorType], bool] | None = None) -> None:
         self.predicate = predicate
+        self.consumer: Consumer | None = None
         self._vectors: dict[Type, tuple[VectorType, ...]] = {}
+        self._odd: dict[Type, bool] = {}
 
     def keeps_type(self, type: Type) -> bool:
-        """Whether every vector in a type may stay, which is so of a type that holds none."""
+        """Whether every vector and every integer in a type may stay."""
+        if self.consumer is not None and self.holds_odd_integer(type):
+            return False
         return all(self.predicate is not None and self.predicate(each) for each in self.vectors_in(type))
 
     def keeps(self, instruction: Instruction) -> bool:
@@ -37,7 +43,40 @@ class Keep:
 
     def _keeps_operation(self, instruction: Instruction) -> bool:
         callee = instruction.callee
-        return not callee.startswith("llvm.") or is_lanewise(split_intrinsic_name(callee)[0])
+        if not callee.startswith("llvm."):
+            return True
+        base = split_intrinsic_name(callee)[0]
+        return is_lanewise(base) and (self.consumer is None or self.consumer.takes_intrinsic(base))
+
+    def holds_odd_integer(self, type: Type) -> bool:
+        """Whether a value of this type is or holds an integer of a width that the consumer lacks."""
+        consumer, odd = self.consumer, self._odd
+        if consumer is None:
+            return False
+        for inner in () if type in odd else inner_types_first(type, odd.__contains__):
+            odd[inner] = consumer.lacks_integer(inner) or any(odd[part] for part in inner.parts)
+        return odd[type]
+
+    def may_concern(self, symbol: Function | GlobalVariable) -> bool:
+        """False only if all may stay of a function's header, or of a variable.
+
+        The text is searched for vectors, which is quick. For a consumer, everything must be read.
+        """
+        if self.consumer is not None:
+            return True
+        return symbol.summary.header_may_reach_vector if isinstance(symbol, Function) else symbol.may_reach_vector
+
+    def concerned_instructions(self, function: Function) -> list[Instruction]:
+        """All that may spell something that may not stay."""
+        if self.consumer is None:
+            return function.summary.instructions_reaching_vectors()
+        return list(function.instructions)
+
+    def concerned_types(self, module: Module) -> Sequence[TypeDefinition]:
+        """All named types that may lead to something that may not stay."""
+        if self.consumer is None:
+            return module.types_reaching_vectors()
+        return [each for each in module.listed_entities() if isinstance(each, TypeDefinition) and not each.removed]
 
     def vectors_in(self, type: Type) -> tuple[VectorType, ...]:
         """The distinct vector types in a value of this type, at any depth."""
@@ -65,7 +104,7 @@ class _Spirv(Keep):
 
     def _keeps_operation(self, instruction: Instruction) -> bool:
         if instruction.callee.startswith("llvm."):
-            return split_intrinsic_name(instruction.callee)[0] in _SPIRV_INTRINSICS
+            return split_intrinsic_name(instruction.callee)[0] in SPIRV_INTRINSICS
         if instruction.opcode == "select" and instruction.type.lanes:
             # One condition for all lanes needs SPIR-V 1.4, which the translator does not ask for.
             return instruction.operands[0].type.lanes > 0
@@ -74,7 +113,7 @@ class _Spirv(Keep):
         return not (has_mask and instruction.opcode in ("bitcast", "load", "store"))
 
 
-_SPIRV_INTRINSICS = frozenset(
+SPIRV_INTRINSICS = frozenset(
     "sqrt sin cos exp exp2 log log2 log10 pow fabs copysign minnum maxnum floor ceil trunc rint round "
     "nearbyint roundeven fma fmuladd abs bswap bitreverse ctpop ctlz cttz fshl fshr "
     "smin smax umin umax".split()
@@ -110,7 +149,12 @@ class _Native(Keep):
         return target.has_vectors and target.has_intrinsic(callee)
 
 
-def policy(keep: str | Callable[[VectorType], bool], module: Module) -> Keep:
+def policy(keep: str | Callable[[VectorType], bool], module: Module, consumer: Consumer | None = None) -> Keep:
+    """A consumer's own vectors take the place of `keep`."""
+    keep = keep if consumer is None else consumer.vectors
     if not isinstance(keep, str):
-        return Keep(keep)
-    return Keep() if keep == "none" else _Spirv() if keep == "spirv" else _Native(module)
+        made = Keep(keep)
+    else:
+        made = Keep() if keep == "none" else _Spirv() if keep == "spirv" else _Native(module)
+    made.consumer = consumer
+    return made

@@ -1,4 +1,7 @@
-"""An aggregate value's leaves: the vectors in it, and the largest parts of it that lead to none."""
+"""An aggregate value's leaves: the vectors and odd integers in it, and the largest parts that lead to none.
+
+For a consumer that takes no aggregate, they are all its scalars.
+"""
 
 from __future__ import annotations
 
@@ -36,6 +39,8 @@ class Leaves:
             return False
         if any(vector.scalable for vector in self._keep.vectors_in(type)):
             return False
+        if self._keep.consumer is not None and not self._keep.consumer.aggregates:
+            return True
         return not self._keep.keeps_type(type) or self.stand_ins.changes(type)
 
     def is_too_large(self, type: Type) -> bool:

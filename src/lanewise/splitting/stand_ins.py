@@ -1,4 +1,4 @@
-"""For each type that leads to a vector, one without it that has the same size and offsets."""
+"""For each type that leads to a vector or to an odd integer, one without it, of the same size and offsets."""
 
 from __future__ import annotations
 
@@ -8,6 +8,7 @@ from ..ir import (
     I8,
     ArrayType,
     FunctionType,
+    IntType,
     PointerType,
     StructType,
     VectorType,
@@ -104,8 +105,8 @@ class StandIns:
             return f"the layout of its type depends on {cause}"
         return ""
 
-    def _is_lowered(self, vector: VectorType) -> bool:
-        return not self._keep.keeps_type(vector) and not self.obstacle(vector)
+    def _is_lowered(self, type: Type) -> bool:
+        return not self._keep.keeps_type(type) and not self.obstacle(type)
 
     def _is_open(self, type: Type) -> bool:
         if self._layout is None or isinstance(type, (FunctionType, VectorType, TargetType)):
@@ -122,6 +123,8 @@ class StandIns:
             return pointer_type(type.address_space, self._of(type.pointee))
         if isinstance(type, VectorType):
             return self._of_vector(type)
+        if isinstance(type, IntType):
+            return self._of_integer(type)
         if isinstance(type, ArrayType):
             return array_type(self._of(type.element), type.count)
         assert isinstance(type, StructType)
@@ -147,8 +150,18 @@ class StandIns:
             # It will be read as this integer, which must then be what was written.
             word = int_type(vector.bits)
             if layout.size(word) == size and layout.align(word) <= layout.align(vector):
-                return word
+                return self._of(word)
         return array_type(I8, size)
+
+    def _of_integer(self, odd: IntType) -> Type:
+        """One of the consumer's integers, or else an array of the widest that fits."""
+        layout, size = self.layout, self.layout.size(odd)
+        for word in map(int_type, (64, 32, 16)):
+            step = layout.size(word)
+            fits = 8 * step == word.bits and size % step == 0 and layout.align(word) <= layout.align(odd)
+            if fits and self._keep.keeps_type(word):
+                return word if step == size else array_type(word, size // step)
+        return I8 if size == 1 else array_type(I8, size)
 
     def _body(self, struct: StructType) -> StructBody:
         fields: list[Type] = []

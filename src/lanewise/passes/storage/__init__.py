@@ -30,7 +30,7 @@ class StorageLowering(FunctionPass):
         self._types = types
         self._leaves: Leaves | None = None
         self._retyping: Retyping | None = None
-        if types and any(each.may_reach_vector for each in context.module.variables):
+        if types and any(map(context.keep.may_concern, context.module.variables)):
             self._retyper()
 
     def _retyper(self) -> Retyping:
@@ -44,14 +44,13 @@ class StorageLowering(FunctionPass):
         if self._values:
             self._lower_values(function)
         if self._types:
-            found = [
-                each for each in function.summary.instructions_reaching_vectors() if _may_name_storage(each)
-            ]
+            found = list(filter(_may_name_storage, self.context.keep.concerned_instructions(function)))
             if found and self.context.may_change(function):
                 self._retyper().retype_function(function, found)
 
     def finish(self) -> None:
-        if self._retyping is not None or (self._types and self.context.module.types_reaching_vectors()):
+        context = self.context
+        if self._retyping is not None or (self._types and context.keep.concerned_types(context.module)):
             self._retyper().finish()
 
     def _lower_values(self, function: Function) -> None:
@@ -65,10 +64,13 @@ class StorageLowering(FunctionPass):
 
             context.count("constant expressions unfolded", unfold_expressions(found, context.keep))
         if any(_has_aggregate(form) for form in forms):
-            from .aggregates import split_aggregates
+            from ...splitting.aggregates import split_aggregates
+            from .copies import retype_copies
 
             self._leaves = self._leaves or Leaves(context.module, context.keep)
-            context.count("aggregate instructions split", split_aggregates(context, function, self._leaves))
+            count, large = split_aggregates(function, self._leaves, context.leave)
+            count += retype_copies(context, self._leaves, function, large)
+            context.count("aggregate instructions split", count)
 
 
 def _has_aggregate(form: Form) -> bool:

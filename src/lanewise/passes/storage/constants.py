@@ -3,14 +3,12 @@
 from __future__ import annotations
 
 from ...ir import (
-    I8,
     Aggregate,
     ArrayType,
     Expression,
     Float,
     Form,
     Int,
-    IntType,
     Null,
     PointerType,
     Poison,
@@ -31,6 +29,8 @@ from .forms import FormRetyper, moved_fields
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from typing import Literal
+
     from ...ir import Constant, Module, Type
     from ...splitting.stand_ins import StandIns
 
@@ -55,7 +55,7 @@ class ConstantRetyper:
             return True
         members = constant.members()
         if members is None:
-            return False
+            return isinstance(constant, Int)
         if isinstance(type, VectorType) and not self.stand_ins.has_lanes(type):
             return None not in map(_bits, members)
         return all(map(self.has_stand_in, dict.fromkeys(members)))
@@ -76,6 +76,8 @@ class ConstantRetyper:
             return undef(wanted) if isinstance(constant, Undef) else poison(wanted)
         if isinstance(constant, (Aggregate, Splat)):
             return self._members(constant, wanted)
+        if isinstance(constant, Int) and wanted is not constant.type:
+            return self._stored(constant.value, constant.type, wanted)
         return self._cast(self._natural(constant), wanted)
 
     def _natural(self, constant: Constant) -> Constant:
@@ -129,10 +131,15 @@ class ConstantRetyper:
         width = layout.bits(vector.element)
         ordered = lanes if layout.big_endian else lanes[::-1]
         word = int("".join([f"{_bits(lane) or 0:0{width}b}" for lane in ordered]), 2)
-        if isinstance(wanted, IntType):
-            return integer(wanted, word)
-        data = word.to_bytes(layout.store_size(vector), "big" if layout.big_endian else "little")
-        return aggregate(wanted, [integer(I8, byte) for byte in data.ljust(layout.size(vector), b"\0")])
+        return integer(wanted, word) if wanted.bits == vector.bits else self._stored(word, vector, wanted)
+
+    def _stored(self, number: int, type: Type, wanted: Type) -> Constant:
+        """An integer, or an array of them, with the bytes that a store of `number` as a `type` leaves."""
+        layout, word = self.stand_ins.layout, wanted.element if isinstance(wanted, ArrayType) else wanted
+        order: Literal["big", "little"] = "big" if layout.big_endian else "little"
+        data, step = number.to_bytes(layout.store_size(type), order).ljust(layout.size(type), b"\0"), word.bits // 8
+        words = [integer(word, int.from_bytes(data[at : at + step], order)) for at in range(0, len(data), step)]
+        return words[0] if word is wanted else aggregate(wanted, words)
 
 
 def _bits(lane: Constant) -> int | None:

@@ -28,7 +28,7 @@ class Retyping:
     def __init__(self, context: Context) -> None:
         self._context = context
         self._constants = ConstantRetyper(context.module, StandIns(context.module, context.keep))
-        self._variables = [each for each in context.module.variables if each.may_reach_vector]
+        self._variables = [each for each in context.module.variables if context.keep.may_concern(each)]
         stand_ins = self._constants.stand_ins
         for variable in self._variables:
             type = variable.definition.type
@@ -71,7 +71,7 @@ class Retyping:
             Reach(lambda vector: not context.keep.keeps_type(vector), lambda _: True),
             added_stand_ins(module),
         )
-        old = [each for each in module.types_reaching_vectors() if unwanted.leads(each.type)]
+        old = [each for each in context.keep.concerned_types(module) if unwanted.leads(each.type)]
         new = [e for e in module.listed_entities() if isinstance(e, TypeDefinition) and e.type in added]
         module.remove_unused_types(list(dict.fromkeys([each for each in (*old, *new) if not each.removed])))
 

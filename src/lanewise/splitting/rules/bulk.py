@@ -27,7 +27,7 @@ def store_as_bytes(table: LaneTable, store: Instruction) -> bool:
     else:
         operation, source = "memcpy", _held(table, layout, vector)
     size = layout.store_size(vector.type)
-    table.effects.append(_call(table.replace(store), operation, table.scalar(pointer), source, size))
+    table.effects.append(call_on_bytes(table.replace(store), operation, table.scalar(pointer), source, size))
     return True
 
 
@@ -45,12 +45,12 @@ def _held(table: LaneTable, layout: DataLayout, load: Instruction) -> Value:
         builder, size = Builder(table.function.module), layout.store_size(load.type)
         room = table.stack_room(size, f"{load.stem}.held")
         builder.out, builder.attachments = table.code[load], load.location
-        table.effects.append(_call(builder, "memcpy", room, table.scalar(load.operands[0]), size))
+        table.effects.append(call_on_bytes(builder, "memcpy", room, table.scalar(load.operands[0]), size))
         table.held[load] = room
     return table.held[load]
 
 
-def _call(builder: Builder, operation: str, target: Value, source: Value, size: int) -> Instruction:
+def call_on_bytes(builder: Builder, operation: str, target: Value, source: Value, size: int) -> Instruction:
     target = builder.pointer_to(I8, target)
     name = f"llvm.{operation}.{mangle(target.type)}"
     if operation != "memset":

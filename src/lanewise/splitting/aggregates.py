@@ -1,4 +1,4 @@
-"""Replace each aggregate value that holds a vector by its leaves.
+"""Replace aggregate values by their leaves.
 
     %p = phi { <2 x float>, i32 } [ %a, %x ], [ %b, %y ]    ->    %p.0 = phi <2 x float> [ %a.0, %x ], ...
     %n = extractvalue { <2 x float>, i32 } %p, 1                  %p.1 = phi i32 [ %a.1, %x ], ...
@@ -8,40 +8,45 @@ An aggregate is put together again only for a call or a return that needs it who
 
 from __future__ import annotations
 
-from ...analysis.effects import is_removable
-from ...analysis.tail_calls import CARRIES_TAIL_CALL, carriers
-from ...ir import LABEL, Builder, Constant, DebugInfo, Form, align_at
-from ...ir.opcodes import ACCESS_METADATA
-from ...splitting.leaves import TOO_LARGE, LeafTable, member, offset_of
-from ...splitting.table import NO_ROOM, has_room
-from .constants import ConstantRetyper
+from ..analysis.effects import is_removable
+from ..analysis.tail_calls import CARRIES_TAIL_CALL, carriers
+from ..ir import LABEL, Constant, DebugInfo, Form, align_at
+from ..ir.opcodes import ACCESS_METADATA
+from .leaves import LeafTable, member, offset_of
+from .table import NO_ROOM, has_room
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from ...ir import Function, Instruction, Type, Value
-    from ...splitting.leaves import Leaves
-    from ..context import Context
+    from collections.abc import Callable
+
+    from ..ir import Function, Instruction, Type
+    from .leaves import Leaves
 
 # Where layouts differ between LLVM versions, offsets differ by a multiple of this.
 _PORTABLE_ALIGN = 4
 
 
-def split_aggregates(context: Context, function: Function, leaves: Leaves) -> int:
-    """Returns how many instructions were replaced."""
-    rules = _AggregateRules(context, LeafTable(function, DebugInfo(context.module), leaves))
+def split_aggregates(
+    function: Function, leaves: Leaves, leave: Callable[[Instruction, str], None]
+) -> tuple[int, list[Instruction]]:
+    """How many instructions were replaced, and those whose aggregate has too many leaves.
+
+    `leave` is told why any other stays.
+    """
+    rules = _AggregateRules(leave, LeafTable(function, DebugInfo(function.module), leaves))
     if leaves.splits(function.type.result):
         rules.kept.update(carriers(function))
-    count = rules.table.split(rules.visit) + _retype_copies(context, leaves, function, rules.large)
+    count = rules.table.split(rules.visit)
     if count:
         function.rewriter.remove_dead(is_removable)
-    return count
+    return count, [each for each in rules.large if each.block is not None]
 
 
 class _AggregateRules:
-    __slots__ = ("context", "table", "leaves", "large", "kept")
+    __slots__ = ("leave", "table", "leaves", "large", "kept")
 
-    def __init__(self, context: Context, table: LeafTable) -> None:
-        self.context = context
+    def __init__(self, leave: Callable[[Instruction, str], None], table: LeafTable) -> None:
+        self.leave = leave
         self.table = table
         self.leaves = table.leaves
         self.large: list[Instruction] = []
@@ -54,7 +59,7 @@ class _AggregateRules:
         if not self.leaves.splits(type):
             self.large += [instruction] if self.leaves.is_branch(type) else []
         elif instruction in self.kept:
-            self.context.leave(instruction, CARRIES_TAIL_CALL)
+            self.leave(instruction, CARRIES_TAIL_CALL)
         elif opcode == "extractvalue":
             self._extract(instruction, type)
         elif opcode == "insertvalue":
@@ -96,7 +101,7 @@ class _AggregateRules:
 
     def _phi(self, phi: Instruction, type: Type) -> None:
         if not has_room(phi):
-            self.context.leave(phi, NO_ROOM)
+            self.leave(phi, NO_ROOM)
         elif phi.inputs:
             types, count = [leaf for _, leaf in self.leaves.of(type)], len(phi.inputs) // 2
             forms = [Form("phi", (leaf, LABEL) * count, leaf) for leaf in types]
@@ -118,12 +123,12 @@ class _AggregateRules:
         )
 
     def _access(self, access: Instruction, type: Type) -> None:
-        table, layout, form = self.table, self.context.layout, access.form
+        table, layout, form = self.table, self.table.function.module.layout, access.form
         if not form.is_simple_access:
-            self.context.leave(access, f"it is marked {' '.join(form.flags)}, so it must stay one access")
+            self.leave(access, f"it is marked {' '.join(form.flags)}, so it must stay one access")
             return
         if layout is None or not layout.is_sized(type):
-            self.context.leave(access, "the data layout is unknown")
+            self.leave(access, "the data layout is unknown")
             return
         align = form.align or layout.align(type)
         if not self.leaves.stand_ins.is_portable(type):
@@ -139,40 +144,3 @@ class _AggregateRules:
             else:
                 table.effects.append(builder.store(stored[at], address, leaf_align, metadata))
         table.define(access, list(loaded))
-
-
-def _retype_copies(context: Context, leaves: Leaves, function: Function, large: list[Instruction]) -> int:
-    """A large aggregate that only goes from memory or a constant to memory does so in its stand-in type."""
-    stand_ins = leaves.stand_ins
-    constants, stores = ConstantRetyper(context.module, stand_ins), []
-    values: dict[Value, Value] = {}
-    for access in large:
-        old = access.inputs[0] if access.opcode == "store" else access
-        is_copy = stand_ins.changes(old.type) and (
-            (
-                _is_simple(access, "store")
-                and (old in values or (isinstance(old, Constant) and constants.has_stand_in(old)))
-            )
-            or (
-                _is_simple(access, "load")
-                and all(_is_simple(user, "store") for user in function.users(access))
-            )
-        )
-        if not is_copy:
-            context.leave(access, TOO_LARGE)
-            continue
-        builder, metadata = Builder.before(access), access.attachments_among(ACCESS_METADATA)
-        type, align = stand_ins.of(old.type), access.form.align or stand_ins.layout.align(old.type)
-        if old is access:
-            values[access] = builder.load(type, access.inputs[0], align, access.stem, metadata)
-        else:
-            new = constants.convert(old, type) if isinstance(old, Constant) else values[old]
-            builder.store(new, access.inputs[1], align, metadata)
-            stores.append(access)
-    for store in stores:
-        store.erase()
-    return len(stores)
-
-
-def _is_simple(access: Instruction, opcode: str) -> bool:
-    return access.opcode == opcode and access.form.is_simple_access
