@@ -90,8 +90,12 @@ class Consumer:
         self.objection = objection
         """For all else: why it rejects an instruction, a function or a variable, or ""."""
         widths = self.integer_widths or (8, 32)
-        if not {8, 32}.issubset(widths) or any(each & each - 1 or each in (2, 4) or each < 1 for each in widths):
-            raise Error(f"the integer widths of {name} must be powers of two from 8, with 8 and 32 among them")
+        if not {8, 32}.issubset(widths) or any(
+            each & each - 1 or each in (2, 4) or each < 1 for each in widths
+        ):
+            raise Error(
+                f"the integer widths of {name} must be powers of two from 8, with 8 and 32 among them"
+            )
         if max_arguments is not None and max_arguments < 1:
             raise Error(f"{name} must take at least one argument, which can point to the others")
 

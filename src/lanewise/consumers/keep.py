@@ -64,7 +64,11 @@ class Keep:
         """
         if self.consumer is not None:
             return True
-        return symbol.summary.header_may_reach_vector if isinstance(symbol, Function) else symbol.may_reach_vector
+        return (
+            symbol.summary.header_may_reach_vector
+            if isinstance(symbol, Function)
+            else symbol.may_reach_vector
+        )
 
     def concerned_instructions(self, function: Function) -> list[Instruction]:
         """All that may spell something that may not stay."""
@@ -76,7 +80,9 @@ class Keep:
         """All named types that may lead to something that may not stay."""
         if self.consumer is None:
             return module.types_reaching_vectors()
-        return [each for each in module.listed_entities() if isinstance(each, TypeDefinition) and not each.removed]
+        return [
+            each for each in module.listed_entities() if isinstance(each, TypeDefinition) and not each.removed
+        ]
 
     def vectors_in(self, type: Type) -> tuple[VectorType, ...]:
         """The distinct vector types in a value of this type, at any depth."""
@@ -149,7 +155,9 @@ class _Native(Keep):
         return target.has_vectors and target.has_intrinsic(callee)
 
 
-def policy(keep: str | Callable[[VectorType], bool], module: Module, consumer: Consumer | None = None) -> Keep:
+def policy(
+    keep: str | Callable[[VectorType], bool], module: Module, consumer: Consumer | None = None
+) -> Keep:
     """A consumer's own vectors take the place of `keep`."""
     keep = keep if consumer is None else consumer.vectors
     if not isinstance(keep, str):

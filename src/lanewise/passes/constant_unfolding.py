@@ -7,8 +7,7 @@ store i64 add (i64 ptrtoint (ptr @g to i64), i64 1), ptr %p    ->    %const = pt
 
 from __future__ import annotations
 
-from ..ir import Constant, Expression, Int, Null, PointerType, Symbol
-from ..splitting.expressions import unfold_expressions
+from ..splitting.expressions import is_address, unfold_expressions
 from .context import FunctionPass
 
 TYPE_CHECKING = False
@@ -32,15 +31,3 @@ class ConstantUnfolding(FunctionPass):
                 function.instructions, lambda each: self._addresses or not is_address(each)
             )
             self.context.count("constant expressions unfolded", count)
-
-
-def is_address(constant: Constant) -> bool:
-    """Whether it is a symbol or null, with only constant offsets and casts between pointers."""
-    while isinstance(constant, Expression):
-        is_move = constant.form.opcode in ("getelementptr", "bitcast", "addrspacecast")
-        if not (is_move and isinstance(constant.type, PointerType)):
-            return False
-        if not all(isinstance(each, Int) for each in constant.operands[1:]):
-            return False
-        constant = constant.operands[0]
-    return isinstance(constant, (Symbol, Null))

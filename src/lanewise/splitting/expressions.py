@@ -70,3 +70,15 @@ def _unfold(builder: Builder, value: Value, is_unwanted: Callable[[Expression], 
         each if stays[at] else _unfold(builder, each, is_unwanted) for at, each in enumerate(value.operands)
     ]
     return builder.emit(form, operands, "const")
+
+
+def is_address(constant: Constant) -> bool:
+    """Whether it is a symbol or null, with only constant offsets and casts between pointers."""
+    while isinstance(constant, Expression):
+        is_move = constant.form.opcode in ("getelementptr", "bitcast", "addrspacecast")
+        if not (is_move and isinstance(constant.type, PointerType)):
+            return False
+        if not all(isinstance(each, Int) for each in constant.operands[1:]):
+            return False
+        constant = constant.operands[0]
+    return isinstance(constant, (Symbol, Null))

@@ -29,7 +29,9 @@ def empty_unreachable_blocks(function: Function, must_go: Callable[[Instruction]
             kept: list[Value] = [each for pair in phi.incoming if pair[1] in reachable for each in pair]
             rewriter.retype(phi, phi.form.changed(operand_types=tuple([each.type for each in kept])), kept)
     # Only debug records can still name these.
-    lost: dict[Value, Value] = {each: undef(each.type) for each in code if each.ref and each.type is not TOKEN}
+    lost: dict[Value, Value] = {
+        each: undef(each.type) for each in code if each.ref and each.type is not TOKEN
+    }
     for block in dead:
         builder = Builder(function.module)
         builder.unreachable()

@@ -137,8 +137,13 @@ class ConstantRetyper:
         """An integer, or an array of them, with the bytes that a store of `number` as a `type` leaves."""
         layout, word = self.stand_ins.layout, wanted.element if isinstance(wanted, ArrayType) else wanted
         order: Literal["big", "little"] = "big" if layout.big_endian else "little"
-        data, step = number.to_bytes(layout.store_size(type), order).ljust(layout.size(type), b"\0"), word.bits // 8
-        words = [integer(word, int.from_bytes(data[at : at + step], order)) for at in range(0, len(data), step)]
+        data, step = (
+            number.to_bytes(layout.store_size(type), order).ljust(layout.size(type), b"\0"),
+            word.bits // 8,
+        )
+        words = [
+            integer(word, int.from_bytes(data[at : at + step], order)) for at in range(0, len(data), step)
+        ]
         return words[0] if word is wanted else aggregate(wanted, words)
 
 

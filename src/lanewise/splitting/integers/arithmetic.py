@@ -63,7 +63,9 @@ class LimbArithmetic:
             partial = self._op(opcode, one, other)
             made.append(self._op(opcode, partial, carry))
             if opcode == "add":
-                carry = self._op("or", self._carried(partial, one, other), self._carried(made[-1], partial, carry))
+                carry = self._op(
+                    "or", self._carried(partial, one, other), self._carried(made[-1], partial, carry)
+                )
             else:
                 carry = self._op("or", self._below(one, other), self._below(partial, carry))
         return self.cleared(made, bits)
@@ -97,7 +99,9 @@ class LimbArithmetic:
             return self._op("and", value, (1 << half) - 1), self._op("lshr", value, half)
 
         (a, b), (c, d) = halves(left), halves(right)
-        low, high = halves(self._op("add", self._op("mul", b, c), self._op("lshr", self._op("mul", a, c), half)))
+        low, high = halves(
+            self._op("add", self._op("mul", b, c), self._op("lshr", self._op("mul", a, c), half))
+        )
         middle = self._op("lshr", self._op("add", self._op("mul", a, d), low), half)
         return self._op("add", self._op("add", self._op("mul", b, d), high), middle)
 
@@ -109,17 +113,23 @@ class LimbArithmetic:
         elif opcode == "shl":
             made = self._moved(limbs[::-1], zero(amount.type), amount, "shl", "lshr")[::-1]
         else:
-            fill = self._op("ashr", limbs[-1], amount.type.bits - 1) if opcode == "ashr" else zero(amount.type)
+            fill = (
+                self._op("ashr", limbs[-1], amount.type.bits - 1) if opcode == "ashr" else zero(amount.type)
+            )
             made = self._moved(limbs, fill, amount, "lshr", "shl")
         return made if opcode == "lshr" else self.cleared(made, bits)
 
-    def _moved(self, limbs: Sequence[Value], fill: Value, amount: Value, toward: str, away: str) -> list[Value]:
+    def _moved(
+        self, limbs: Sequence[Value], fill: Value, amount: Value, toward: str, away: str
+    ) -> list[Value]:
         """Move bits toward the first of the list: by whole limbs, and then within them."""
         width, moved, distance = amount.type.bits, list(limbs), 1
         while distance < len(limbs):
             is_set = self.builder.icmp("ne", self._op("and", amount, distance * width), 0, "far")
             further = moved[distance:] + [fill] * distance
-            moved = [self.builder.select(is_set, *pair, self.name) for pair in zip(further, moved, strict=True)]
+            moved = [
+                self.builder.select(is_set, *pair, self.name) for pair in zip(further, moved, strict=True)
+            ]
             distance *= 2
         within = self._op("and", amount, width - 1)
         if _is(within, 0):
@@ -147,7 +157,9 @@ class LimbArithmetic:
         result: Value | None = None
         for at, (one, other) in enumerate(pairs, 1):
             own = builder.icmp(predicate if at == len(pairs) else f"u{predicate[1:]}", one, other, name)
-            result = own if result is None else builder.select(builder.icmp("eq", one, other), result, own, name)
+            result = (
+                own if result is None else builder.select(builder.icmp("eq", one, other), result, own, name)
+            )
         assert result is not None
         return result
 

@@ -53,8 +53,12 @@ def convert(builder: Builder, cast: Instruction, limb: Type) -> Value:
         sign = builder.resize(is_negative, type, "sign", True)
         return with_sign(builder, _to_unsigned(builder, magnitude, type, limb, name), sign, name)
     if _precision(type) >= limb.bits:
-        high = builder.resize(builder.binary("ashr" if signed else "lshr", value, limb.bits, name), limb, name)
-        upper = builder.binary("fmul", builder.cast(cast.opcode, high, type, name), _power_of_two(type, limb.bits))
+        high = builder.resize(
+            builder.binary("ashr" if signed else "lshr", value, limb.bits, name), limb, name
+        )
+        upper = builder.binary(
+            "fmul", builder.cast(cast.opcode, high, type, name), _power_of_two(type, limb.bits)
+        )
         return builder.binary("fadd", upper, builder.cast("uitofp", builder.resize(value, limb), type), name)
     # A float holds exactly each integer that does not overflow a half, so the first rounding does no harm.
     wide = FLOAT if type is HALF else type
@@ -90,7 +94,9 @@ def _from_unsigned(builder: Builder, value: Value, type: Type, limb: Type, name:
     for step in [1 << each for each in reversed(range((bits - 1).bit_length()))]:
         has_room = builder.icmp("eq", builder.binary("lshr", value, bits - step, "top"), 0, "room")
         value = builder.select(has_room, builder.binary("shl", value, step, name), value, name)
-        exponent = builder.select(has_room, builder.binary("sub", exponent, step, "exponent"), exponent, "exponent")
+        exponent = builder.select(
+            has_room, builder.binary("sub", exponent, step, "exponent"), exponent, "exponent"
+        )
     top = builder.resize(builder.binary("lshr", value, bits - limb.bits, "top"), limb, "top")
     is_inexact = builder.icmp("ne", builder.binary("shl", value, limb.bits, "below"), 0, "inexact")
     top = builder.binary("or", top, builder.resize(is_inexact, limb, "inexact"), "top")

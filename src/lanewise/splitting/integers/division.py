@@ -95,7 +95,9 @@ def _divided(flow: Flow, division: Instruction) -> Value:
     fits = builder.icmp("uge", doubled, divisor, "fits")
     nexts = [
         builder.binary("add", count, 1, "round"),
-        builder.binary("or", builder.binary("shl", bits, 1, "bits"), builder.resize(fits, type, "fits"), name),
+        builder.binary(
+            "or", builder.binary("shl", bits, 1, "bits"), builder.resize(fits, type, "fits"), name
+        ),
         builder.select(fits, builder.binary("sub", doubled, divisor, "rest"), doubled, name),
     ]
     for phi, following in zip(phis, nexts, strict=True):

@@ -24,7 +24,9 @@ class Limbs:
 
     def __init__(self, consumer: Consumer) -> None:
         self.consumer = consumer
-        self.widths = [each for each in consumer.integer_widths or (8, 16, 32, 64) if 1 < each <= _WIDEST_LIMB]
+        self.widths = [
+            each for each in consumer.integer_widths or (8, 16, 32, 64) if 1 < each <= _WIDEST_LIMB
+        ]
         self.widest = int_type(self.widths[-1])
 
     def is_odd(self, type: Type) -> bool:

@@ -43,7 +43,9 @@ def split_access(table: LimbTable, access: Instruction, volatile: bool) -> str:
         table.effects += [made] if form.flags or not is_load else []
     if is_load:
         # The spare bits of the last byte may be anything.
-        table.define(access, LimbArithmetic(builder, name).cleared(parts, type.bits) if type.bits % 8 else parts)
+        table.define(
+            access, LimbArithmetic(builder, name).cleared(parts, type.bits) if type.bits % 8 else parts
+        )
     return ""
 
 

@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-from ...analysis.effects import is_static_alloca
-from ...intrinsics.generic.scalars import expand_scalar, has_expansion
 from ...ir import Builder, FloatType, Instruction
 from ...ir.opcodes import DIVISIONS
 from ...ir.types import PPC_FP128
@@ -47,7 +45,9 @@ def _is_wide_conversion(limbs: Limbs, cast: Instruction) -> bool:
 
 def _is_float_bitcast(limbs: Limbs, cast: Instruction) -> bool:
     types = (cast.type, *cast.form.operand_types)
-    return cast.opcode == "bitcast" and any(isinstance(each, FloatType) and each is not PPC_FP128 for each in types)
+    return cast.opcode == "bitcast" and any(
+        isinstance(each, FloatType) and each is not PPC_FP128 for each in types
+    )
 
 
 def _is_signed_division(limbs: Limbs, division: Instruction) -> bool:

@@ -165,7 +165,9 @@ class LimbRules:
         if self.limbs.is_odd(user.type) or (opcode == "insertelement" and 1 in places):
             return
         # An index past a vector's end gives poison, so its upper limbs do not matter.
-        is_low_enough = opcode.endswith("element") or (not opcode.endswith("fp") and self._holds_address(user.type))
+        is_low_enough = opcode.endswith("element") or (
+            not opcode.endswith("fp") and self._holds_address(user.type)
+        )
         if not is_low_enough and any(self.limbs.count(operands[at].type) > 1 for at in places):
             return
         code, narrowed = self._start(user), list(operands)
