@@ -7,6 +7,7 @@ from .lazy import on_first_use
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from .batch import Outcome, lower_files, run_files, verify_files
+    from .consumers.consumer import Consumer
     from .files import load, parse, save
     from .ir import Error, InputError, IRError, Module
     from .passes import Context, Remark, Result, lower, run
@@ -29,6 +30,7 @@ __all__ = [
     "verify_files",
     "register_pass",
     "Module",
+    "Consumer",
     "Context",
     "Outcome",
     "Result",
@@ -46,6 +48,7 @@ _HOMES = {
     **dict.fromkeys(("Error", "InputError", "IRError", "Module"), "ir"),
     **dict.fromkeys(("Context", "Remark", "Result", "lower", "run"), "passes"),
     **dict.fromkeys(("Outcome", "lower_files", "run_files", "verify_files"), "batch"),
+    "Consumer": "consumers.consumer",
     "register_pass": "passes.plugins",
     "retarget": "porting",
     "verify": "prove",

@@ -5,8 +5,8 @@ from __future__ import annotations
 import sys
 
 from ..passes import lower
-from ..passes.pipeline import lowering_steps, spell_pipeline, with_translation
-from ..passes.table import KEEP, STRATEGIES
+from ..passes.pipeline import lowering_steps, spell_pipeline
+from ..passes.table import FOR, KEEP, STRATEGIES
 from .options import add_rewrite_options, new_parser
 from .rewriting import check_options, names_many_files, rewrite_file
 
@@ -27,7 +27,16 @@ def main(arguments: Sequence[str]) -> int:
     parser.add_argument(
         "inputs", nargs="*", default=[], metavar="IN", help="text, bitcode or folders; - is standard input"
     )
-    parser.add_argument("--strict", action="store_true", help="exit with 1 if any vector is left")
+    parser.add_argument(
+        "--for",
+        dest="consumer",
+        choices=FOR.choices,
+        metavar="NAME",
+        help="write only what this consumer takes: " + ", ".join(FOR.choices),
+    )
+    parser.add_argument(
+        "--strict", action="store_true", help="exit with 1 if a vector, or what the consumer rejects, is left"
+    )
     parser.add_argument(
         "--whole-program",
         action="store_true",
@@ -49,9 +58,15 @@ def main(arguments: Sequence[str]) -> int:
     options = parser.parse_args(arguments)
     if options.print_pipeline:
         steps = lowering_steps(
-            options.keep, options.masked, options.whole_program, options.plain_lanes, options.assume
+            options.keep,
+            options.masked,
+            options.whole_program,
+            options.plain_lanes,
+            options.assume,
+            consumer=options.consumer,
+            llvm_version=options.llvm_version,
         )
-        print(spell_pipeline(with_translation(steps, options.llvm_version, options.assume)))
+        print(spell_pipeline(steps))
         return 0
     if not options.inputs:
         raise parser.mistake("IN is missing")
@@ -62,13 +77,14 @@ def main(arguments: Sequence[str]) -> int:
         return rewrite_files(options, _lower, lowering=True)
     result, status = rewrite_file(options, _lower)
     if options.remarks != "json":
-        print(_summary(result, options.strict or bool(options.remarks)), file=sys.stderr)
+        print(_summary(result, options.strict or bool(options.remarks), options.consumer), file=sys.stderr)
     return 1 if options.strict and result.left else status
 
 
 def _lower(module: Module, options: Namespace, observe: Observer | None) -> Result:
     return lower(
         module,
+        consumer=options.consumer,
         keep=options.keep,
         masked=options.masked,
         whole_program=options.whole_program,
@@ -79,13 +95,12 @@ def _lower(module: Module, options: Namespace, observe: Observer | None) -> Resu
     )
 
 
-def _summary(result: Result, everything: bool) -> str:
+def _summary(result: Result, everything: bool, consumer: str | None = None) -> str:
     functions = result.module.functions
     changed = sum(function.changed for function in functions)
     done = "".join([f"; {what}: {count}" for what, count in result.counts.items()])
-    lines = [
-        f"lanewise: functions changed: {changed} of {len(functions)}{done}; vectors left: {len(result.left)}"
-    ]
+    left = f"left for {consumer}" if consumer else "vectors left"
+    lines = [f"lanewise: functions changed: {changed} of {len(functions)}{done}; {left}: {len(result.left)}"]
     by_reason: dict[str, list[Remark]] = {}
     for remark in result.left:
         by_reason.setdefault(remark.reason, []).append(remark)

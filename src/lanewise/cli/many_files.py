@@ -49,7 +49,8 @@ def rewrite_files(options: Namespace, rewrite: Rewrite, lowering: bool = False) 
     totals = [f"{what}: {count}" for what, count in counts.items()]
     if lowering:
         left = sum([len(each.left) for each in outcomes])
-        totals.append(f"vectors left: {left}" + ", which --strict lists" * bool(left and not options.strict))
+        what = f"left for {options.consumer}" if options.consumer else "vectors left"
+        totals.append(f"{what}: {left}" + ", which --strict lists" * bool(left and not options.strict))
     if options.verify:
         totals.append(summary(_verdicts(outcomes)))
     print("; ".join([_file_summary(outcomes), *totals]), file=sys.stderr)

@@ -7,6 +7,7 @@ import sys
 
 from ..files import encode, names_bitcode, parse
 from ..ir import DataLayout, Error
+from ..passes.table import UNPROVABLE
 from .files import read_input, shown_name, write_output
 from .watching import Stopwatch, print_counts, print_json, print_module
 
@@ -104,7 +105,10 @@ def rewrite_contents(
     if options.print_after_all:
         observers.append(print_module)
     provable: list[Module] = []
-    if before is not None and getattr(options, "keep", "") == "spirv":
+    if before is not None and {getattr(options, each, "") for each in ("keep", "consumer")} & {
+        "spirv",
+        "nvvm",
+    }:
         observers.append(_keep_last_provable(provable))
     result = rewrite(module, options, _all_of(observers))
     stopwatch.add(result.seconds)
@@ -136,10 +140,12 @@ def rewrite_contents(
 
 
 def _keep_last_provable(kept: list[Module]) -> Observer:
-    """`spirv-scalars` drops `freeze`, which is right by SPIR-V's rules but not by those of the prover."""
+    """Keep the module as it is before the first pass that is right only by its consumer's rules."""
+    passed: set[str] = set()
 
     def observe(name: str, module: Module, seconds: float) -> None:
-        if name not in ("spirv-scalars", "list-left"):
+        passed.add(name)
+        if passed.isdisjoint(UNPROVABLE):
             kept[:] = [parse(module, path="<output>")]
 
     return observe

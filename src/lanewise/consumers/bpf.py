@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from ..analysis.effects import is_dynamic_alloca
-from ..ir import Function, Instruction, Int
+from ..ir import FloatType, Function, Instruction, Int
 from .analysis import INTEGER_INTRINSICS
 from .consumer import Consumer
 
@@ -13,6 +13,7 @@ if TYPE_CHECKING:
 
 # The back end has an instruction for the first, and expands the others itself without a library.
 _NATIVE = ("bswap", "smin", "smax", "umin", "umax", "abs", "fshl", "fshr")
+_MOVES = frozenset("load store phi select freeze bitcast ret fneg extractvalue insertvalue".split())
 _ON_MEMORY = ("llvm.memcpy.", "llvm.memmove.", "llvm.memset.")
 
 
@@ -20,11 +21,19 @@ def _takes_intrinsic(base: str) -> bool:
     return base in _NATIVE or base not in INTEGER_INTRINSICS
 
 
+def _computes_with_floats(instruction: Instruction) -> bool:
+    if instruction.opcode in _MOVES or (instruction.form.call and not instruction.callee.startswith("llvm.")):
+        return False
+    return any(isinstance(each, FloatType) for each in (instruction.type, *instruction.form.operand_types))
+
+
 def _objection(subject: Instruction | Entity) -> str:
     if isinstance(subject, Function):
         return "bpf defines no variadic function" * (subject.type.variadic and not subject.is_declaration)
     if not isinstance(subject, Instruction):
         return ""
+    if _computes_with_floats(subject):
+        return "bpf has no floating-point arithmetic"
     if subject.callee.startswith(_ON_MEMORY) and not isinstance(subject.arguments[2], Int):
         return "bpf copies and fills only a constant number of bytes"
     if subject.opcode == "fence" or (subject.opcode == "atomicrmw" and subject.form.predicate == "nand"):
@@ -42,7 +51,6 @@ ROW = Consumer(
     aggregate_results=False,
     integer_widths=(8, 16, 32, 64),
     signed_division=False,
-    floats=(),
     intrinsics=_takes_intrinsic,
     max_arguments=5,
     memory_arguments=False,

@@ -11,7 +11,7 @@ if TYPE_CHECKING:
 
     from ..ir import Entity, Instruction, Type, VectorType
 
-CONSUMERS = ("analysis", "nvvm", "spirv", "bpf")
+_BUILT_IN = ("analysis", "nvvm", "spirv", "bpf")
 
 
 class Consumer:
@@ -102,8 +102,8 @@ class Consumer:
     @staticmethod
     def named(name: str) -> Consumer:
         """One of "analysis", "nvvm", "spirv" and "bpf"."""
-        if name not in CONSUMERS:
-            raise Error(f"unknown consumer '{name}'; there are: {', '.join(CONSUMERS)}")
+        if name not in _BUILT_IN:
+            raise Error(f"unknown consumer '{name}'; there are: {', '.join(_BUILT_IN)}")
         row: Consumer = __import__(f"{__package__}.{name}", fromlist=["ROW"]).ROW
         return row
 

@@ -112,7 +112,7 @@ class Context:
     def __init__(self, run: RunState, pass_name: str, keep: Keep, optnone: bool) -> None:
         self.module = run.result.module
         self.keep = keep
-        """The vectors that the user wants left as they are."""
+        """The vectors that the user wants left as they are, and the consumer, if there is one."""
         self.function: Function | None = None
         """The last one asked about, which is the one to name if the pass fails."""
         self.counts: dict[str, int] = {}
@@ -176,9 +176,12 @@ class Context:
         """Keep a function's blocks in memory, for `finish`."""
         self._run.held.add(function)
 
-    def record_split_signature(self, function: Function, counts: list[int]) -> None:
-        """Each argument has become this many."""
+    def record_split_signature(self, function: Function, counts: list[int] | None) -> None:
+        """Each argument has become this many. None says that some now go through memory."""
         split = self._run.result.split_signatures
+        if counts is None:
+            split.pop(function.name, None)
+            return
         remaining = iter(counts)
         earlier = split.get(function.name, [1] * len(counts))
         split[function.name] = [sum([next(remaining) for _ in range(count)]) for count in earlier]

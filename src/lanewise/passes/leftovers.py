@@ -1,4 +1,7 @@
-"""Account for every vector that is still there, and that the user did not ask to keep. Nothing is changed."""
+"""Account for every vector that is still there, and that the user did not ask to keep.
+
+With a consumer, so is all else that it rejects. Nothing is changed.
+"""
 
 from __future__ import annotations
 
@@ -12,6 +15,7 @@ from ..ir import (
     GlobalVariable,
     InlineAsm,
     Instruction,
+    IntType,
     PointerType,
     StructType,
     VectorType,
@@ -28,6 +32,7 @@ if TYPE_CHECKING:
 
 # These only carry lanes to and from an instruction or a signature that stays, which is listed instead.
 _CARRIERS = ("extractelement", "insertelement", "extractvalue", "insertvalue", "ret", "debug")
+_OF_LIMBS = ("zext", "trunc", "shl", "lshr", "or")
 
 
 class LeftoverListing(FunctionPass):
@@ -50,6 +55,7 @@ class LeftoverListing(FunctionPass):
 
     def run(self, function: Function) -> None:
         self._check_function(function)
+        self._ask_consumer([function, *function.instructions] if self.keep.consumer else [], 0)
         if function.module.ported_from:
             from ..porting.foreign import foreign_code
 
@@ -61,10 +67,13 @@ class LeftoverListing(FunctionPass):
     def finish(self) -> None:
         module = self.context.module
         for symbol in module.symbols.values():
+            start = len(self.left)
             if isinstance(symbol, GlobalVariable):
                 self._check_variable(symbol)
+                self._ask_consumer([symbol], start)
             elif isinstance(symbol, Function) and symbol.is_declaration:
                 self._check_function(symbol)
+                self._ask_consumer([symbol], start)
             else:
                 self.left += self.by_function.get(symbol, ())
         for node in module.nodes_reaching_vectors():
@@ -83,13 +92,26 @@ class LeftoverListing(FunctionPass):
     def _add(self, subject: Instruction | Entity, reason: str) -> None:
         self.left.append(Remark("lower", subject, self.context.reason_for(subject) or reason))
 
+    def _ask_consumer(self, subjects: Sequence[Instruction | Function | GlobalVariable], start: int) -> None:
+        """What is listed from `start` on is not listed again."""
+        consumer = self.keep.consumer
+        if consumer is None:
+            return
+        from .refusals import refusal
+
+        listed = {each.subject for each in self.left[start:]}
+        for subject in subjects:
+            if subject not in listed and (reason := refusal(consumer, subject)):
+                earlier = self.context.reason_for(subject)
+                self.left.append(Remark("lower", subject, f"{reason}: {earlier}" if earlier else reason))
+
     def _has_left(self, types: Iterable[Type]) -> bool:
         leading = [type for type in types if self.reach.leads(type)]
         self.types.update(dict.fromkeys(leading))
         return bool(leading)
 
     def _check_variable(self, variable: GlobalVariable) -> None:
-        if not variable.may_reach_vector:
+        if not self.keep.may_concern(variable):
             return
         value = variable.initializer
         if self._has_left([variable.value_type]):
@@ -99,15 +121,13 @@ class LeftoverListing(FunctionPass):
 
     def _check_function(self, function: Function) -> None:
         start = len(self.left)
-        if function.summary.header_may_reach_vector and self._in_header(function):
+        if self.keep.may_concern(function) and self._in_header(function):
             if function.name.startswith("llvm."):
                 self.intrinsics.append(function)
             else:
                 self._add(function, _signature_reason(function))
         carriers = []
-        for instruction in (
-            [] if function.is_declaration else function.summary.instructions_reaching_vectors()
-        ):
+        for instruction in [] if function.is_declaration else self.keep.concerned_instructions(function):
             if self._only_carries(instruction):
                 carriers.append(instruction)
             else:
@@ -142,6 +162,8 @@ class LeftoverListing(FunctionPass):
     def _only_carries(self, instruction: Instruction) -> bool:
         opcode = instruction.outline.opcode
         carries = opcode in _CARRIERS or (opcode == "bitcast" and isinstance(instruction.type, PointerType))
+        if opcode in _OF_LIMBS and self.keep.consumer is not None:
+            carries = not instruction.type.lanes
         return carries and not self.context.reason_for(instruction)
 
     def _reason(self, instruction: Instruction) -> str:
@@ -151,6 +173,8 @@ class LeftoverListing(FunctionPass):
         vectors = [vector for type in types for vector in self.keep.vectors_in(type)]
         if any(vector.scalable for vector in vectors):
             return "a scalable vector has no fixed lanes"
+        if not vectors and any(map(self.keep.holds_odd_integer, types)):
+            return _integer_reason(instruction)
         if instruction.opcode in CALLS and (vectors or not instruction.callee.startswith("llvm.")):
             return _call_reason(instruction)
         if vectors:
@@ -166,7 +190,7 @@ class LeftoverListing(FunctionPass):
                 if inner not in self.types and self.reach.leads(inner):
                     self.types[inner] = None
                     types.append(inner)
-        named = {each.type: each for each in self.context.module.types_reaching_vectors()}
+        named = {each.type: each for each in self.keep.concerned_types(self.context.module)}
         for type in types:
             if isinstance(type, StructType) and type in named and self._spells_vector(type):
                 self._add(named[type], "something that stays names this type")
@@ -174,7 +198,7 @@ class LeftoverListing(FunctionPass):
     def _spells_vector(self, struct: StructType) -> bool:
         waiting = list(struct.fields)
         for type in waiting:
-            if isinstance(type, VectorType) and self.reach.leads(type):
+            if isinstance(type, (VectorType, IntType)) and self.reach.leads(type):
                 return True
             waiting += [] if isinstance(type, StructType) and type.named else type.subtypes
         return False
@@ -201,6 +225,12 @@ def _signature_reason(function: Function) -> str:
     if any(vector.scalable for type in types for vector in Keep().vectors_in(type)):
         return "a scalable vector has no fixed lanes"
     return "its signature leads to the type of a function, or to another that stays"
+
+
+def _integer_reason(instruction: Instruction) -> str:
+    if instruction.opcode in CALLS and not instruction.callee.startswith("llvm."):
+        return "what it calls has an integer of an odd width in its signature"
+    return f"this {instruction.opcode} has no form without its integer of an odd width"
 
 
 def _call_reason(call: Instruction) -> str:

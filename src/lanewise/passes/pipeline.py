@@ -3,20 +3,23 @@
 from __future__ import annotations
 
 from ..ir.errors import Error
-from .table import ASSUMPTIONS, FOR_SPEED, KEEP, LOWER, OPTNONE, PASSES
+from .table import ASSUMPTIONS, FOR, FOR_CONSUMERS, FOR_SPEED, KEEP, LOWER, OPTNONE, PASSES
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable, Iterable
 
+    from ..consumers.consumer import Consumer
     from ..ir import VectorType
     from .table import Option, Pass
 
-    Setting = bool | int | str | Callable[[VectorType], bool]
+    Setting = bool | int | str | Callable[[VectorType], bool] | Consumer
     Step = tuple[Pass, dict[str, Setting]]
 
 # LLVM's adaptors only say what a pass iterates over, which each pass here knows itself.
 _ADAPTORS = ("function", "module", "cgscc")
+# The tools of LLVM 16 turn typed pointers opaque as they read them.
+_LAST_TYPED_READER = 15
 
 
 def assumptions(assume: str | Iterable[str]) -> frozenset[str]:
@@ -35,7 +38,15 @@ def lowering_steps(
     whole_program: bool = False,
     plain_lanes: bool = False,
     assume: str | Iterable[str] = (),
+    *,
+    consumer: str | Consumer | None = None,
+    llvm_version: int | None = None,
 ) -> list[Step]:
+    row = consumer_of(consumer)
+    if row is not None:
+        if keep not in ("none", row.vectors):
+            raise Error(f"{row.name} decides which vectors stay, so nothing else can be kept")
+        keep, masked = row.vectors, row.masked if masked == "auto" else masked
     if isinstance(keep, str) and keep not in KEEP.choices:
         raise Error(f"unknown policy '{keep}' for what to keep; there are: {', '.join(KEEP.choices)}")
     settings = {
@@ -44,14 +55,35 @@ def lowering_steps(
         "whole_program": "whole-program" if whole_program else "no-whole-program",
         "assume": "assume-no-poison" * ("no-poison" in assumptions(assume)),
     }
-    names = [step.format_map(settings) for step in LOWER] + ["spirv-scalars"] * (keep == "spirv")
-    steps = parse_pipeline([*names, "list-left"])
-    if plain_lanes or keep != "none":
-        steps = [step for step in steps if step[0].names[0] not in FOR_SPEED]
+    skipped = [*FOR_SPEED] if plain_lanes or keep != "none" or row else []
+    skipped += FOR_CONSUMERS if row is None else ["unfold-constants"] * row.constant_expressions
+    steps = parse_pipeline([step.format_map(settings) for step in LOWER])
+    steps = [step for step in steps if step[0].names[0] not in skipped]
+    if row is None:
+        steps += parse_pipeline(["spirv-scalars"] * (keep == "spirv") + ["list-left"])
+        steps = with_translation(steps, llvm_version, assume)
+    else:
+        version = llvm_version or row.llvm_version
+        is_typed = row.typed_pointers and 0 < version <= _LAST_TYPED_READER
+        steps += parse_pipeline(row.last_passes) + parse_pipeline("translate<typed-pointers>" * is_typed)
+        # What is listed is what the consumer will read.
+        steps = with_translation(steps, version, assume) + parse_pipeline("list-left")
     for each, options in steps:
         options.update({"optnone": True} if OPTNONE in each.options else {})
-        options.update({"keep": keep} if KEEP in each.options else {})
+        if consumer is None:
+            options.update({"keep": keep} if KEEP in each.options else {})
+        elif FOR in each.options:
+            options["for"] = consumer
     return steps
+
+
+def consumer_of(given: str | Consumer | None) -> Consumer | None:
+    """The row of a consumer that is given by name."""
+    if not isinstance(given, str):
+        return given
+    from ..consumers.consumer import Consumer
+
+    return Consumer.named(given)
 
 
 def with_translation(steps: list[Step], version: int | None, assume: str | Iterable[str] = ()) -> list[Step]:
@@ -78,8 +110,8 @@ def spell_pipeline(steps: list[Step]) -> str:
 
 
 def _spell_setting(option: Option, value: Setting) -> str:
-    if callable(value):
-        raise Error("a predicate has no spelling in a pipeline")
+    if not isinstance(value, (int, str)):
+        raise Error("a predicate or a Consumer has no spelling in a pipeline")
     return f"{'' if value else 'no-'}{option.name}" if isinstance(value, bool) else f"{option.name}={value}"
 
 

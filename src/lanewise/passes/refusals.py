@@ -21,7 +21,9 @@ _AT_EDGES = PADS | {"extractvalue", "insertvalue", "ret", "resume", "cmpxchg"}
 def refusal(consumer: Consumer, subject: Instruction | Function | GlobalVariable) -> str:
     """The reason, or "" if there is none."""
     if isinstance(subject, Instruction):
-        found = "" if subject.opcode == "debug" else _of_instruction(consumer, subject)
+        if subject.opcode == "debug":
+            return ""
+        found = _of_instruction(consumer, subject)
     elif not isinstance(subject, Function):
         found = _of_floats(consumer, [subject.value_type])
     elif subject.name.startswith("llvm."):

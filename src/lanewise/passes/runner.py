@@ -9,12 +9,14 @@ from ..consumers.keep import policy
 from ..ir.collector import PausedCollector
 from ..ir.errors import Error, InputError, InternalError, IRError
 from .context import Context, FunctionPass, Result, RunState
-from .pipeline import lowering_steps, parse_pipeline, with_translation
+from .pipeline import consumer_of, lowering_steps, parse_pipeline, with_translation
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable, Iterable
+    from typing import Any
 
+    from ..consumers.consumer import Consumer
     from ..consumers.keep import Keep
     from ..ir import Function, Module, VectorType
     from .pipeline import Step
@@ -42,6 +44,7 @@ def run(
 def lower(
     module: Module,
     *,
+    consumer: str | Consumer | None = None,
     keep: str | Callable[[VectorType], bool] = "none",
     masked: str = "auto",
     whole_program: bool = False,
@@ -52,13 +55,17 @@ def lower(
 ) -> Result:
     """Remove every vector that can be removed from a module, in place. `Result.left` lists the rest.
 
+    With a `consumer`, which is "analysis", "nvvm", "spirv", "bpf" or a `Consumer`, all that it does not take
+    is removed or listed.
+
     `keep` is "none", "spirv", "native", or a predicate that says which vector types may stay. `masked` is
     the strategy for masked calls. With `whole_program`, the signatures of exported functions change too.
     `plain_lanes` gives one scalar for each lane, in the order of the vector code. `assume="no-poison"` says
     that arguments and memory hold no poison, which allows wider loads. `observe` is as for `run`.
     """
-    steps = lowering_steps(keep, masked, whole_program, plain_lanes, assume)
-    steps = with_translation(steps, module.llvm_version, assume)
+    steps = lowering_steps(
+        keep, masked, whole_program, plain_lanes, assume, consumer=consumer, llvm_version=module.llvm_version
+    )
     return run_steps(module, steps, verify_each=verify_each, observe=observe)
 
 
@@ -89,13 +96,14 @@ class _RunningStep:
 
     def __init__(self, step: Step, state: RunState, keeps: dict[object, Keep]) -> None:
         each, options = step[0], dict(step[1])
-        keep = options.pop("keep", "none") if each.is_built_in else "none"
-        if keep not in keeps:
-            assert not isinstance(keep, int)
-            keeps[keep] = policy(keep, state.result.module)
+        keep: Any = options.pop("keep", "none") if each.is_built_in else "none"
+        consumer: Any = options.pop("for", "") if each.is_built_in else ""
+        key = (keep, consumer)
+        if key not in keeps:
+            keeps[key] = policy(keep, state.result.module, consumer_of(consumer or None))
         self.name, self.is_built_in, self.maker = each.names[0], each.is_built_in, each.load()
         self.context = Context(
-            state, self.name, keeps[keep], each.is_built_in and bool(options.pop("optnone", False))
+            state, self.name, keeps[key], each.is_built_in and bool(options.pop("optnone", False))
         )
         self.options = options
         self.plan: FunctionPass | None = None

@@ -8,9 +8,9 @@ An argument that is used twice is frozen first, unless it cannot be undef.
 
 from __future__ import annotations
 
-from ..intrinsics.generic.scalars import expand_scalar, has_expansion
 from ..ir import FloatType
-from ..splitting.calls import remove_unused_intrinsics, replace_calls
+from ..ir.names import split_intrinsic_name
+from ..splitting.calls import expand_scalar_calls, remove_unused_intrinsics
 from .context import FunctionPass
 
 TYPE_CHECKING = False
@@ -20,7 +20,7 @@ if TYPE_CHECKING:
 
 
 class ScalarIntrinsicExpansion(FunctionPass):
-    """Those on integers, and with `floats` those on floats too."""
+    """Those that the consumer lacks. With none: those on integers, and with `floats` those on floats too."""
 
     __slots__ = ("_floats", "_expanded")
 
@@ -29,17 +29,22 @@ class ScalarIntrinsicExpansion(FunctionPass):
         self._floats = floats
         self._expanded: set[str] = set()
 
+    def _is_lacking(self, name: str) -> bool:
+        consumer = self.context.keep.consumer
+        return consumer is not None and not consumer.takes_intrinsic(split_intrinsic_name(name)[0])
+
     def _is_unwanted(self, call: Instruction) -> bool:
-        if not (call.callee.startswith("llvm.") and has_expansion(call)):
-            return False
-        first = call.arguments[0].type
-        return not first.lanes and (self._floats or not isinstance(first, FloatType))
+        if self.context.keep.consumer is not None:
+            return self._is_lacking(call.callee)
+        return self._floats or not isinstance(call.arguments[0].type, FloatType)
 
     def run(self, function: Function) -> None:
         if function.summary.may_call("llvm.") and self.context.may_change(function):
-            while calls := list(filter(self._is_unwanted, function.instructions)):
-                self._expanded.update([each.callee for each in calls])
-                self.context.count("scalar intrinsics expanded", replace_calls(calls, expand_scalar))
+            names = expand_scalar_calls(function, self._is_unwanted)
+            self._expanded.update(names)
+            self.context.count("scalar intrinsics expanded", len(names))
 
     def finish(self) -> None:
-        remove_unused_intrinsics(self.context.module, self._expanded)
+        module = self.context.module
+        declared = [each.name for each in module.declarations if each.name.startswith("llvm.")]
+        remove_unused_intrinsics(module, self._expanded.union(filter(self._is_lacking, declared)))

@@ -58,9 +58,10 @@ class Pass:
         return maker
 
 
-# The runner reads these two, and gives them to the pass through its Context.
+# The runner reads these three, and gives them to the pass through its Context.
 OPTNONE = Option("optnone", False)
 KEEP = Option("keep", "none", ("none", "spirv", "native"))
+FOR = Option("for", "", ("analysis", "nvvm", "spirv", "bpf"))
 
 PASSES = (
     Pass(
@@ -72,6 +73,7 @@ PASSES = (
         Option("force", False),
         Option("by-lane", False),
         KEEP,
+        FOR,
         OPTNONE,
     ),
     Pass(
@@ -86,6 +88,7 @@ PASSES = (
         Option("expand-intrinsics", False),
         Option("register-blocks", True),
         KEEP,
+        FOR,
         OPTNONE,
     ),
     Pass(
@@ -113,6 +116,7 @@ PASSES = (
         "turn reductions, target intrinsics and mask bitcasts into scalar code",
         Option("compute", True),
         KEEP,
+        FOR,
         OPTNONE,
     ),
     Pass(
@@ -121,6 +125,7 @@ PASSES = (
         "ScalarIntrinsicExpansion",
         "turn intrinsics such as umin, ctpop and fshl into plain instructions",
         Option("floats", False),
+        FOR,
         OPTNONE,
     ),
     Pass(
@@ -139,6 +144,7 @@ PASSES = (
         Option("values", True),
         Option("types", True),
         KEEP,
+        FOR,
         OPTNONE,
         decides="types",
     ),
@@ -146,11 +152,30 @@ PASSES = (
         "lower-signatures",
         "signatures",
         "SignatureLowering",
-        "pass and return lanes in place of vectors",
+        "pass and return lanes in place of vectors, and only what a consumer can pass",
         Option("whole-program", False),
         KEEP,
+        FOR,
         OPTNONE,
         decides="signatures",
+    ),
+    Pass(
+        "split-aggregates",
+        "aggregate_values",
+        "AggregateSplitting",
+        "replace each struct or array that is a value by its scalars",
+        FOR,
+        OPTNONE,
+    ),
+    Pass(
+        "split-integers",
+        "odd_integers",
+        "IntegerSplitting",
+        "widen integers of odd widths, and split those that are too wide",
+        Option("max-bits", 64),
+        Option("volatile", False),
+        FOR,
+        OPTNONE,
     ),
     Pass(
         "split-structs GenXStructSplitter",
@@ -177,6 +202,13 @@ PASSES = (
         OPTNONE,
     ),
     Pass(
+        "nvvm-dialect",
+        "nvvm",
+        "NvvmRespelling",
+        "respell kernels, intrinsics and atomics for libNVVM",
+        OPTNONE,
+    ),
+    Pass(
         "dce",
         "dead_code",
         "DeadCodeElimination",
@@ -198,7 +230,14 @@ PASSES = (
         "order each block so that few values are alive at once",
         Option("after-lowering", False),
     ),
-    Pass("list-left", "leftovers", "LeftoverListing", "list the vectors that are left, and why", KEEP),
+    Pass(
+        "list-left",
+        "leftovers",
+        "LeftoverListing",
+        "list the vectors that are left, and all else that a consumer rejects",
+        KEEP,
+        FOR,
+    ),
     Pass(
         "translate",
         "translate",
@@ -213,12 +252,18 @@ PASSES = (
 
 FOR_SPEED = ("loop-lanes", "pack-lanes", "tidy", "schedule")
 """The steps of `lower` that plain lanes go without."""
+FOR_CONSUMERS = ("unfold-constants", "expand-scalar-intrinsics", "split-aggregates", "split-integers")
+"""The steps of `lower` that only a consumer needs."""
+UNPROVABLE = ("spirv-scalars", "nvvm-dialect")
+"""These are right by their consumer's rules, which the prover does not know."""
 ASSUMPTIONS = ("no-undef", "no-poison")
 
-# Braces hold the settings of `lower`. Each pass also gets `optnone` and `keep`, if it has them.
+# Braces hold the settings of `lower`. Each pass also gets `optnone`, `keep` and `for`, if it has them.
 LOWER = (
     # First, while a vector or masked access is still one instruction with one known range.
     "split-structs<profitable-only>",
+    # Before all that could split the instructions which it makes.
+    "unfold-constants",
     # Before the masked pass, which expands the masked calls that target intrinsics become.
     "expand-intrinsics<no-compute>",
     # While a masked call is still one instruction.
@@ -235,6 +280,10 @@ LOWER = (
     # After the scalarizer, which drops unused lanes itself but joins lanes into words that are cut up again.
     "demanded<after-lowering>",
     "tidy<after-lowering>",
+    # After all that makes intrinsics. An expansion may make an aggregate, or an integer of twice the width.
+    "expand-scalar-intrinsics",
+    "split-aggregates",
+    "split-integers",
     # For the scalar code that only fed unused lanes.
     "dce<after-lowering>",
     # Once no access needs a pointer to a vector, and no more debug records can lose theirs.

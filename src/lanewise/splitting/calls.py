@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
+from ..intrinsics.generic.scalars import expand_scalar, has_expansion
 from ..ir import Builder
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable, Iterable, Sequence
 
-    from ..ir import Instruction, Module, Value
+    from ..ir import Function, Instruction, Module, Value
 
 
 def replace_calls(
@@ -29,6 +30,24 @@ def replace_calls(
         rewriter.erase_all(calls)
         rewriter.substitute(results)
     return len(calls)
+
+
+def expand_scalar_calls(function: Function, is_unwanted: Callable[[Instruction], bool]) -> list[str]:
+    """Expand the unwanted calls on scalars that have an expansion, and then any such in the new code.
+
+    Returns the callee of each.
+    """
+
+    def is_chosen(call: Instruction) -> bool:
+        if not (call.callee.startswith("llvm.") and has_expansion(call)):
+            return False
+        return not call.arguments[0].type.lanes and is_unwanted(call)
+
+    names: list[str] = []
+    while function.summary.may_call("llvm.") and (calls := list(filter(is_chosen, function.instructions))):
+        names += [each.callee for each in calls]
+        replace_calls(calls, expand_scalar)
+    return names
 
 
 def remove_unused_intrinsics(module: Module, names: Iterable[str]) -> None:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from ..ir import Aggregate, Block, Builder, Constant, Expression, Splat
+from ..ir import Aggregate, Block, Builder, Constant, Expression, Int, Null, PointerType, Splat, Symbol
 from ..ir.opcodes import PADS
 from .table import has_place_after
 

@@ -24,8 +24,8 @@ def empty_unreachable_blocks(function: Function, must_go: Callable[[Instruction]
     if not any(map(must_go, code)):
         return
     rewriter = function.rewriter
-    for block in dict.fromkeys([each for block in dead for each in block.successors if each in reachable]):
-        for phi in block.phis:
+    for joined in dict.fromkeys([each for block in dead for each in block.successors if each in reachable]):
+        for phi in joined.phis:
             kept: list[Value] = [each for pair in phi.incoming if pair[1] in reachable for each in pair]
             rewriter.retype(phi, phi.form.changed(operand_types=tuple([each.type for each in kept])), kept)
     # Only debug records can still name these.

@@ -10,6 +10,8 @@ a return or a `resume`, and is taken apart straight after an argument, a call, a
 
 from __future__ import annotations
 
+from ...consumers.consumer import Consumer
+from ...consumers.keep import policy
 from ...splitting.aggregates import split_aggregates
 from ...splitting.leaves import ON_AGGREGATES, TOO_LARGE, Leaves
 from ...splitting.unreachable import empty_unreachable_blocks
@@ -24,11 +26,16 @@ if TYPE_CHECKING:
 
 
 class AggregateSplitting(FunctionPass):
+    """Without a consumer, all aggregates go and vectors stay."""
+
     __slots__ = ("_leaves",)
 
     def __init__(self, context: Context) -> None:
         super().__init__(context)
-        self._leaves = Leaves(context.module, context.keep)
+        keep = context.keep
+        if keep.consumer is None:
+            keep = policy("none", context.module, Consumer(vectors=lambda _: True, aggregates=False))
+        self._leaves = Leaves(context.module, keep)
 
     def _must_go(self, instruction: Instruction) -> bool:
         if instruction.opcode not in ON_AGGREGATES:

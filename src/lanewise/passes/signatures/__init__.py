@@ -26,7 +26,7 @@ class SignatureLowering(FunctionPass):
         super().__init__(context)
         self._changes: dict[str, Change] = {}
         self._callers: set[Function] = set()
-        functions = [each for each in context.module.functions if each.summary.header_may_reach_vector]
+        functions = [each for each in context.module.functions if context.keep.may_concern(each)]
         if functions:
             from .selection import choose_changes
 
@@ -41,4 +41,5 @@ class SignatureLowering(FunctionPass):
         change = self._changes.get(function.name) if self._changes else None
         if change is not None:
             change.rewrite_definition()
-            self.context.record_split_signature(function, [len(each.types) for each in change.parameters])
+            counts = [len(each.types) for each in change.parameters]
+            self.context.record_split_signature(function, counts if change.keeps_scalars else None)

@@ -16,6 +16,11 @@ ABOUT_RESULT: Final = frozenset(
 OF_EACH_LANE: Final = ("noundef", "nofpclass", "range")
 # For a member of an aggregate, an array of lanes, or the bits of a lane.
 OF_EACH_PART: Final = ("noundef",)
+# The last two name arguments, which may be spilled.
+_ABOUT_MEMORY: Final = frozenset(
+    "memory readnone readonly writeonly argmemonly inaccessiblememonly inaccessiblemem_or_argmemonly "
+    "speculatable allocsize allockind".split()
+)
 
 
 def of_split_result(attributes: Attributes) -> Attributes:
@@ -29,6 +34,11 @@ def of_function(attributes: Attributes, moves_pointers: bool) -> Attributes:
     return attributes.keeping(
         lambda each: each.name != "allocsize" and not (moves_pointers and _is_about_arguments(each))
     )
+
+
+def of_function_through_memory(attributes: Attributes) -> Attributes:
+    """For one that now reads arguments from its caller's frame, or writes its results there."""
+    return attributes.keeping(lambda each: each.name not in _ABOUT_MEMORY)
 
 
 def _is_about_arguments(attribute: Attribute) -> bool:

@@ -41,7 +41,9 @@ _FIXED_BY = {
 _FRAME_ATTRIBUTES = ("inalloca", "preallocated")
 
 
-def in_header(function: Function) -> str:
+def in_header(function: Function, keeps_abi: bool) -> str:
+    if keeps_abi and function.linkage != "available_externally":
+        return ""
     signature = function.signature
     words = [signature.convention, *[each.name for each in signature.attributes.members()]]
     words += [f"!{kind}" for kind in function.metadata]

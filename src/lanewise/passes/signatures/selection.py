@@ -29,7 +29,7 @@ def choose_changes(
         )
     for change in changes:
         function = change.function
-        reason = reasons.get(function) or obstacles.in_linkage(function, whole_program)
+        reason = reasons.get(function) or obstacles.in_linkage(function, whole_program or change.keeps_abi)
         if reason:
             context.leave(function, reason)
         else:
@@ -46,7 +46,7 @@ def _wanted(context: Context, functions: list[Function]) -> list[Change]:
         change, reason = Change(function, leaves, context.keep, x87), ""
         if change.is_needed:
             reason = (
-                obstacles.in_header(function)
+                obstacles.in_header(function, change.keeps_abi)
                 or obstacles.in_new_signature(change)
                 or obstacles.in_body(function)
             )

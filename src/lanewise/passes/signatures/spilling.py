@@ -1,14 +1,14 @@
-"""What a consumer cannot pass goes through one struct in the caller's frame, whose address is the last argument.
+"""What a consumer cannot pass goes through a struct in the caller's frame, which the last argument points to.
 
     { i32, i32 } @f(i64 %a, ..., i64 %f)    ->    void @f(i64 %a, ..., i64 %d, ptr %spilled)
 
-The callee loads its arguments first and stores its results last, and the caller does the reverse, with nothing
-in between. So all the calls in one function can share a struct, and recursion does no harm.
+The callee loads its arguments first and stores its results last, and the caller does the reverse, with
+nothing in between. So all the calls in one function can share a struct, and recursion does no harm.
 """
 
 from __future__ import annotations
 
-from ...ir import ArrayType, StructType, struct_type
+from ...ir import ArrayType, Builder, PointerType, StructType, struct_type
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -16,7 +16,7 @@ if TYPE_CHECKING:
     from typing import TypeVar
 
     from ...consumers.consumer import Consumer
-    from ...ir import Attributes, Builder, Module, Type, Value
+    from ...ir import Argument, Attributes, Module, Type, Value
 
     Item = TypeVar("Item")
 
@@ -25,7 +25,10 @@ _PINNING = frozenset("byval byref sret nest swiftself swiftasync swifterror inre
 
 
 class Spill:
-    """`types` and `attributes` are those of the arguments once they are split. `results` go through memory."""
+    """`types` and `attributes` are those of the arguments once they are split.
+
+    `results` go through memory.
+    """
 
     __slots__ = ("places", "struct", "pointer", "_module")
 
@@ -48,12 +51,6 @@ class Spill:
     def passed(self, listed: Sequence[Item]) -> list[Item]:
         """Those of the arguments' types, attributes or values that are not spilled."""
         return [each for at, each in enumerate(listed) if at not in self.places]
-
-    def room(self, builder: Builder) -> Value:
-        layout = self._module.layout
-        return builder.alloca(
-            self.struct, self._align(self.struct), "spilled", layout.alloca_address_space if layout else 0
-        )
 
     def _align(self, type: Type) -> int:
         """0, which leaves it to the reader, unless every LLVM agrees."""
@@ -91,6 +88,52 @@ class Spill:
     def receive_results(self, builder: Builder, room: Value, name: str) -> list[Value]:
         fields = range(len(self.places), len(self.struct.fields))
         return [self._load(builder, room, field, f"{name}.{at}") for at, field in enumerate(fields)]
+
+
+class SpillRooms:
+    """One caller's structs. `builder` has their allocas, for its entry block."""
+
+    __slots__ = ("builder", "_rooms")
+
+    def __init__(self, module: Module) -> None:
+        self.builder = Builder(module)
+        self._rooms: dict[Type, Value] = {}
+
+    def room_for(self, spill: Spill) -> Value:
+        if spill.struct not in self._rooms:
+            self._rooms[spill.struct] = _alloca(self.builder, spill.struct, 0, "spilled")
+        return self._rooms[spill.struct]
+
+
+def _alloca(builder: Builder, type: Type, align: int, name: str) -> Value:
+    layout = builder.module.layout
+    return builder.alloca(type, align, name, layout.alloca_address_space if layout else 0)
+
+
+def copied_type(argument: Argument) -> Type | None:
+    """What a `byval` argument points to, if a copy of it in the callee's frame can take its place."""
+    layout, pointer, byval = argument.function.module.layout, argument.type, argument.attributes.find("byval")
+    if layout is None or byval is None or not isinstance(pointer, PointerType):
+        return None
+    # Before LLVM 12, the pointer's type may say it.
+    type = byval.type or pointer.pointee
+    return (
+        type
+        if type and layout.is_sized(type) and pointer.address_space == layout.alloca_address_space
+        else None
+    )
+
+
+def copy_of(builder: Builder, pointer: Value, argument: Argument) -> Value:
+    """The copy that the call used to make for a `byval` argument."""
+    from ...splitting.rules.bulk import call_on_bytes
+
+    type, layout = copied_type(argument), builder.module.layout
+    assert type is not None and layout is not None
+    known = argument.attributes.number("align")
+    copy = _alloca(builder, type, max(known, layout.align(type)), f"{argument.stem}.copy")
+    call_on_bytes(builder, "memcpy", copy, pointer, layout.size(type), known)
+    return copy
 
 
 def _places(

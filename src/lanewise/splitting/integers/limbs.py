@@ -1,7 +1,7 @@
 """An odd integer is one whose width the consumer lacks. Its limbs hold its bits, the lowest first.
 
 One that is narrower than the widest limb has a single limb, of the next width. Any other has several of the
-widest. The spare bits of the last limb are zero, unless the integer is poison: then the limbs may be anything.
+widest. The spare bits of the last limb are zero, unless the integer is poison, which any limbs refine.
 """
 
 from __future__ import annotations

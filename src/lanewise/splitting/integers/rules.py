@@ -1,4 +1,4 @@
-"""What each instruction on an odd integer becomes. Poison-generating flags are dropped, which only refines."""
+"""What each instruction on an odd integer becomes. Poison-generating flags are dropped, which refines."""
 
 from __future__ import annotations
 

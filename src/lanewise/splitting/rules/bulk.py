@@ -50,10 +50,16 @@ def _held(table: LaneTable, layout: DataLayout, load: Instruction) -> Value:
     return table.held[load]
 
 
-def call_on_bytes(builder: Builder, operation: str, target: Value, source: Value, size: int) -> Instruction:
+def call_on_bytes(
+    builder: Builder, operation: str, target: Value, source: Value, size: int, align: int = 0
+) -> Instruction:
+    """`memcpy`, `memmove` or `memset`. `align` is what is known of each pointer."""
     target = builder.pointer_to(I8, target)
     name = f"llvm.{operation}.{mangle(target.type)}"
     if operation != "memset":
         source = builder.pointer_to(I8, source)
         name += f".{mangle(source.type)}"
-    return builder.call(f"{name}.i64", VOID, [target, source, integer(I64, size), integer(I1, 0)])
+    known = f"align {align}"
+    attributes = [known, known * (operation != "memset"), "", ""] if align else []
+    arguments = [target, source, integer(I64, size), integer(I1, 0)]
+    return builder.call(f"{name}.i64", VOID, arguments, attributes=attributes)
