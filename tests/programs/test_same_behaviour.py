@@ -36,13 +36,14 @@ PIPELINES = {
     "loop-lanes<min-lanes=2>": (UNPACKED,),
     "scalarizer<load-store;expand-intrinsics>,tidy,schedule": (UNPACKED,),
     "lower": (programs.EVERYTHING, programs.EVERYTHING, programs.MASKED),
+    **{f"lower --for {name}": (programs.EVERYTHING,) for name in ("analysis", "spirv", "bpf")},
 }
 
 
 def rewrite(text, pipeline):
     module = lanewise.parse(text)
-    if pipeline == "lower":
-        lanewise.lower(module)
+    if pipeline.startswith("lower"):
+        lanewise.lower(module, consumer=pipeline.partition("--for ")[2] or None)
         lanewise.run(module, "verify")
     else:
         lanewise.run(module, f"{pipeline},verify")

@@ -1,6 +1,7 @@
 """LLVM's integer operations on Python numbers. None stands for poison or undefined behaviour."""
 
 import operator
+from fractions import Fraction
 
 _COMPARES = {name: getattr(operator, name) for name in ("eq", "ne", "lt", "le", "gt", "ge")}
 
@@ -27,7 +28,7 @@ def meaning(name, width, flag=""):
         return format(value, f"0{width}b")
 
     def quotient(a, b):
-        return None if b == 0 or (a, b) == (half, top) else int(s(a) / s(b))
+        return None if b == 0 or (a, b) == (half, top) else int(Fraction(s(a), s(b)))
 
     if name[-2:] in _COMPARES and len(name) <= 3:
         read = s if name[0] == "s" else int
