@@ -1,4 +1,4 @@
-"""Each operation on odd integers, run beside Python's arithmetic, and proved where undef and poison matter."""
+"""Each operation on odd integers, run beside Python's arithmetic, and proved for undef and poison."""
 
 import random
 import re
@@ -42,7 +42,8 @@ def check(cases, limb):
     text, calls, expected = 'target triple = "x86_64-unknown-linux-gnu"\n', [], []
     for at, (source, result, code, rows) in enumerate(cases):
         text += f"define void @f{at}(ptr %p, ptr %q, ptr %o) {{\n  %a = load {source}, ptr %p, align 1\n"
-        text += f"  %b = load {source}, ptr %q, align 1\n  {code}\n  store {result} %r, ptr %o, align 1\n  ret void\n}}\n"
+        text += f"  %b = load {source}, ptr %q, align 1\n  {code}\n"
+        text += f"  store {result} %r, ptr %o, align 1\n  ret void\n}}\n"
         for a, b, wanted in rows:
             calls.append((f"f{at}", *[jit.Buffer(each.to_bytes(BYTES, "little")) for each in (a, b, 0)]))
             expected.append((code, a, b, wanted))
@@ -111,23 +112,33 @@ def test_conversions_round_once(bits, limb):
     rng, cases = random.Random(bits), []
     for type, (precision, _) in FLOATS.items():
         for letter, read in (("u", int), ("s", lambda each: signed(each, bits))):
-            ties = [(2 * rng.getrandbits(precision) + 1 << rng.randrange(bits)) + rng.randint(0, 1) for _ in range(30)]
+            ties = [
+                (2 * rng.getrandbits(precision) + 1 << rng.randrange(bits)) + rng.randint(0, 1)
+                for _ in range(30)
+            ]
             numbers = [each % (1 << bits) for each in samples(rng, bits) + ties + [*range(2040, 2060)]]
             if precision + 2 <= limb or bits <= limb or (precision >= limb and bits <= 2 * limb):
                 rows = [(each, 0, rounded(read(each), type)[0]) for each in numbers]
                 cases.append((f"i{bits}", type, f"%r = {letter}itofp i{bits} %a to {type}", rows))
             floats = [rounded(Fraction(read(each), rng.choice((1, 1, 4))), type) for each in numbers]
-            rows = [(code, 0, int(x) % (1 << bits)) for code, x in floats if x is not None and read(int(x) % (1 << bits)) == int(x)]
+            rows = [
+                (code, 0, int(x) % (1 << bits))
+                for code, x in floats
+                if x is not None and read(int(x) % (1 << bits)) == int(x)
+            ]
             cases.append((type, f"i{bits}", f"%r = fpto{letter}i {type} %a to i{bits}", rows))
     for type, width in (("x86_fp80", 80), ("fp128", 128)):
         rows = [(rounded(each, type)[0], 0, rounded(-each, type)[0]) for each in range(1, 30)]
-        code = f"%x = bitcast {type} %a to i{width}\n  %y = xor i{width} %x, {-1 << width - 1}\n  %r = bitcast i{width} %y to {type}"
+        code = f"%x = bitcast {type} %a to i{width}\n  %y = xor i{width} %x, {-1 << width - 1}\n"
+        code += f"  %r = bitcast i{width} %y to {type}"
         cases.append((type, type, code, rows))
     check(cases, limb)
 
 
 def test_a_conversion_that_limbs_cannot_round_stays():
-    module = proving.module("fp128 (ptr %p)", "%a = load i256, ptr %p ;; %r = uitofp i256 %a to fp128 ;; ret fp128 %r")
+    module = proving.module(
+        "fp128 (ptr %p)", "%a = load i256, ptr %p ;; %r = uitofp i256 %a to fp128 ;; ret fp128 %r"
+    )
     left = lanewise.lower(module, consumer="analysis").left
     assert [each.instruction.split()[2] for each in left] == ["uitofp"]
     assert tools.rejection(str(module)) == ""
@@ -141,14 +152,15 @@ BODIES = {
     "ashr": "%r = ashr exact $ %a, %b",
     "select": "%c = icmp slt $ %a, %b ;; %r = select i1 %c, $ %a, $ undef",
     "undef condition": "%c = trunc $ %a to i1 ;; %r = select i1 %c, $ -1, $ 0",
-    "freeze": "%f = freeze $ %a ;; %x = zext $ %f to i128 ;; %m = zext $ -1 to i128 ;; %c = icmp ugt i128 %x, %m ;; "
-    "%r = zext i1 %c to $",
+    "freeze": "%f = freeze $ %a ;; %x = zext $ %f to i128 ;; %m = zext $ -1 to i128 ;; "
+    "%c = icmp ugt i128 %x, %m ;; %r = zext i1 %c to $",
     "sext": "%n = trunc $ %a to i9 ;; %r = sext i9 %n to $",
-    "address": "%g = getelementptr i16, ptr %p, $ %a ;; %i = ptrtoint ptr %g to $ ;; %t = inttoptr $ %i to ptr ;; "
-    "%r = ptrtoint ptr %t to $",
+    "address": "%g = getelementptr i16, ptr %p, $ %a ;; %i = ptrtoint ptr %g to $ ;; "
+    "%t = inttoptr $ %i to ptr ;; %r = ptrtoint ptr %t to $",
     "switch": "switch $ %a, label %j [ $ -1, label %x  $ 5, label %j ] ;; x: ;; br label %j ;; "
     "j: ;; %r = phi $ [ %b, %e ], [ %b, %e ], [ 9, %x ]",
-    "loop": "br label %l ;; l: ;; %s = phi $ [ %a, %e ], [ %r, %l ] ;; %i = phi i2 [ 0, %e ], [ %n, %l ] ;; "
+    "loop": "br label %l ;; l: ;; %s = phi $ [ %a, %e ], [ %r, %l ] ;; "
+    "%i = phi i2 [ 0, %e ], [ %n, %l ] ;; "
     "%r = sub $ %s, 3 ;; %n = add i2 %i, 1 ;; %c = icmp eq i2 %n, -2 ;; br i1 %c, label %d, label %l ;; d:",
     "aggregate": "%x = insertvalue { i24, $ } undef, $ %a, 1 ;; %c = icmp ult $ %a, %b ;; "
     "%y = select i1 %c, { i24, $ } %x, { i24, $ } zeroinitializer ;; %r = extractvalue { i24, $ } %y, 1",
@@ -159,7 +171,8 @@ BODIES = {
 @pytest.mark.parametrize("name", BODIES)
 def test_undef_and_poison_are_refined(name, type, layout):
     # The prover does not model the spare bits of a byte.
-    body = "e: ;; %v = load i96, ptr %p ;; %w = load i96, ptr %q ;; %a = trunc i96 %v to $ ;; %b = trunc i96 %w to $"
+    body = "e: ;; %v = load i96, ptr %p ;; %w = load i96, ptr %q ;; "
+    body += "%a = trunc i96 %v to $ ;; %b = trunc i96 %w to $"
     body += f" ;; {BODIES[name]} ;; %z = sext $ %r to i88 ;; store i88 %z, ptr %p ;; ret void"
     around = f'target datalayout = "{layout}-i64:64-i128:128"'
     before = proving.module("void (ptr %p, ptr %q)", body.replace("$", type), around)
@@ -176,7 +189,8 @@ def test_a_wide_division_by_zero_still_traps():
 
 def test_code_that_never_runs_has_no_odd_integer_either():
     body = (
-        "e: ;; br label %j ;; dead: ;; %x = add i70 %x, 1 ;; switch i70 %x, label %j [ i70 1, label %dead ] ;; "
+        "e: ;; br label %j ;; dead: ;; %x = add i70 %x, 1 ;; "
+        "switch i70 %x, label %j [ i70 1, label %dead ] ;; "
         "j: ;; %r = phi i70 [ 3, %e ], [ %x, %dead ] ;; %t = trunc i70 %r to i32 ;; ret i32 %t"
     )
     assert jit.call(split(str(proving.module("i32 ()", body))), "f").value == 3

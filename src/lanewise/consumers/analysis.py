@@ -14,9 +14,14 @@ INTEGER_INTRINSICS = frozenset(
     ).split()
 )
 
+# These have plain forms too, and few such tools know them.
+_OTHERS = frozenset(
+    "expect expect.with.probability is.constant is.fpclass load.relative threadlocal.address ptrmask".split()
+)
+
 
 def _takes_intrinsic(base: str) -> bool:
-    return base not in INTEGER_INTRINSICS
+    return base not in INTEGER_INTRINSICS and base not in _OTHERS
 
 
 ROW = Consumer(

@@ -12,8 +12,8 @@ if TYPE_CHECKING:
 _INTRINSICS = frozenset(
     "sqrt floor ceil minnum maxnum fma fmuladd bitreverse ctpop ctlz cttz fshl fshr "
     "memcpy memmove memset lifetime.start lifetime.end invariant.start invariant.end "
-    "assume expect trap donothing sideeffect va_start va_end va_copy annotation var.annotation ptr.annotation "
-    "convert.to.fp16 convert.from.fp16 dbg.declare dbg.value".split()
+    "assume expect trap donothing sideeffect va_start va_end va_copy annotation var.annotation "
+    "ptr.annotation convert.to.fp16 convert.from.fp16 dbg.declare dbg.value".split()
 )
 _NAME_CHARACTERS = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789$_"
 
@@ -41,7 +41,12 @@ def _objection(subject: Instruction | Entity) -> str:
         return "nvvm runs no constructor or destructor"
     if any(each.startswith("thread_local") for each in subject.qualifiers):
         return "nvvm has no thread-local variable"
-    is_seen = subject.linkage not in ("private", "internal") and not subject.name.startswith("llvm.")
+    if subject.name.startswith("llvm."):
+        return ""
+    words = subject.signature.properties if isinstance(subject, Function) else subject.definition.properties
+    if subject.linkage == "extern_weak" or any(each.startswith(("section", "gc")) for each in words):
+        return "nvvm has no extern_weak linkage, no section and no garbage collector"
+    is_seen = subject.linkage not in ("private", "internal")
     is_plain = not subject.name.strip(_NAME_CHARACTERS) and not subject.name[0].isdigit()
     return "nvvm takes only letters, digits, $ and _ in a name that others see" * (is_seen and not is_plain)
 

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from ..analysis.effects import is_dynamic_alloca
-from ..ir import Instruction
+from ..ir import GlobalVariable, Instruction
 from .consumer import Consumer
 from .keep import SPIRV_INTRINSICS
 
@@ -19,6 +19,10 @@ _OTHER_INTRINSICS = (
 
 
 def _objection(subject: Instruction | Entity) -> str:
+    if isinstance(subject, GlobalVariable) and not subject.name.startswith("llvm."):
+        if subject.definition.kind in ("alias", "ifunc"):
+            return "spirv has no alias"
+        return "spirv has no variable in address space 0 outside a function" * (not subject.address_space)
     if not isinstance(subject, Instruction):
         return ""
     if subject.opcode in ("invoke", "callbr", "indirectbr", "va_arg"):

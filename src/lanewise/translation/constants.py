@@ -54,9 +54,10 @@ _FIRST_WITH_INRANGE_BOUNDS: Final = 19
 
 
 class ConstantSpeller:
-    __slots__ = ("_module", "_version", "_relayout", "_checked", "_done")
+    __slots__ = ("_module", "_version", "_relayout", "_types_pointers", "_checked", "_done")
 
-    def __init__(self, module: Module, version: int, relayout: Relayout) -> None:
+    def __init__(self, module: Module, version: int, relayout: Relayout, types_pointers: bool) -> None:
+        self._types_pointers = types_pointers
         self._module = module
         self._version = version
         self._relayout = relayout
@@ -80,7 +81,10 @@ class ConstantSpeller:
         elif isinstance(type, ByteType):
             since = NEWEST_VERSION
         elif isinstance(type, TargetType):
+            from .pointers.handles import is_handle
+
             since = _TARGET_TYPES.get(str(type).partition('"')[2].partition(".")[0], WORDS["target"])
+            since = 0 if self._types_pointers and is_handle(type) else since
         elif is_scalable(type):
             since = WORDS["vscale"]
         elif isinstance(type, (ArrayType, StructType)) and any(map(is_scalable, type.parts)):

@@ -78,7 +78,7 @@ class Translator:
             )
             raise self._error(refusal) from None
         self._attributes = AttributeSpeller(module, version)
-        self._constants = ConstantSpeller(module, version, self._relayout)
+        self._constants = ConstantSpeller(module, version, self._relayout, self.types_pointers)
         self._forms = FormSpeller(module, version, self._attributes, self._constants, self._relayout)
         self._calls = IntrinsicCalls(module, version)
         self._records = RecordSpeller(module, version, self._constants, self._calls)

@@ -11,7 +11,7 @@ from ...splitting.calls import remove_unused_intrinsics, replace_calls
 from ..context import FunctionPass
 from .atomics import is_unsupported, respell_atomic
 from .calls import can_respell, freeze_by_move, is_register_freeze, respell_call
-from .header import annotate, complete_module
+from .header import annotate, complete_module, drop_host_attributes, spell_layout
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -25,10 +25,13 @@ class NvvmRespelling(FunctionPass):
     def __init__(self, context: Context) -> None:
         super().__init__(context)
         self._replaced: set[str] = set()
+        # Now, since `translate` reads it when it plans.
+        spell_layout(context.module)
 
     def run(self, function: Function) -> None:
         if not self.context.may_change(function):
             return
+        drop_host_attributes(function)
         calls = list(filter(can_respell, function.instructions))
         self._replaced.update([each.callee for each in calls])
         count = replace_calls(calls, respell_call)
@@ -39,5 +42,7 @@ class NvvmRespelling(FunctionPass):
     def finish(self) -> None:
         module = self.context.module
         remove_unused_intrinsics(module, self._replaced)
+        for each in module.declarations:
+            drop_host_attributes(each)
         annotate(module)
         complete_module(module)

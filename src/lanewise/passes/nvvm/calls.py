@@ -16,10 +16,9 @@ _ON_BITS = ("fabs", "copysign")
 # libNVVM's `round` takes a tie to the even number.
 _NATIVE = {"trunc": "trunc", "rint": "round", "nearbyint": "round"}
 _LIBDEVICE = frozenset(
-    "sin cos tan asin acos atan atan2 sinh cosh tanh exp exp2 exp10 log log2 log10 pow powi ldexp round".split()
+    "sin cos tan asin acos atan atan2 sinh cosh tanh exp exp2 exp10 log log2 log10 "
+    "pow powi ldexp round".split()
 )
-# It only asks the compiler for speed.
-_HINTS = ("prefetch",)
 # What LLVM 7 has no name for. Each must stay where it is, as the intrinsic must.
 _PTX = {
     "nvvm.activemask": "activemask.b32 $0;",
@@ -46,7 +45,7 @@ def can_respell(call: Instruction) -> bool:
     if call.opcode != "call" or not call.callee.startswith("llvm."):
         return False
     base = split_intrinsic_name(call.callee)[0]
-    if base in _PTX or base in _HINTS:
+    if base in _PTX:
         return True
     if call.type not in (HALF, FLOAT, DOUBLE) or base not in _LIBDEVICE:
         return call.type in (HALF, FLOAT, DOUBLE) and (base in _ON_BITS or base in _NATIVE)
@@ -66,8 +65,6 @@ def _in_libdevice(call: Instruction, base: str) -> tuple[str, FunctionType]:
 
 def respell_call(call: Instruction, builder: Builder) -> Value | None:
     base, name = split_intrinsic_name(call.callee)[0], call.stem
-    if base in _HINTS:
-        return None
     if base in _PTX:
         made = _as_ptx(builder, _PTX[base], call.type, call.arguments, False)
         return None if call.type is VOID else made
@@ -106,7 +103,7 @@ def is_register_freeze(freeze: Instruction) -> bool:
 
 
 def freeze_by_move(freeze: Instruction, builder: Builder) -> Value:
-    """No optimiser looks through inline asm, and the assembler removes the move. `translate` would use memory."""
+    """No optimiser looks through inline asm, and the assembler removes the move. Memory would be slow."""
     type, name = freeze.type, freeze.stem
     bits, register = int_type(type.bits), int_type(min([each for each in _REGISTERS if each >= type.bits]))
     value = builder.resize(builder.cast("bitcast", freeze.operands[0], bits, name), register, name)

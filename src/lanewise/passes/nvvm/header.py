@@ -13,6 +13,7 @@ _TRIPLE = "nvptx64-nvidia-cuda"
 _LAYOUT = "e-i64:64-i128:128-v16:16-v32:32-n16:32:64"
 # The version of the IR, and that of its debug info.
 _VERSION = (2, 0, 3, 1)
+_FOR_HOSTS = "uwtable ssp sspstrong sspreq safestack noredzone noimplicitfloat nonlazybind nobuiltin".split()
 _ANNOTATIONS = "nvvm.annotations"
 # Each attribute has a number for each of the annotations that it stands for, or for the first few.
 _PROPERTIES = {
@@ -25,13 +26,35 @@ _PROPERTIES = {
 }
 
 
+def _is_for_nvptx(module: Module) -> bool:
+    """A module that names no target is for any. One for another is left for `list-left` to report."""
+    return not module.triple or module.triple.startswith("nvptx64")
+
+
+def spell_layout(module: Module) -> None:
+    if _is_for_nvptx(module) and not module.layout_text:
+        module.layout_text = _LAYOUT
+
+
 def complete_module(module: Module) -> None:
-    """A module that names no target is for any, and one for another is left for `list-left` to report."""
-    if not module.triple or module.triple.startswith("nvptx64"):
-        module.triple, module.layout_text = _TRIPLE, module.layout_text or _LAYOUT
+    if _is_for_nvptx(module):
+        module.triple = _TRIPLE
     if module.named_metadata("nvvmir.version") is None:
         module.add_named_metadata(
             "nvvmir.version", module.add_metadata([integer(I32, each) for each in _VERSION])
+        )
+
+
+def drop_host_attributes(function: Function) -> None:
+    """These ask for unwind tables, guards and alignment, which PTX has none of."""
+    old = function.signature
+    attributes = old.attributes.without(*_FOR_HOSTS)
+    properties = tuple([each for each in old.properties if not each.startswith("align ")])
+    unwinds = not function.is_declaration and function.summary.may_have_opcode("invoke")
+    constants = tuple([each for each in old.constants if unwinds or each[0] != "personality"])
+    if (attributes, properties, constants) != (old.attributes, old.properties, old.constants):
+        function.rewriter.set_signature(
+            old.changed(attributes=attributes, properties=properties, constants=constants)
         )
 
 

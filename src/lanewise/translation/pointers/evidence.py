@@ -20,6 +20,7 @@ from ...ir import (
 )
 from ...ir.types import member_type
 from .library import takes_bytes
+from .mangled import mangled_pointees
 from .places import Shape, TypedPlace, is_pointer
 from .shapes import Shapes
 
@@ -115,10 +116,11 @@ class Evidence:
             and (takes_bytes(name, -1) or "noalias" in function.result_attributes)
         ):
             places.fix(result, places.bytes)
+        mangled = mangled_pointees(function) if is_library else {}
         for at, argument in enumerate(function.arguments):
             if not is_pointer(argument.type):
                 continue
-            stated = named_type(argument.attributes)
+            stated = named_type(argument.attributes) or mangled.get(at)
             if stated is not None or "swifterror" in argument.attributes or (name == "main" and at):
                 places.fix(parameters[at], places.plain(stated or PTR))
             elif is_library and takes_bytes(name, at):

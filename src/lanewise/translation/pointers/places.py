@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from ...analysis.portability import Portability
 from ...ir import I8, ArrayType, FunctionType, PointerType, StructType
+from .handles import is_handle
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -68,12 +69,14 @@ class Places:
         self._to_bytes = Shape(self.bytes)
 
     def has_pointers(self, type: Type) -> bool:
-        """Whether it spells `ptr`. A named struct does not."""
+        """Whether it spells `ptr`, or a handle that becomes one. A named struct does not."""
         found = self._has_pointers.get(type)
         if found is None:
             is_named = isinstance(type, StructType) and type.named
-            found = isinstance(type, PointerType) or (
-                not is_named and any(map(self.has_pointers, type.subtypes))
+            found = (
+                isinstance(type, PointerType)
+                or is_handle(type)
+                or (not is_named and any(map(self.has_pointers, type.subtypes)))
             )
             self._has_pointers[type] = found
         return found

@@ -16,6 +16,7 @@ from ...ir import (
     struct_type,
 )
 from ...ir.types import StructBody
+from .handles import handle_pointer, is_handle
 from .places import TypedPlace, is_pointer
 
 TYPE_CHECKING = False
@@ -95,6 +96,8 @@ class Pointees:
             made = type
         elif is_pointer(type):
             return self._typed_pointer(place)
+        elif is_handle(type):
+            made = handle_pointer(self._module, type)
         else:
             members = [self._typed(each) for each in places.members(place)]
             if isinstance(type, ArrayType):

@@ -231,7 +231,12 @@ class _ModuleRetyper:
     def _records(self, records: list[Instruction]) -> dict[Instruction, Instruction]:
         replaced = {}
         for record in records:
-            if "ptr" in record.outline.skeleton or any(isinstance(each, Constant) for each in record.inputs):
+            text = record.outline.skeleton
+            if (
+                "ptr" in text
+                or "target(" in text
+                or any(isinstance(each, Constant) for each in record.inputs)
+            ):
                 values = [self._operations.natural(each) for each in self._debug.locations(record)]
                 replaced[record] = self._debug.with_locations(record, values)
         return replaced

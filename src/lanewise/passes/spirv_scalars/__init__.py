@@ -9,36 +9,55 @@ Dropping a `freeze` is right for SPIR-V, which has no poison, and is not right f
 
 from __future__ import annotations
 
-from ..analysis.control_flow import reverse_post_order
-from ..analysis.effects import is_static_alloca
-from ..consumers.keep import policy
-from ..consumers.spirv import ROW
-from ..ir import I1, I8, ArrayType, Builder, StructType, shaped_like
-from ..ir.names import split_intrinsic_name
-from ..ir.opcodes import INTEGER_BINARY
-from ..splitting.aggregates import split_aggregates
-from ..splitting.calls import expand_scalar_calls, remove_unused_intrinsics, replace_calls
-from ..splitting.integers import IntegerSplitter
-from ..splitting.leaves import Leaves
-from ..splitting.unreachable import empty_unreachable_blocks
-from .context import FunctionPass
+from ...analysis.control_flow import reverse_post_order
+from ...consumers.keep import policy
+from ...consumers.spirv import ROW
+from ...ir import (
+    I1,
+    I8,
+    VOID,
+    ArrayType,
+    Builder,
+    Int,
+    Poison,
+    StructType,
+    Undef,
+    array_type,
+    byte_string,
+    mangle,
+    shaped_like,
+    zero,
+)
+from ...ir.names import split_intrinsic_name
+from ...ir.opcodes import INTEGER_BINARY
+from ...splitting.aggregates import split_aggregates
+from ...splitting.calls import expand_scalar_calls, remove_unused_intrinsics, replace_calls
+from ...splitting.integers import IntegerSplitter
+from ...splitting.leaves import Leaves
+from ...splitting.unreachable import empty_unreachable_blocks
+from ..context import FunctionPass
+from .order import drop_loop_hints, put_allocas_first, put_dominators_first
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from ..ir import Block, Function, Instruction, Value
-    from .context import Context
+    from ...ir import Function, Instruction, Value
+    from ..context import Context
 
 _ON_NUMBERS = (INTEGER_BINARY - {"and", "or", "xor"}) | {"icmp"}
+# The address space of OpenCL's `constant`.
+_CONSTANT = 2
+_LONGEST_FILLING = 1 << 16
 
 
 class SpirvRespelling(FunctionPass):
-    __slots__ = ("_integers", "_scalars")
+    __slots__ = ("_integers", "_scalars", "_fillings")
 
     def __init__(self, context: Context) -> None:
         super().__init__(context)
         module = context.module
         self._integers = IntegerSplitter(module, policy("none", module, ROW), context.leave)
         self._scalars = Leaves(module, policy("none", module, ROW.changed(aggregates=False)))
+        self._fillings: dict[tuple[int, int], Value] = {}
 
     def run(self, function: Function) -> None:
         if not self.context.may_change(function):
@@ -50,6 +69,7 @@ class SpirvRespelling(FunctionPass):
         if any(map(_selects_aggregate, function.summary.one_of_each())):
             count += split_aggregates(function, self._scalars, self.context.leave)[0]
         count += replace_calls(list(filter(_counts_with_booleans, function.instructions)), _on_bytes)
+        count += replace_calls(list(filter(_fills_from_constant, function.instructions)), self._as_copy)
         freezes = [
             each
             for block in reverse_post_order(function)
@@ -58,7 +78,24 @@ class SpirvRespelling(FunctionPass):
         ]
         count += replace_calls(freezes, lambda freeze, _: freeze.operands[0])
         self.context.count("instructions respelled for SPIR-V", count)
-        _put_allocas_first(function.blocks[0])
+        drop_loop_hints(function)
+        put_dominators_first(function)
+        put_allocas_first(function)
+
+    def _as_copy(self, fill: Instruction, builder: Builder) -> None:
+        """The translator does the same, and then omits its constant from the kernel's interface."""
+        target, byte, length, volatile = fill.arguments
+        assert isinstance(length, Int)
+        key, module = (byte.value if isinstance(byte, Int) else 0, length.value), builder.module
+        if key not in self._fillings:
+            data = byte_string(bytes(key[:1]) * key[1]) if key[0] else zero(array_type(I8, key[1]))
+            name = module.unused_name("filling")
+            self._fillings[key] = module.add_variable(
+                name, data.type, data, constant=True, linkage="private", address_space=_CONSTANT
+            ).address
+        source = builder.pointer_to(I8, self._fillings[key])
+        name = ".".join(["llvm.memcpy", *[mangle(each.type) for each in (target, source, length)]])
+        builder.call(name, VOID, [target, source, length, volatile])
 
     def finish(self) -> None:
         remove_unused_intrinsics(self.context.module, self._integers.expanded)
@@ -66,6 +103,14 @@ class SpirvRespelling(FunctionPass):
 
 def _is_lacking(call: Instruction) -> bool:
     return not ROW.takes_intrinsic(split_intrinsic_name(call.callee)[0])
+
+
+def _fills_from_constant(call: Instruction) -> bool:
+    if not (call.callee.startswith("llvm.memset.p") and call.function.module.triple.startswith("spir")):
+        return False
+    arguments = call.arguments
+    is_known = len(arguments) == 4 and isinstance(arguments[1], (Int, Undef, Poison))
+    return is_known and isinstance(arguments[2], Int) and 0 < arguments[2].value <= _LONGEST_FILLING
 
 
 def _selects_aggregate(instruction: Instruction) -> bool:
@@ -85,10 +130,3 @@ def _on_bytes(instruction: Instruction, builder: Builder) -> Value:
     if opcode == "icmp":
         return builder.icmp(predicate, left, right, name)
     return builder.resize(builder.binary(opcode, left, right, name), instruction.type, name)
-
-
-def _put_allocas_first(entry: Block) -> None:
-    """SPIR-V wants its variables first, and the translator keeps the order that it finds."""
-    ordered = tuple(sorted(entry.instructions, key=lambda each: not is_static_alloca(each)))
-    if ordered != entry.instructions:
-        entry.function.rewriter.set_instructions(entry, ordered)
