@@ -105,10 +105,8 @@ def rewrite_contents(
     if options.print_after_all:
         observers.append(print_module)
     provable: list[Module] = []
-    if before is not None and {getattr(options, each, "") for each in ("keep", "consumer")} & {
-        "spirv",
-        "nvvm",
-    }:
+    readers = {getattr(options, "keep", ""), getattr(options, "consumer", "")}
+    if before is not None and not readers.isdisjoint(("spirv", "nvvm")):
         observers.append(_keep_last_provable(provable))
     result = rewrite(module, options, _all_of(observers))
     stopwatch.add(result.seconds)

@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
+from ..assumptions import assumptions
 from ..ir.errors import Error
-from .table import ASSUMPTIONS, FOR, FOR_CONSUMERS, FOR_SPEED, KEEP, LOWER, OPTNONE, PASSES
+from .table import FOR, FOR_CONSUMERS, FOR_SPEED, KEEP, LOWER, OPTNONE, PASSES
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -20,16 +21,6 @@ if TYPE_CHECKING:
 _ADAPTORS = ("function", "module", "cgscc")
 # The tools of LLVM 16 turn typed pointers opaque as they read them.
 _LAST_TYPED_READER = 15
-
-
-def assumptions(assume: str | Iterable[str]) -> frozenset[str]:
-    """From words, or from one text of them with commas between."""
-    found = frozenset(
-        [each.strip() for each in (assume.split(",") if isinstance(assume, str) else assume)]
-    ) - {""}
-    for each in sorted(found.difference(ASSUMPTIONS)):
-        raise Error(f"cannot assume '{each}'; there are: {', '.join(ASSUMPTIONS)}")
-    return found
 
 
 def lowering_steps(

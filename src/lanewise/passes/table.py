@@ -256,7 +256,6 @@ FOR_CONSUMERS = ("unfold-constants", "expand-scalar-intrinsics", "split-aggregat
 """The steps of `lower` that only a consumer needs."""
 UNPROVABLE = ("spirv-scalars", "nvvm-dialect")
 """These are right by their consumer's rules, which the prover does not know."""
-ASSUMPTIONS = ("no-undef", "no-poison")
 
 # Braces hold the settings of `lower`. Each pass also gets `optnone`, `keep` and `for`, if it has them.
 LOWER = (
