@@ -13,7 +13,7 @@ from lanewise.passes import plugins
 from support import tools
 from support.command import COMMAND, lanewise
 
-each_page = pytest.mark.parametrize("page", ["command-line.md", "python-api.md"])
+each_page = pytest.mark.parametrize("page", ["command-line.md", "python-api.md", "consumers.md"])
 
 
 def blocks(page, kind):
@@ -27,10 +27,11 @@ def beside_the_examples(tmp_path, monkeypatch):
     monkeypatch.setattr(plugins, "_registered", {})
 
 
+@pytest.mark.parametrize("page", ["python-api.md", "consumers.md"])
 @pytest.mark.usefixtures("solver")
-def test_python_sessions():
-    text = "\n".join(blocks("python-api.md", "pycon"))
-    session = doctest.DocTestParser().get_doctest(text, {"__name__": "session"}, "python-api.md", None, 0)
+def test_python_sessions(page):
+    text = "\n".join(blocks(page, "pycon"))
+    session = doctest.DocTestParser().get_doctest(text, {"__name__": "session"}, page, None, 0)
     failed, attempted = doctest.DocTestRunner().run(session)
     assert (failed, attempted) == (0, text.count(">>> "))
 

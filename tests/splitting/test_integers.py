@@ -196,8 +196,9 @@ def test_code_that_never_runs_has_no_odd_integer_either():
     assert jit.call(split(str(proving.module("i32 ()", body))), "f").value == 3
 
 
-@pytest.mark.parametrize(("passes", "count"), [("split-integers", 1), ("split-integers<volatile>", 2)])
-def test_a_volatile_access_is_split_only_on_request(passes, count):
-    module = proving.module("void (ptr %p)", "%a = load volatile i24, ptr %p ;; ret void")
-    result = lanewise.run(module, passes)
-    assert (str(result).count("load volatile"), len(result.remarks)) == (count, 2 - count)
+def test_a_volatile_access_stays_whole():
+    module = proving.module(
+        "i8 (ptr %p)", "%a = load volatile i24, ptr %p ;; %r = trunc i24 %a to i8 ;; ret i8 %r"
+    )
+    result = lanewise.run(module, "split-integers")
+    assert "load volatile i24" in str(result) and "volatile" in result.remarks[0].reason

@@ -89,6 +89,10 @@ class LeftoverListing(FunctionPass):
             self.left += [Remark("lower", *each) for each in foreign_entities(module)]
         self.context.record_left(self.left)
 
+    @property
+    def _unwanted(self) -> str:
+        return "a vector type" + " or an odd integer" * bool(self.keep.consumer)
+
     def _add(self, subject: Instruction | Entity, reason: str) -> None:
         self.left.append(Remark("lower", subject, self.context.reason_for(subject) or reason))
 
@@ -117,7 +121,7 @@ class LeftoverListing(FunctionPass):
         if self._has_left([variable.value_type]):
             self._add(variable, "its type leads to the type of a function, or to another that stays")
         elif value is not None and self._has_left(value.inner_types()):
-            self._add(variable, "its initializer spells a vector type")
+            self._add(variable, f"its initializer spells {self._unwanted}")
 
     def _check_function(self, function: Function) -> None:
         start = len(self.left)
@@ -168,7 +172,7 @@ class LeftoverListing(FunctionPass):
 
     def _reason(self, instruction: Instruction) -> str:
         if instruction.opcode == "debug":
-            return "a debug record names a vector"
+            return f"a debug record names {self._unwanted}"
         types = types_in(instruction)
         vectors = [vector for type in types for vector in self.keep.vectors_in(type)]
         if any(vector.scalable for vector in vectors):
@@ -181,7 +185,7 @@ class LeftoverListing(FunctionPass):
             return f"this {instruction.opcode} has no scalar form"
         if self.reach.any_leads(types):
             return "it uses a typed pointer or a target type that leads to a type which stays"
-        return "a constant expression or an attribute in it spells a vector type"
+        return f"a constant expression or an attribute in it spells {self._unwanted}"
 
     def _check_types(self) -> None:
         types = list(self.types)

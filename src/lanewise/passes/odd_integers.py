@@ -26,13 +26,13 @@ class IntegerSplitting(FunctionPass):
 
     __slots__ = ("_splitter",)
 
-    def __init__(self, context: Context, max_bits: int, volatile: bool) -> None:
+    def __init__(self, context: Context, max_bits: int) -> None:
         super().__init__(context)
         keep = context.keep
         if keep.consumer is None:
             widths = [max_bits, *[1 << each for each in range(3, max_bits.bit_length())]]
             keep = policy("none", context.module, Consumer(vectors=lambda _: True, integer_widths=widths))
-        self._splitter = IntegerSplitter(context.module, keep, context.leave, volatile)
+        self._splitter = IntegerSplitter(context.module, keep, context.leave)
 
     def run(self, function: Function) -> None:
         if self.context.may_change(function):

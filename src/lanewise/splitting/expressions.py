@@ -25,7 +25,7 @@ def unfold_expressions(users: Iterable[Instruction], is_unwanted: Callable[[Expr
             continue
         operands = list(user.operands)
         for at, value in enumerate(operands):
-            if not holds(value, is_unwanted):
+            if not holds(value, is_unwanted) or _is_immediate(user, at):
                 continue
             source = operands[at + 1] if user.opcode == "phi" else None
             if not isinstance(source, Block):
@@ -37,6 +37,12 @@ def unfold_expressions(users: Iterable[Instruction], is_unwanted: Callable[[Expr
             count += operands[at] is not value
         user.set_inputs(operands)
     return count
+
+
+def _is_immediate(user: Instruction, at: int) -> bool:
+    """Whether an operand is an `immarg` of an intrinsic."""
+    callee = user.function.module.function(user.callee) if user.callee.startswith("llvm.") else None
+    return callee is not None and any("immarg" in each.attributes for each in callee.arguments[at - 1 : at])
 
 
 def holds(value: Value, is_unwanted: Callable[[Expression], bool]) -> bool:

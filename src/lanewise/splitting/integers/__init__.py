@@ -23,11 +23,9 @@ if TYPE_CHECKING:
 class IntegerSplitter:
     """`keep` has the consumer. `leave` is told why an instruction stays."""
 
-    __slots__ = ("expanded", "_keep", "_limbs", "_leaves", "_debug", "_leave", "_volatile")
+    __slots__ = ("expanded", "_keep", "_limbs", "_leaves", "_debug", "_leave")
 
-    def __init__(
-        self, module: Module, keep: Keep, leave: Callable[[Instruction, str], None], volatile: bool = False
-    ) -> None:
+    def __init__(self, module: Module, keep: Keep, leave: Callable[[Instruction, str], None]) -> None:
         assert keep.consumer is not None
         self.expanded: set[str] = set()
         """The names of the intrinsics whose calls have been replaced."""
@@ -36,7 +34,6 @@ class IntegerSplitter:
         self._leaves = Leaves(module, keep)
         self._debug = DebugInfo(module)
         self._leave = leave
-        self._volatile = volatile
 
     def _hides_integer(self, instruction: Instruction) -> bool:
         if instruction.opcode not in ON_AGGREGATES:
@@ -61,7 +58,7 @@ class IntegerSplitter:
                 self._leave(large, TOO_LARGE)
         count = reduce_operations(function, limbs, self._leave)
         table = LimbTable(function, self._debug, limbs)
-        count += table.split(LimbRules(table, self._leave, self._volatile).visit)
+        count += table.split(LimbRules(table, self._leave).visit)
         if count:
             function.rewriter.remove_dead(is_removable)
         return count

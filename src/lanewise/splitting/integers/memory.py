@@ -16,10 +16,10 @@ _KEPT = ACCESS_METADATA | {"invariant.load"}
 _PORTABLE_ALIGN = 4
 
 
-def split_access(table: LimbTable, access: Instruction, volatile: bool) -> str:
+def split_access(table: LimbTable, access: Instruction) -> str:
     """Replace a load or a store, or say why it stays."""
     form, layout = access.form, table.function.module.layout
-    if not form.is_simple_access and not (volatile and form.flags == ("volatile",)):
+    if not form.is_simple_access:
         return f"it is marked {' '.join(form.flags)}, so it must stay one access"
     if layout is None:
         return "the data layout is unknown"
@@ -34,13 +34,12 @@ def split_access(table: LimbTable, access: Instruction, volatile: bool) -> str:
         address = builder.gep(I8, pointer, (offset,), f"{pointer.stem}.{offset}") if offset else pointer
         at, shift = divmod(8 * start, parts[0].type.bits)
         if is_load:
-            made = builder.load(piece, address, align_at(align, offset), name, metadata, form.flags)
+            made = builder.load(piece, address, align_at(align, offset), name, metadata)
             placed = builder.binary("shl", builder.resize(made, parts[at].type, name), shift, name)
             parts[at] = builder.binary("or", parts[at], placed, name)
         else:
             value = builder.resize(builder.binary("lshr", parts[at], shift, "piece"), piece, "piece")
-            made = builder.store(value, address, align_at(align, offset), metadata, form.flags)
-        table.effects += [made] if form.flags or not is_load else []
+            table.effects.append(builder.store(value, address, align_at(align, offset), metadata))
     if is_load:
         # The spare bits of the last byte may be anything.
         table.define(

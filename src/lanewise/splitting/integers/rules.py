@@ -24,13 +24,12 @@ _SIGNED = ("sext", "sdiv", "srem", "getelementptr", "sitofp")
 class LimbRules:
     """An instruction with no rule stays, as a call does, and the table joins and cuts limbs around it."""
 
-    __slots__ = ("table", "limbs", "leave", "volatile", "_settled")
+    __slots__ = ("table", "limbs", "leave", "_settled")
 
-    def __init__(self, table: LimbTable, leave: Callable[[Instruction, str], None], volatile: bool) -> None:
+    def __init__(self, table: LimbTable, leave: Callable[[Instruction, str], None]) -> None:
         self.table = table
         self.limbs = table.limbs
         self.leave = leave
-        self.volatile = volatile
         self._settled: set[Value] = set()
         """Old values that were computed from frozen limbs, and so are not undef."""
 
@@ -49,7 +48,7 @@ class LimbRules:
         elif opcode == "switch":
             self._switch(instruction)
         elif opcode in ("load", "store"):
-            if reason := split_access(self.table, instruction, self.volatile):
+            if reason := split_access(self.table, instruction):
                 self.leave(instruction, reason)
         elif opcode == "ptrtoint" or (opcode in ("fptoui", "fptosi") and is_single):
             self._convert(instruction)
