@@ -2,7 +2,7 @@
 ; LLVM: 16 22
 ; REMARK: volatile
 target datalayout = "e-i64:64"
-%pair = type { i8, [2 x float], <2 x i16> }
+%pair = type { i8, [3 x i8], <2 x i16> }
 
 ; CHECK-LABEL: @through_a_loop(
 ; CHECK-NOT: {{phi|select i1 .*,|load|store}} %pair
