@@ -37,6 +37,7 @@ PIPELINES = {
     "scalarizer<load-store;expand-intrinsics>,tidy,schedule": (UNPACKED,),
     **{f"for LLVM {version}": (UNPACKED, UNPACKED) for version in (7, 14)},
     "lower": (programs.EVERYTHING, programs.EVERYTHING, programs.MASKED),
+    **{f"lower --for {name}": (programs.EVERYTHING,) for name in ("analysis", "spirv", "bpf")},
 }
 
 
@@ -45,8 +46,8 @@ def rewrite(text, pipeline):
     if pipeline.startswith("for LLVM"):
         module.llvm_version = int(pipeline.split()[-1])
         assert tools.rejection(str(lanewise.run(module, ())), module.llvm_version) == ""
-    elif pipeline == "lower":
-        lanewise.lower(module)
+    elif pipeline.startswith("lower"):
+        lanewise.lower(module, consumer=pipeline.partition("--for ")[2] or None)
         lanewise.run(module, "verify")
     else:
         lanewise.run(module, f"{pipeline},verify")

@@ -110,7 +110,10 @@ def _lower(translation: TranslationUnit, options: Namespace, program: dict[str, 
     if options.remarks == "json":
         print_json([remark.as_json() for remark in result.remarks])
     elif result.left:
-        print(lower_command.summary(result, options.strict or bool(options.remarks)), file=sys.stderr)
+        print(
+            lower_command.summary(result, options.strict or bool(options.remarks), options.consumer),
+            file=sys.stderr,
+        )
     if options.stats:
         print_counts(result.counts)
     if options.time_passes:

@@ -5,8 +5,8 @@ from __future__ import annotations
 import sys
 
 from ..passes import lower
-from ..passes.pipeline import lowering_steps, spell_pipeline, with_translation
-from ..passes.table import KEEP, STRATEGIES
+from ..passes.pipeline import lowering_steps, spell_pipeline
+from ..passes.table import FOR, KEEP, STRATEGIES
 from .options import add_rewrite_options, new_parser
 from .rewriting import check_options, names_many_files, rewrite_file
 
@@ -46,12 +46,21 @@ def main(arguments: Sequence[str]) -> int:
         return rewrite_files(options, rewrite, steps_of(options), lowering=True)
     result, status = rewrite_file(options, rewrite)
     if options.remarks != "json":
-        print(summary(result, options.strict or bool(options.remarks)), file=sys.stderr)
+        print(summary(result, options.strict or bool(options.remarks), options.consumer), file=sys.stderr)
     return 1 if options.strict and result.left else status
 
 
 def add_options(parser: Parser, own_inlines: bool = False) -> None:
-    parser.add_argument("--strict", action="store_true", help="exit with 1 if any vector is left")
+    parser.add_argument(
+        "--for",
+        dest="consumer",
+        choices=FOR.choices,
+        metavar="NAME",
+        help="write only what this consumer takes: " + ", ".join(FOR.choices),
+    )
+    parser.add_argument(
+        "--strict", action="store_true", help="exit with 1 if a vector, or what the consumer rejects, is left"
+    )
     parser.add_argument(
         "--whole-program",
         action="store_true",
@@ -90,17 +99,20 @@ def steps_of(options: Namespace) -> list[Step]:
         options.assume,
         relaxed=options.relaxed,
         own_inlines=options.own_inlines,
+        consumer=options.consumer,
+        llvm_version=options.llvm_version,
     )
 
 
 def print_pipeline(options: Namespace) -> int:
-    print(spell_pipeline(with_translation(steps_of(options), options.llvm_version, options.assume)))
+    print(spell_pipeline(steps_of(options)))
     return 0
 
 
 def rewrite(module: Module, options: Namespace, observe: Observer | None) -> Result:
     return lower(
         module,
+        consumer=options.consumer,
         keep=options.keep,
         masked=options.masked,
         whole_program=options.whole_program,
@@ -113,13 +125,12 @@ def rewrite(module: Module, options: Namespace, observe: Observer | None) -> Res
     )
 
 
-def summary(result: Result, everything: bool) -> str:
+def summary(result: Result, everything: bool, consumer: str | None) -> str:
     functions = result.module.functions
     changed = sum(function.changed for function in functions)
     done = "".join([f"; {what}: {count}" for what, count in result.counts.items()])
-    lines = [
-        f"lanewise: functions changed: {changed} of {len(functions)}{done}; vectors left: {len(result.left)}"
-    ]
+    left = f"left for {consumer}" if consumer else "vectors left"
+    lines = [f"lanewise: functions changed: {changed} of {len(functions)}{done}; {left}: {len(result.left)}"]
     by_reason: dict[str, list[Remark]] = {}
     for remark in result.left:
         by_reason.setdefault(remark.reason, []).append(remark)

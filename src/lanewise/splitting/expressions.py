@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from ..ir import Aggregate, Block, Builder, Constant, Expression, Splat
+from ..ir import Aggregate, Block, Builder, Constant, Expression, Int, Null, PointerType, Splat, Symbol
 from ..ir.opcodes import PADS
 from .table import has_place_after
 
@@ -25,7 +25,7 @@ def unfold_expressions(users: Iterable[Instruction], is_unwanted: Callable[[Expr
             continue
         operands = list(user.operands)
         for at, value in enumerate(operands):
-            if not holds(value, is_unwanted):
+            if not holds(value, is_unwanted) or _is_immediate(user, at):
                 continue
             source = operands[at + 1] if user.opcode == "phi" else None
             if not isinstance(source, Block):
@@ -37,6 +37,12 @@ def unfold_expressions(users: Iterable[Instruction], is_unwanted: Callable[[Expr
             count += operands[at] is not value
         user.set_inputs(operands)
     return count
+
+
+def _is_immediate(user: Instruction, at: int) -> bool:
+    """Whether an operand is an `immarg` of an intrinsic."""
+    callee = user.function.module.function(user.callee) if user.callee.startswith("llvm.") else None
+    return callee is not None and any("immarg" in each.attributes for each in callee.arguments[at - 1 : at])
 
 
 def holds(value: Value, is_unwanted: Callable[[Expression], bool]) -> bool:
@@ -70,3 +76,15 @@ def _unfold(builder: Builder, value: Value, is_unwanted: Callable[[Expression], 
         each if stays[at] else _unfold(builder, each, is_unwanted) for at, each in enumerate(value.operands)
     ]
     return builder.emit(form, operands, "const")
+
+
+def is_address(constant: Constant) -> bool:
+    """Whether it is a symbol or null, with only constant offsets and casts between pointers."""
+    while isinstance(constant, Expression):
+        is_move = constant.form.opcode in ("getelementptr", "bitcast", "addrspacecast")
+        if not (is_move and isinstance(constant.type, PointerType)):
+            return False
+        if not all(isinstance(each, Int) for each in constant.operands[1:]):
+            return False
+        constant = constant.operands[0]
+    return isinstance(constant, (Symbol, Null))

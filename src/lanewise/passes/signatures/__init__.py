@@ -29,7 +29,7 @@ class SignatureLowering(FunctionPass):
         super().__init__(context)
         self._changes: dict[str, Change] = {}
         self._callers: set[Function] = set()
-        functions = [each for each in context.module.functions if each.summary.header_may_reach_vector]
+        functions = [each for each in context.module.functions if context.keep.may_concern(each)]
         if functions or (whole_program and context.module.program):
             from .selection import choose_changes
 
@@ -44,10 +44,13 @@ class SignatureLowering(FunctionPass):
         change = self._changes.get(function.name) if self._changes else None
         if change is not None:
             change.rewrite_definition()
-            self.context.record_split_signature(function, [len(each.types) for each in change.parameters])
+            self._record(change)
 
     def finish(self) -> None:
         for change in [each for each in self._changes.values() if each.function.is_declaration]:
             change.rewrite_declaration()
-            counts = [len(each.types) for each in change.parameters]
-            self.context.record_split_signature(change.function, counts)
+            self._record(change)
+
+    def _record(self, change: Change) -> None:
+        counts = [len(each.types) for each in change.parameters]
+        self.context.record_split_signature(change.function, counts if change.keeps_scalars else None)

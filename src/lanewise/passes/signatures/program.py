@@ -6,7 +6,7 @@ it in the same way. The answer for a module is its `program`, which the pass the
 
 from __future__ import annotations
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from ...analysis.control_flow import components
 from ...analysis.tail_calls import tail_calls
@@ -15,6 +15,7 @@ from ...ir import Error, Function, InlineAsm, PointerType
 from ...ir.globals import LOCAL_LINKAGES
 from ...ir.symbol_uses import uses_in
 from ..context import Context, Result, RunState
+from ..pipeline import consumer_of
 from . import obstacles
 from .selection import examine
 
@@ -58,12 +59,12 @@ def signature_step(steps: Sequence[Step]) -> Step | None:
 
 def survey_module(module: Module, step: Step) -> Survey:
     """`step` is the one that will change the signatures. The module is only read."""
-    keep = step[1]["keep"]
-    assert not isinstance(keep, int)
-    context = Context(RunState(Result(module)), "", policy(keep, module), bool(step[1]["optnone"]))
+    options: dict[str, Any] = step[1]
+    keep = policy(options["keep"], module, consumer_of(options["for"] or None))
+    context = Context(RunState(Result(module)), "", keep, options["optnone"])
     shared = [each for each in module.symbols.values() if each.linkage not in LOCAL_LINKAGES]
     functions = [each for each in (*module.functions, *module.declarations) if not _is_intrinsic(each)]
-    reaching = [each for each in functions if each.summary.header_may_reach_vector]
+    reaching = [each for each in functions if keep.may_concern(each)]
     changes = examine(context, reaching, True, set())
     defined, jumps, assembly = set(module.functions), {}, list(module.assembly)
     names, taken = {each.ref: each.name for each in functions}, set[str]()

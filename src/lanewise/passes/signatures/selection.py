@@ -36,11 +36,13 @@ def choose_changes(
         for change in [each for each in changes if each.function in owned]:
             inlines.make_internal(change.function)
         return {each.function.name: each for each in changes}
-    declared = [each for each in context.module.declarations if each.name in program]
+    declared = [
+        each
+        for each in context.module.declarations
+        if each.name in program and context.keep.may_concern(each)
+    ]
     chosen = {}
-    for change in examine(
-        context, functions + [each for each in declared if _has_vector(each)], True, callers
-    ):
+    for change in examine(context, functions + declared, True, callers):
         function = change.function
         # With the same type, only attributes change, which no other module sees.
         reason = "" if change.type is function.type else program.get(function.name, "")
@@ -51,10 +53,6 @@ def choose_changes(
     for name in [name for name, reason in program.items() if not reason and name not in chosen]:
         raise Error(f"an earlier pass keeps @{name} in {context.module.path} from changing as in other files")
     return chosen
-
-
-def _has_vector(function: Function) -> bool:
-    return function.summary.header_may_reach_vector
 
 
 def examine(
@@ -74,7 +72,8 @@ def examine(
         )
     for change in changes:
         function = change.function
-        reason = reasons.get(function) or obstacles.in_linkage(function, whole_program or function in owned)
+        is_ours = whole_program or function in owned or change.keeps_abi
+        reason = reasons.get(function) or obstacles.in_linkage(function, is_ours)
         if reason:
             context.leave(function, reason)
         else:
@@ -91,7 +90,7 @@ def _wanted(context: Context, functions: list[Function]) -> list[Change]:
         change, reason = Change(function, leaves, context.keep, x87), ""
         if change.is_needed:
             reason = (
-                obstacles.in_header(function)
+                obstacles.in_header(function, change.keeps_abi)
                 or obstacles.in_new_signature(change)
                 or ("" if function.is_declaration else obstacles.in_body(function))
             )
