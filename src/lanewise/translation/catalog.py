@@ -27,9 +27,10 @@ _tables: dict[str, str] = {}
 
 def read_table(name: str) -> str:
     """ "" if there is none."""
-    import lanewise
+    # A compiled module's own `__file__` is not reliable.
+    from .. import version
 
-    path = os.path.join(os.path.dirname(lanewise.__file__), "translation", "tables", name)
+    path = os.path.join(os.path.dirname(version.__file__), "translation", "tables", name)
     if not os.path.isfile(path):
         return ""
     with open(path, encoding="ascii") as file:

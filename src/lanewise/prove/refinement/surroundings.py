@@ -214,7 +214,7 @@ class Surroundings:
             if not before.is_declaration or before.name.startswith("llvm."):
                 return ""
             if before.name in self._split and not self.obstacle(before, after):
-                return difference(*self._headers(before, after))
+                return _difference(*self._headers(before, after))
             if not self._same_interface(before, after):
                 return "has another signature"
         said, says = old.of_symbol(before), new.of_symbol(after)
