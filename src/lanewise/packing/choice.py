@@ -37,6 +37,7 @@ class Vertex:
         "live",
         "demands",
         "estimates",
+        "shares",
         "web",
     )
 
@@ -58,6 +59,8 @@ class Vertex:
         self.demands: dict[int, int] = {}
         """By form, how many users take it so."""
         self.estimates: dict[int, float] = {}
+        self.shares: dict[int, float] = {}
+        """By form, what `_share` has made of the estimates."""
         self.web = self
 
     def converting(self, held: int, wanted: int) -> float:
@@ -79,7 +82,11 @@ class Vertex:
         return weight * conversion(self.bits * lane, held, width)
 
     def demanded(self, held: int) -> float:
-        return sum([self.converting(held, form) for form, count in self.demands.items() if count])
+        cost = 0.0
+        for form, count in self.demands.items():
+            if count:
+                cost += self.converting(held, form)
+        return cost
 
 
 class Use:
@@ -149,17 +156,28 @@ def _web_costs(vertices: list[Vertex]) -> dict[Vertex, float]:
 def _estimate(vertex: Vertex) -> None:
     found: dict[int, float] = {}
     for choice in vertex.choices:
-        cost = vertex.weight * choice.cost + sum([_share(use, choice) for use in vertex.sources])
+        cost = 0.0
+        for use in vertex.sources:
+            cost += _share(use, choice)
+        cost += vertex.weight * choice.cost
         found[choice.gives] = min(cost, found.get(choice.gives, cost))
     least = min(found.values())
     vertex.estimates = {form: cost - least for form, cost in found.items()}
+    vertex.shares.clear()
 
 
 def _share(use: Use, choice: Choice) -> float:
     """One user's part of the least that a source costs in the form that it wants."""
     source, wanted = use.source, use.form(choice)
-    costs = [cost + source.converting(held, wanted) for held, cost in source.estimates.items()]
-    return min(costs) / source.users if costs else 0.0
+    known = source.shares.get(wanted)
+    if known is not None:
+        return known
+    least = -1.0
+    for held, estimate in source.estimates.items():
+        cost = estimate + source.converting(held, wanted)
+        least = cost if least < 0 or cost < least else least
+    source.shares[wanted] = least = max(least, 0.0) / source.users
+    return least
 
 
 def _cheapest(vertex: Vertex, by_estimates: bool) -> Choice:

@@ -111,13 +111,15 @@ class Costs:
         if name in CARRIERS and operation.lane > self.word_bits:
             plain *= 2
         choices, facts = [Choice(0, type.scalar.bits, plain)], unknown(bits)
-        for takes, gives in self._widths(operation, inputs[0][0], bits, type):
+        widths = self._widths(operation, inputs[0][0], bits, type)
+        for takes, gives in widths:
             cost = _PLAIN[name] * bits / takes
-            if name not in ("phi", "store", "choose"):
+            # A shuffle of whole words writes nothing, as `_PLAIN` says.
+            is_free = name == "shuffle" and takes == gives < operation.lane and (takes, gives) != widths[-1]
+            if name not in ("phi", "store", "choose") and not is_free:
                 self.writer.move_to(Builder(self.writer.builder.module))
-                facts = facts_of(
-                    compute(operation, [self._stand_ins(each, takes) for each in inputs], type, gives)
-                )
+                words = compute(operation, [self._stand_ins(each, takes) for each in inputs], type, gives)
+                facts = facts_of(words) if (takes, gives) == widths[-1] else facts
                 cost = self._written() * _COPIES
             choices.append(Choice(takes, gives, cost))
         return choices, facts

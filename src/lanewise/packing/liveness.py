@@ -61,5 +61,8 @@ def share(parts: int, count: int) -> float:
     """Of `count` equal pieces, that of those with a live part."""
     if parts == EVERY_PART or count < 1 or _PARTS % count:
         return 1.0
-    size = _PARTS // count
-    return sum([parts >> at & (1 << size) - 1 != 0 for at in range(0, _PARTS, size)]) / count
+    size, step = _PARTS // count, 1
+    while step < size:
+        parts |= parts >> step
+        step *= 2
+    return (parts & EVERY_PART // ((1 << size) - 1)).bit_count() / count

@@ -61,7 +61,7 @@ def _word(writer: WordWriter, data: list[Byte]) -> Word:
     parts = [
         _moved(each.frozen() if len(sources) > 1 else each, pairs, bits) for each, pairs in moves.items()
     ]
-    return combined("or", [*parts, writer.constant(bits, number)])
+    return combined("or", [*parts, writer.constant(bits, number)] if number or not parts else parts)
 
 
 def _moved(source: Word, pairs: list[tuple[int, int]], bits: int) -> Word:

@@ -32,8 +32,14 @@ class Task:
         "operands",
         "users",
         "is_lazy",
+        "is_datum",
+        "takes_register",
         "waiting",
         "state",
+        "looked_at",
+        "position",
+        "register",
+        "next_user",
         "next_use",
     )
 
@@ -45,9 +51,13 @@ class Task:
         """How many of the first `needs` give it a value."""
         self.users: list[Task] = []
         self.is_lazy = True
-        self.waiting = 0
-        self.state = 0
-        self.next_use = 0
+        self.is_datum = False
+        """Whether it gives a value, and that is no address."""
+        self.takes_register = False
+        """An address that is made for one access does not."""
+        # What the orders keep while they are made and compared.
+        self.waiting = self.state = self.looked_at = self.position = self.register = self.next_use = 0
+        self.next_user: Task | None = None
 
     def follow(self, earlier: Task) -> None:
         self.needs.append(earlier)
@@ -122,6 +132,7 @@ def tasks_of(code: list[Instruction], pointers: Pointers, layout: DataLayout) ->
             _add_access(runs, task, instruction, pointers, layout)
         elif opcode == "getelementptr":
             task.is_lazy = True
+        task.is_datum = opcode != "getelementptr" and instruction.ref != ""
     for task in tasks:
         # What leaves the stretch would otherwise wait for its end.
         task.is_lazy = task.is_lazy and (bool(task.users) or not task.needs)
@@ -129,6 +140,9 @@ def tasks_of(code: list[Instruction], pointers: Pointers, layout: DataLayout) ->
         _order_runs(
             [run for run in runs if run.is_store or not pointers.is_constant(run.base)], tasks, pointers
         )
+    for at in range(len(code)):
+        task = tasks[at]
+        task.takes_register = task.is_datum or not (task.is_lazy and len(task.users) == 1)
     return tasks
 
 

@@ -20,26 +20,27 @@ _IDLE, _WANTED, _DONE = 0, 1, 2
 def best_order(tasks: list[Task]) -> list[Instruction]:
     """The order that they have, unless another is better."""
     best = [each for each in tasks if each.instruction is not None]
-    least = _fetches(best)
+    least = _fetches(best, 1 << 30)
     for kind in range(3):
         if not least:
             break
         scheduler = _Scheduler(tasks)
         order = scheduler.in_turn() if kind == 0 else scheduler.by_webs(kind == 2)
-        fetches = _fetches(order)
+        fetches = _fetches(order, least)
         if fetches < least:
             best, least = order, fetches
     return [each.instruction for each in best if each.instruction is not None]
 
 
 class _Scheduler:
-    __slots__ = ("tasks", "order", "_ready", "_blocked")
+    __slots__ = ("tasks", "order", "_ready", "_blocked", "_stack")
 
     def __init__(self, tasks: list[Task]) -> None:
         self.tasks = tasks
         self.order: list[Task] = []
         self._ready: list[int] = []
         self._blocked: list[int] = []
+        self._stack: list[Task] = []
         for task in tasks:
             task.state, task.waiting = _IDLE, len(task.needs)
 
@@ -57,19 +58,24 @@ class _Scheduler:
 
     def _do(self, root: Task) -> None:
         """After all that it still needs."""
-        stack = [root]
-        while stack:
-            task = stack[-1]
-            size = len(stack)
-            if task.state != _DONE:
-                for needed in reversed(task.needs):
-                    if needed.state != _DONE:
-                        stack.append(needed)
-            if len(stack) == size:
-                stack.pop()
-                if task.state != _DONE and task.instruction is not None:
-                    self.order.append(task)
-                task.state = _DONE
+        if root.state == _DONE:
+            return
+        stack = self._stack
+        task, root.looked_at = root, 0
+        while True:
+            if task.looked_at < len(task.needs):
+                needed = task.needs[task.looked_at]
+                task.looked_at += 1
+                if needed.state != _DONE:
+                    stack.append(task)
+                    task, needed.looked_at = needed, 0
+                continue
+            if task.instruction is not None:
+                self.order.append(task)
+            task.state = _DONE
+            if not stack:
+                return
+            task = stack.pop()
 
     def by_webs(self, follows: bool) -> list[Task]:
         """Whatever a new value makes possible comes next. When nothing does, start on what the earliest
@@ -85,7 +91,7 @@ class _Scheduler:
                 elif not goals:
                     goals.append(tasks[heappop(self._blocked)])
                 elif goals[-1].waiting > 0:
-                    goals.append(next(each for each in goals[-1].needs if each.waiting >= 0))
+                    goals.append(_first_awaited(goals[-1]))
                 else:
                     self._run(goals.pop())
         return self._finish()
@@ -95,8 +101,8 @@ class _Scheduler:
             start = len(self.order)
             self._do(task)
             self._release(task, True)
-            for each in self.order[start:-1]:
-                self._want_users(each)
+            for at in range(start, len(self.order) - 1):
+                self._want_users(self.order[at])
 
     def _release(self, root: Task, is_new: bool) -> None:
         """Its users need wait for it no longer, nor for the lazy tasks that it was the last need of. Such a
@@ -110,50 +116,76 @@ class _Scheduler:
                     released.append(user)
                 elif not user.waiting and user.state == _WANTED:
                     heappush(self._ready, user.index)
-        for task in released if is_new else ():
-            self._want_users(task)
+        if is_new:
+            for task in released:
+                self._want_users(task)
 
     def _want_users(self, task: Task) -> None:
-        instruction = task.instruction
-        if instruction is None or not instruction.ref or len(task.users) > _MOST_USERS:
+        if not task.is_datum or len(task.users) > _MOST_USERS:
             return
-        for user in task.users if instruction.opcode != "getelementptr" else ():
+        for user in task.users:
             if user.state == _IDLE and not user.is_lazy:
                 user.state = _WANTED
                 heappush(self._blocked if user.waiting else self._ready, user.index)
 
 
-def _fetches(order: list[Task]) -> int:
-    """With the value whose next use is furthest always the one to lose its register."""
-    later: list[int] = []
-    for task in order:
-        task.next_use = len(order)
-    for at in range(len(order) - 1, -1, -1):
-        task = order[at]
-        later.append(task.next_use)
-        for operand in range(task.operands - 1, -1, -1):
-            later.append(task.needs[operand].next_use)
-            task.needs[operand].next_use = at
+def _first_awaited(task: Task) -> Task:
+    at = 0
+    while task.needs[at].waiting < 0:
+        at += 1
+    return task.needs[at]
+
+
+def _fetches(order: list[Task], enough: int) -> int:
+    """With the value whose next use is furthest always the one to lose its register. Stops at `enough`."""
+    never, later = len(order), _next_uses(order)
     held: list[Task] = []
-    fetches = 0
+    fetches, taken = 0, len(later)
     for task in order:
         for operand in range(task.operands + 1):
             value = task.needs[operand] if operand < task.operands else task
-            value.next_use = later.pop()
-            instruction = value.instruction
-            if instruction is None or (
-                instruction.opcode == "getelementptr" and value.is_lazy and len(value.users) == 1
-            ):
+            taken -= 1
+            user = later[taken]
+            value.next_use = never if user is None else user.position
+            if not value.takes_register:
                 continue
-            is_held, is_needed = value in held, value.next_use < len(order)
-            fetches += not is_held and value is not task
-            if is_held and not is_needed:
-                held.remove(value)
-            elif is_needed and not is_held:
+            if value.register >= 0:
+                if value.next_use == never:
+                    _free(held, value)
+                continue
+            if value is not task:
+                fetches += 1
+            if value.next_use != never:
+                value.register = len(held)
                 held.append(value)
                 if len(held) > _REGISTERS:
-                    furthest = value
                     for each in held:
-                        furthest = each if each.next_use > furthest.next_use else furthest
-                    held.remove(furthest)
+                        value = each if each.next_use > value.next_use else value
+                    _free(held, value)
+        if fetches >= enough:
+            break
     return fetches
+
+
+def _next_uses(order: list[Task]) -> list[Task | None]:
+    """From the last to the first, the task that next uses each operand and each result."""
+    for at, task in enumerate(order):
+        task.position, task.register = at, -1
+    later: list[Task | None] = []
+    for at in range(len(order) - 1, -1, -1):
+        task = order[at]
+        later.append(task.next_user)
+        for operand in range(task.operands - 1, -1, -1):
+            value = task.needs[operand]
+            later.append(value.next_user)
+            value.next_user = task
+    for task in order:
+        task.next_user = None
+    return later
+
+
+def _free(held: list[Task], value: Task) -> None:
+    last = held.pop()
+    if last is not value:
+        held[value.register], last.register = last, value.register
+    value.register = -1
