@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 
+from .formats import ARCHIVE_START, ARCHIVE_STARTS, OBJECT_SUFFIXES, is_bitcode, is_machine_code
 from .ir import Error, Module
 from .ir.releases import NEWEST_VERSION, OLDEST_VERSION
 from .syntax import parse_text
@@ -23,7 +24,6 @@ if TYPE_CHECKING:
         data_layout: str
 
 
-_BITCODE_STARTS = (b"BC\xc0\xde", b"\xde\xc0\x17\x0b")
 # The mark that Windows PowerShell puts at the start of a file made with `>`.
 _UTF16_STARTS = (b"\xff\xfe", b"\xfe\xff")
 
@@ -44,16 +44,21 @@ def parse(
     release = 0
     if isinstance(source, str):
         text = source.removeprefix("\ufeff")
-    elif isinstance(source, bytes) and source.startswith(_BITCODE_STARTS):
+    elif isinstance(source, bytes) and is_bitcode(source):
         from .bitcode import disassemble
 
         text, release = disassemble(source, path, llvm_version, _folder(llvm_tools))
     elif isinstance(source, bytes):
         if source.startswith(_UTF16_STARTS):
             raise Error(f"{path} is in UTF-16, which no LLVM reads; save it as UTF-8")
+        if source.startswith(ARCHIVE_STARTS):
+            raise Error(f"{path} is an archive, not one module; `lower` and `opt` take it as a named file")
+        if is_machine_code(source):
+            raise Error(f"{path} is machine code, not IR; compile with -flto to get objects of bitcode")
         text = source.decode("utf-8", "surrogateescape").removeprefix("\ufeff")
     elif isinstance(source, Module):
         text, release = str(source), source.release
+        llvm_version = llvm_version or source.llvm_version
         path = source.path if path == "<text>" else path
     else:
         text, release = str(source), _llvmlite_release(source)
@@ -61,8 +66,8 @@ def parse(
     module = parse_text(text, path=path, llvm_version=nearest if llvm_version is None else llvm_version)
     module.release, module.llvm_version = release, llvm_version
     if isinstance(source, Module):
-        module.llvm_version = llvm_version or source.llvm_version
         module.cpu, module.features, module.ported_from = source.cpu, source.features, source.ported_from
+        module.program = source.program
     return module
 
 
@@ -84,7 +89,7 @@ def load(path: FilePath, *, llvm_version: int | None = None, llvm_tools: FilePat
 
 
 def save(module: Module, path: FilePath, *, llvm_tools: FilePath | None = None) -> None:
-    """Write bitcode if `path` ends in `.bc`, and else text."""
+    """Write bitcode if `path` ends in `.bc`, `.o` or `.obj`, and else text."""
     name = os.fspath(path)
     if module.llvm_version not in (None, module.release):
         from .passes import run
@@ -94,7 +99,12 @@ def save(module: Module, path: FilePath, *, llvm_tools: FilePath | None = None) 
 
 
 def names_bitcode(path: str) -> bool:
-    return path.lower().endswith(".bc")
+    return path.lower().endswith((".bc", *OBJECT_SUFFIXES))
+
+
+def is_archive(path: str) -> bool:
+    """A pipe is never taken for one, since to look would be to consume it."""
+    return os.path.isfile(path) and read_part(path, 0, len(ARCHIVE_START)) in ARCHIVE_STARTS
 
 
 def encode(
@@ -114,8 +124,14 @@ def _folder(llvm_tools: FilePath | None) -> str | None:
 
 
 def read_bytes(path: str) -> bytes:
+    return read_part(path, 0, -1)
+
+
+def read_part(path: str, start: int, size: int) -> bytes:
     try:
         with open(path, "rb") as file:
-            return file.read()
+            if start:
+                file.seek(start)
+            return file.read(size)
     except OSError as error:
         raise Error(f"cannot read {path}: {error.strerror}") from None

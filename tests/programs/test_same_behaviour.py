@@ -12,7 +12,7 @@ import zlib
 import pytest
 
 import lanewise
-from support import jit, programs
+from support import jit, programs, tools
 
 SEEDS = int(os.environ.get("LANEWISE_SEEDS", "30"))
 FIRST_SEED = int(os.environ.get("LANEWISE_FIRST_SEED", "0"))
@@ -35,14 +35,19 @@ PIPELINES = {
     "pack-lanes<force;assume-no-poison>": (UNPACKED,),
     "loop-lanes<min-lanes=2>": (UNPACKED,),
     "scalarizer<load-store;expand-intrinsics>,tidy,schedule": (UNPACKED,),
+    **{f"for LLVM {version}": (UNPACKED, UNPACKED) for version in (7, 14)},
     "lower": (programs.EVERYTHING, programs.EVERYTHING, programs.MASKED),
+    **{f"lower --for {name}": (programs.EVERYTHING,) for name in ("analysis", "spirv", "bpf")},
 }
 
 
 def rewrite(text, pipeline):
     module = lanewise.parse(text)
-    if pipeline == "lower":
-        lanewise.lower(module)
+    if pipeline.startswith("for LLVM"):
+        module.llvm_version = int(pipeline.split()[-1])
+        assert tools.rejection(str(lanewise.run(module, ())), module.llvm_version) == ""
+    elif pipeline.startswith("lower"):
+        lanewise.lower(module, consumer=pipeline.partition("--for ")[2] or None)
         lanewise.run(module, "verify")
     else:
         lanewise.run(module, f"{pipeline},verify")
@@ -53,6 +58,7 @@ def programs_for(pipeline):
     """Each pipeline gets programs of its own, in every dialect and for each of its feature sets."""
     for number in range(FIRST_SEED, FIRST_SEED + SEEDS):
         version = programs.VERSIONS[number % len(programs.VERSIONS)]
+        version = max(programs.VERSIONS) if pipeline.startswith("for LLVM") else version
         for turn, features in enumerate(PIPELINES[pipeline]):
             yield programs.generate(zlib.crc32(f"{pipeline} {number} {turn}".encode()), features, version)
 

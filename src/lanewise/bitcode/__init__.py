@@ -5,11 +5,12 @@ from __future__ import annotations
 import re
 
 from ..ir import Error, Module
+from ..ir.entities import Verbatim
 from ..ir.releases import NEWEST_VERSION, OLDEST_VERSION
 from .producer import producer_of
 from .tools import Refusal, Tool, installed, tool_in
 
-__all__ = ["assemble", "disassemble"]
+__all__ = ["assemble", "disassemble", "release_of"]
 
 _LAST_WITH_TYPED_POINTERS = 16
 # Two releases before it read opaque pointers only under a flag.
@@ -18,19 +19,23 @@ _FIRST_WITH_OPAQUE_POINTERS = 15
 _CLANG = re.compile(r'!\{!"(?!Apple)[^"\n]{0,80}clang version ([0-9]{1,3})\.')
 
 
+def release_of(data: bytes) -> int:
+    """That of the LLVM that wrote bitcode; 0 if it does not say."""
+    known = re.match(r"LLVM([0-9]{1,3})\.", producer_of(data))
+    return int(known[1]) if known else 0
+
+
 def disassemble(data: bytes, path: str, asked: int | None, folder: str | None) -> tuple[str, int]:
     """The text of bitcode, and the release that it is the text of."""
-    producer = producer_of(data)
-    known = re.match(r"LLVM([0-9]{1,3})\.", producer)
-    written = int(known[1]) if known else 0
+    written = release_of(data)
     if folder is not None:
-        tool = tool_in(folder, "llvm-dis")
+        tool: Tool = tool_in(folder, "llvm-dis")
     else:
         # An LLVM reads the bitcode of those before it, and no later one's.
         found = _release("llvm-dis", asked) if asked and asked >= written else None
         found = found or _release("llvm-dis", written)
         if found is None:
-            raise Error(f"{path} is bitcode {_no_reader(producer, written)}")
+            raise Error(f"{path} is bitcode {_no_reader(producer_of(data), written)}")
         tool = found
     try:
         return tool.disassemble(data), tool.release
@@ -40,10 +45,13 @@ def disassemble(data: bytes, path: str, asked: int | None, folder: str | None) -
 
 def assemble(module: Module, text: str, folder: str | None) -> tuple[bytes, int]:
     """The bitcode of a module's text, and the release that wrote it."""
-    refusals = []
+    refusals, is_typed = [], module.dialect.typed_pointers
+    # A summary describes the old code, so that of a module which has changed is made again.
+    had_summary = any(isinstance(each, Verbatim) and each.ref[:1] == "^" for each in module.listed_entities())
     for tool in _writers(module, text) if folder is None else [tool_in(folder, "llvm-as")]:
         try:
-            return tool.assemble(text, module.dialect.typed_pointers), tool.release
+            data = tool.assemble(text, is_typed)
+            return tool.summarised(data, is_typed) if had_summary else data, tool.release
         except Refusal as refusal:
             refusals.append(f"{tool} cannot write the output for {module.path} as bitcode: {refusal}")
     raise Error(refusals[-1])

@@ -5,8 +5,9 @@ from __future__ import annotations
 import os
 import sys
 
-from ..files import encode, names_bitcode, parse
+from ..files import encode, is_archive, names_bitcode, parse
 from ..ir import DataLayout, Error
+from ..passes.table import UNPROVABLE
 from .files import read_input, shown_name, write_output
 from .watching import Stopwatch, print_counts, print_json, print_module
 
@@ -24,9 +25,13 @@ if TYPE_CHECKING:
 
 
 def names_many_files(options: Namespace) -> bool:
-    first, output = options.inputs[0], options.output
-    into_folder = output != "-" and (output.endswith(("/", os.sep)) or os.path.isdir(output))
-    return len(options.inputs) > 1 or (first != "-" and os.path.isdir(first)) or into_folder
+    first = options.inputs[0]
+    holds_many = first != "-" and (os.path.isdir(first) or is_archive(first))
+    return len(options.inputs) > 1 or holds_many or names_folder(options.output)
+
+
+def names_folder(output: str) -> bool:
+    return output != "-" and (output.endswith(("/", os.sep)) or os.path.isdir(output))
 
 
 def check_options(options: Namespace) -> None:
@@ -86,13 +91,20 @@ def rewrite_contents(
     read: Callable[[], bytes],
     output: str | None,
     stopwatch: Stopwatch,
+    program: dict[str, str] | None = None,
 ) -> tuple[Result, list[Verdict], Iterable[bytes] | None]:
     """The result, any verdicts, and what is to be written to `output`, if anything is. The input is asked
     for here, so that nothing holds its bytes once they are text."""
     module = parse(read(), path=path, llvm_version=options.llvm_version, llvm_tools=options.llvm_tools)
+    module.program = program
     _retarget(module, options)
     stopwatch.lap("reading")
     before = parse(module) if options.verify else None
+    if before is not None and getattr(options, "relaxed", False):
+        from ..passes import run
+
+        # The user has allowed this step, which no proof would.
+        run(before, f"split-volatile<keep={options.keep};optnone>")
     observers: list[Observer] = []
     verdicts: list[Verdict] = []
     report = None
@@ -104,7 +116,8 @@ def rewrite_contents(
     if options.print_after_all:
         observers.append(print_module)
     provable: list[Module] = []
-    if before is not None and getattr(options, "keep", "") == "spirv":
+    readers = {getattr(options, "keep", ""), getattr(options, "consumer", "")}
+    if before is not None and not readers.isdisjoint(("spirv", "nvvm")):
         observers.append(_keep_last_provable(provable))
     result = rewrite(module, options, _all_of(observers))
     stopwatch.add(result.seconds)
@@ -135,11 +148,26 @@ def rewrite_contents(
     return result, verdicts, data
 
 
+def read_for_survey(options: Namespace, path: str, data: bytes) -> Module:
+    """With its new target, but not ported: what may be ported depends on the rest of the program."""
+    module = parse(data, path=path, llvm_version=options.llvm_version, llvm_tools=options.llvm_tools)
+    if options.mtriple is not None:
+        from ..porting import relabel
+
+        relabel(module, options.mtriple, options.data_layout)
+    elif options.data_layout is not None:
+        module.layout_text = options.data_layout
+    module.cpu, module.features = options.mcpu, ",".join(options.mattr)
+    return module
+
+
 def _keep_last_provable(kept: list[Module]) -> Observer:
-    """`spirv-scalars` drops `freeze`, which is right by SPIR-V's rules but not by those of the prover."""
+    """Keep the module as it is before the first pass that is right only by its consumer's rules."""
+    passed: set[str] = set()
 
     def observe(name: str, module: Module, seconds: float) -> None:
-        if name not in ("spirv-scalars", "list-left"):
+        passed.add(name)
+        if passed.isdisjoint(UNPROVABLE):
             kept[:] = [parse(module, path="<output>")]
 
     return observe

@@ -52,6 +52,7 @@ class Module:
         "release",
         "llvm_version",
         "ported_from",
+        "program",
         "checks_edits",
         "has_typed_expressions",
         "has_unspelled_freezes",
@@ -95,6 +96,9 @@ class Module:
         """The LLVM that `lower`, `run` and `save` translate it for. It can be set."""
         self.ported_from = ""
         """The triple that it had before `retarget` gave it another architecture."""
+        self.program: dict[str, str] | None = None
+        """If it is one of several modules of a whole program: for each of its functions that one of them
+        exports, why the signature must stay, or "" if it changes."""
         self.checks_edits = True
         """Whether a faulty edit raises IRError at once. Off during the built-in passes, for speed."""
         self.has_typed_expressions = False

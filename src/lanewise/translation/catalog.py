@@ -27,9 +27,10 @@ _tables: dict[str, str] = {}
 
 def read_table(name: str) -> str:
     """ "" if there is none."""
-    import lanewise
+    # A compiled module's own `__file__` is not reliable.
+    from .. import version
 
-    path = os.path.join(os.path.dirname(lanewise.__file__), "translation", "tables", name)
+    path = os.path.join(os.path.dirname(version.__file__), "translation", "tables", name)
     if not os.path.isfile(path):
         return ""
     with open(path, encoding="ascii") as file:
@@ -43,7 +44,7 @@ def _table(family: str) -> str:
     return _tables.get(family, "")
 
 
-class Prototype:
+class IntrinsicSignature:
     """The signature of an intrinsic, from one release on."""
 
     __slots__ = ("base", "since", "results", "parameters", "variadic", "is_open")
@@ -98,7 +99,7 @@ def is_generic(base: str) -> bool:
     return not _table(base.partition(".")[0])
 
 
-def history_of(name: str) -> list[Prototype]:
+def history_of(name: str) -> list[IntrinsicSignature]:
     """Oldest first; empty for an intrinsic that no release has."""
     words = name.split(".")[1:]
     family = "" if is_generic(words[0]) else words.pop(0) + "."
@@ -108,7 +109,7 @@ def history_of(name: str) -> list[Prototype]:
         at = table.find(f" {base} ", table.find("\n"))
         if at >= 0 and " " not in base:
             history = table[table.rfind("\n", 0, at) + 1 : at].partition(" ")[0]
-            found = [Prototype(family + base, each) for each in history.split(";")]
+            found = [IntrinsicSignature(family + base, each) for each in history.split(";")]
             is_exact = len(name) == len("llvm." + family + base)
             if is_exact or any("?" in each for each in history.split(";")):
                 return found

@@ -48,13 +48,16 @@ _REMOVED: Final = by_word(
         21: "mul",
     }
 )
+# By the first word of the name: the first release that gives such a type a size.
+_TARGET_TYPES: Final = by_word({17: "aarch64", 20: "riscv dx amdgcn"})
 _FIRST_WITH_INRANGE_BOUNDS: Final = 19
 
 
 class ConstantSpeller:
-    __slots__ = ("_module", "_version", "_relayout", "_checked", "_done")
+    __slots__ = ("_module", "_version", "_relayout", "_types_pointers", "_checked", "_done")
 
-    def __init__(self, module: Module, version: int, relayout: Relayout) -> None:
+    def __init__(self, module: Module, version: int, relayout: Relayout, types_pointers: bool) -> None:
+        self._types_pointers = types_pointers
         self._module = module
         self._version = version
         self._relayout = relayout
@@ -75,13 +78,20 @@ class ConstantSpeller:
         since = 0
         if type is BFLOAT or type is X86_AMX:
             since = WORDS[str(type)]
-        elif isinstance(type, (ByteType, TargetType)):
-            since = NEWEST_VERSION if isinstance(type, ByteType) else WORDS["target"]
+        elif isinstance(type, ByteType):
+            since = NEWEST_VERSION
+        elif isinstance(type, TargetType):
+            from .pointers.handles import is_handle
+
+            since = _TARGET_TYPES.get(str(type).partition('"')[2].partition(".")[0], WORDS["target"])
+            since = 0 if self._types_pointers and is_handle(type) else since
         elif is_scalable(type):
             since = WORDS["vscale"]
         elif isinstance(type, (ArrayType, StructType)) and any(map(is_scalable, type.parts)):
             since = 18 if isinstance(type, ArrayType) else 12
-        elif type is X86_MMX and self._version >= 20:
+        elif (type is X86_MMX and self._version >= 20) or (
+            type.scalar.bits > 1 << 23 and self._version >= 14
+        ):
             since = NEWEST_VERSION + 1
         require(self._version, since, f"the type {type}")
 

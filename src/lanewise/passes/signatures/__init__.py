@@ -18,19 +18,22 @@ if TYPE_CHECKING:
 
 
 class SignatureLowering(FunctionPass):
-    """`whole_program` says that no other module calls this one's functions."""
+    """`whole_program` says that only the modules of this one's `program` call its functions.
+
+    `own_inlines` says that each module which calls a `linkonce_odr` function has its own definition.
+    """
 
     __slots__ = ("_changes", "_callers")
 
-    def __init__(self, context: Context, whole_program: bool) -> None:
+    def __init__(self, context: Context, whole_program: bool, own_inlines: bool) -> None:
         super().__init__(context)
         self._changes: dict[str, Change] = {}
         self._callers: set[Function] = set()
-        functions = [each for each in context.module.functions if each.summary.header_may_reach_vector]
-        if functions:
+        functions = [each for each in context.module.functions if context.keep.may_concern(each)]
+        if functions or (whole_program and context.module.program):
             from .selection import choose_changes
 
-            self._changes = choose_changes(context, functions, whole_program, self._callers)
+            self._changes = choose_changes(context, functions, whole_program, own_inlines, self._callers)
         context.count("signatures changed", len(self._changes))
 
     def run(self, function: Function) -> None:
@@ -41,4 +44,13 @@ class SignatureLowering(FunctionPass):
         change = self._changes.get(function.name) if self._changes else None
         if change is not None:
             change.rewrite_definition()
-            self.context.record_split_signature(function, [len(each.types) for each in change.parameters])
+            self._record(change)
+
+    def finish(self) -> None:
+        for change in [each for each in self._changes.values() if each.function.is_declaration]:
+            change.rewrite_declaration()
+            self._record(change)
+
+    def _record(self, change: Change) -> None:
+        counts = [len(each.types) for each in change.parameters]
+        self.context.record_split_signature(change.function, counts if change.keeps_scalars else None)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Container
 from functools import cached_property
 
 from ...ir import Module
@@ -12,7 +13,15 @@ from .signatures import interface
 
 
 class ModulePair:
-    def __init__(self, before: Module, after: Module, assumed: frozenset[str] = frozenset()) -> None:
+    def __init__(
+        self,
+        before: Module,
+        after: Module,
+        assumed: frozenset[str] = frozenset(),
+        vouched: Container[str] = (),
+    ) -> None:
+        """`vouched` names the functions that other modules, too, now call in the new way."""
+        self._vouched = vouched
         self.before = before
         self.after = after
         self.assumed = assumed
@@ -31,9 +40,11 @@ class ModulePair:
         return {each for each in found if each.position == WHOLE} if self.is_regrouped(name) else found
 
     def is_regrouped(self, name: str) -> bool:
-        """Whether both modules define a function, and it is called in different ways."""
+        """Whether a function that both define, or that is vouched for, is called in different ways."""
         one, other = self.before.function(name), self.after.function(name)
-        if one is None or other is None or one.is_declaration or other.is_declaration:
+        if one is None or other is None:
+            return False
+        if name not in self._vouched and (one.is_declaration or other.is_declaration):
             return False
         return interface(self.readers[0], one) != interface(self.readers[1], other)
 

@@ -16,7 +16,8 @@ from ...ir import (
     struct_type,
 )
 from ...ir.types import StructBody
-from .places import Place, is_pointer
+from .handles import handle_pointer, is_handle
+from .places import TypedPlace, is_pointer
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -38,11 +39,11 @@ class Pointees:
     def __init__(self, module: Module, places: Places) -> None:
         self._module = module
         self._places = places
-        self._open: set[Place] = set()
+        self._open: set[TypedPlace] = set()
         """The pointers whose pointees are being spelled."""
-        self._structs: list[Place] = []
+        self._structs: list[TypedPlace] = []
         """The named structs that have yet to be given typed fields."""
-        self._made: dict[tuple[object, ...], Place] = {}
+        self._made: dict[tuple[object, ...], TypedPlace] = {}
 
     def type_structs(self, structs: list[StructType]) -> None:
         for each in structs:
@@ -63,31 +64,31 @@ class Pointees:
             if fields != struct.fields:
                 self._module.redefine_struct(struct, StructBody(fields, struct.packed))
 
-    def of_shape(self, shape: Shape) -> Place:
+    def of_shape(self, shape: Shape) -> TypedPlace:
         found = self._place_of(shape)
         self._define()
         return found
 
-    def typed(self, place: Place) -> Type:
+    def typed(self, place: TypedPlace) -> Type:
         found = place.typed
         if found is None:
             found = self._typed(place)
             self._define()
         return found
 
-    def pointee(self, pointer: Place) -> Place:
+    def pointee(self, pointer: TypedPlace) -> TypedPlace:
         self.typed(pointer)
         assert pointer.pointee is not None
         return pointer.pointee
 
-    def pointer(self, type: Type, pointee: Place) -> Type:
+    def pointer(self, type: Type, pointee: TypedPlace) -> Type:
         """`type` is a pointer or a vector of them."""
         scalar = type.scalar
         assert isinstance(scalar, PointerType)
         made = pointer_type(scalar.address_space, self.typed(pointee))
         return made if scalar is type else shaped_like(type, made)
 
-    def _typed(self, place: Place) -> Type:
+    def _typed(self, place: TypedPlace) -> Type:
         if place.typed is not None:
             return place.typed
         places, type = self._places, place.type
@@ -95,6 +96,8 @@ class Pointees:
             made = type
         elif is_pointer(type):
             return self._typed_pointer(place)
+        elif is_handle(type):
+            made = handle_pointer(self._module, type)
         else:
             members = [self._typed(each) for each in places.members(place)]
             if isinstance(type, ArrayType):
@@ -106,7 +109,7 @@ class Pointees:
         place.typed = place.typed or made
         return place.typed
 
-    def _typed_pointer(self, place: Place) -> Type:
+    def _typed_pointer(self, place: TypedPlace) -> Type:
         """One that leads back to itself, other than through a named struct, is settled on the way as
         bytes."""
         places, scalar = self._places, place.type.scalar
@@ -123,41 +126,41 @@ class Pointees:
             place.typed = shaped_like(place.type, pointer_type(scalar.address_space, self._typed(pointee)))
         return place.typed
 
-    def _place_of(self, shape: Shape) -> Place:
+    def _place_of(self, shape: Shape) -> TypedPlace:
         shape = shape.root()
         if shape.place is None:
             shape.place = self._choose(shape)
         return shape.place
 
-    def _choose(self, shape: Shape) -> Place:
+    def _choose(self, shape: Shape) -> TypedPlace:
         places = self._places
         fields = sorted(shape.fields.items(), key=lambda each: each[0])
         if not fields:
             return places.bytes
         first = fields[0][1] if 0 not in shape.fields else shape.fields[0]
         size = places.size(first.type)
-        if (
-            len(fields) == 1
-            and not fields[0][0]
-            and not (size and shape.stride > size and shape.stride % size)
-        ):
-            while isinstance(first.type, ArrayType) and shape.stride != places.size(first.type):
-                first = places.members(first)[0]
-            return first
         if not size:
-            return first if 0 in shape.fields else places.bytes
-        is_uniform = all(places.descend(first, at % size, each.type) is not None for at, each in fields)
-        if is_uniform and (not is_pointer(first.type) or shape.stride == size):
-            return first
+            return self._decayed(first, shape) if 0 in shape.fields else places.bytes
         is_buffer = all(isinstance(each.type.scalar, IntType) and at < _BUFFER for at, each in fields)
-        if first.type is I8 and shape.stride == 1 and is_buffer:
-            return first
-        return self._struct([each for each in fields if each[0] >= 0], shape.stride)
+        if shape.stride == 1 and is_buffer:
+            return places.bytes
+        is_uniform = all(places.descend(first, at % size, each.type) is not None for at, each in fields)
+        is_alone = len(fields) == 1 and 0 in shape.fields
+        is_array = is_uniform and (is_alone or not is_pointer(first.type) or shape.stride == size)
+        if is_array and not (shape.stride > size and shape.stride % size):
+            return self._decayed(first, shape)
+        return self._decayed(self._struct([each for each in fields if each[0] >= 0], shape.stride), shape)
 
-    def _struct(self, fields: list[tuple[int, Place]], stride: int) -> Place:
+    def _decayed(self, place: TypedPlace, shape: Shape) -> TypedPlace:
+        """A pointer to an array points to its element, unless it steps by whole arrays."""
+        while isinstance(place.type, ArrayType) and not 0 < shape.stride == self._places.size(place.type):
+            place = self._places.members(place)[0]
+        return place
+
+    def _struct(self, fields: list[tuple[int, TypedPlace]], stride: int) -> TypedPlace:
         """A struct with a field for each place that fits, and bytes between them."""
         places, layout = self._places, self._places.layout
-        members: list[Place] = []
+        members: list[TypedPlace] = []
         end, is_packed, align = 0, False, 1
         for at, (offset, place) in enumerate(fields):
             size = places.size(place.type)
@@ -170,6 +173,8 @@ class Pointees:
         if not members:
             return places.bytes
         members += [places.plain(array_type(I8, stride - end))] * (stride > end)
+        if len(members) == 1:
+            return members[0]
         is_packed |= stride >= end and stride % align != 0
         key = (is_packed, *members)
         if key not in self._made:

@@ -17,12 +17,14 @@ from ...ir import (
     function_type,
     undef,
 )
+from ...ir.types import METADATA, VOID
 from ..nodes import may_hold_constant, with_constants
+from ..refusals import Untranslatable
 from .calls import CallRetyper
 from .conversions import Pointer
 from .evidence import Evidence, named_type
 from .operations import Operations
-from .places import Place, Places, is_pointer
+from .places import Places, TypedPlace, is_pointer
 from .pointees import Pointees
 
 TYPE_CHECKING = False
@@ -99,10 +101,12 @@ class _ModuleRetyper:
         place, value = operations.evidence.symbols[variable.ref], old.initializer
         made: Value | None = None
         if value is not None and old.kind == "ifunc":
-            result, resolver = Place(value.type), Place(function_type(value.type, ()))
+            result, resolver = TypedPlace(value.type), TypedPlace(function_type(value.type, ()))
             operations.places.fix(result, place)
             resolver.members = [result]
             made = operations.pointing_to(value, resolver)
+            if made.ref[0] != "@":
+                raise Untranslatable(f"a cast of the resolver of {variable.ref}")
         elif value is not None:
             made = (
                 operations.pointing_to(value, place)
@@ -164,8 +168,9 @@ class _ModuleRetyper:
         result = operations.places.members(operations.evidence.symbols[function.ref])[0]
         # No cast can stand in the block of a `catchswitch`, so no PHI there may need one.
         has_no_room = any(block.terminator.opcode == "catchswitch" for block in function.blocks)
-        phis: list[tuple[Instruction, Place]] = []
+        phis: list[tuple[Instruction, TypedPlace]] = []
         records: list[Instruction] = []
+        late: list[Instruction] = []
         reachable = set(order)
         for block in order + [each for each in function.blocks if each not in reachable]:
             for each in block.instructions:
@@ -176,6 +181,9 @@ class _ModuleRetyper:
                     continue
                 elif form.opcode == "phi":
                     phis.append((each, self._phi(each, has_no_room)))
+                elif form.call is not None and form.type is VOID and METADATA in form.call.type.parameters:
+                    # Metadata may name a value that comes later.
+                    late.append(each)
                 elif form.opcode == "ret":
                     value = operations.held_in(each.inputs[0], result)
                     rewriter.retype(each, operations.converter.builder.form("ret", (value,)), [value])
@@ -188,17 +196,22 @@ class _ModuleRetyper:
                     rewriter.retype(each, new.form, new.operands)
                     if new.place is not None:
                         operations.pointers[each] = Pointer(each, new.place, each)
+        for each in late:
+            new = self._calls.retyped(each)
+            rewriter.retype(each, new.form, new.operands)
         for phi, place in phis:
             self._entries(phi, place)
         self._place_conversions(function, self._records(records))
+        if has_no_room:
+            _sink_conversions(function)
 
-    def _phi(self, phi: Instruction, as_bytes: bool) -> Place:
+    def _phi(self, phi: Instruction, as_bytes: bool) -> TypedPlace:
         """Its entries are typed when all values are."""
         operations, type = self._operations, phi.type
         place = operations.places.plain(type)
         if is_pointer(type):
             pointee = operations.places.bytes if as_bytes else operations.chosen(phi)
-            place = Place(type)
+            place = TypedPlace(type)
             operations.places.fix(place, pointee)
             operations.pointers[phi] = Pointer(phi, pointee, phi)
         typed = operations.pointees.typed(place)
@@ -206,7 +219,7 @@ class _ModuleRetyper:
         phi.function.rewriter.retype(phi, phi.form.changed(operand_types=types, type=typed), phi.inputs)
         return place
 
-    def _entries(self, phi: Instruction, place: Place) -> None:
+    def _entries(self, phi: Instruction, place: TypedPlace) -> None:
         operations, block = self._operations, phi.block
         for at in range(0, len(phi.inputs), 2):
             value, source = phi.inputs[at], phi.inputs[at + 1]
@@ -220,7 +233,12 @@ class _ModuleRetyper:
     def _records(self, records: list[Instruction]) -> dict[Instruction, Instruction]:
         replaced = {}
         for record in records:
-            if "ptr" in record.outline.skeleton or any(isinstance(each, Constant) for each in record.inputs):
+            text = record.outline.skeleton
+            if (
+                "ptr" in text
+                or "target(" in text
+                or any(isinstance(each, Constant) for each in record.inputs)
+            ):
                 values = [self._operations.natural(each) for each in self._debug.locations(record)]
                 replaced[record] = self._debug.with_locations(record, values)
         return replaced
@@ -247,12 +265,6 @@ class _ModuleRetyper:
                 listed.append(replaced.get(each, each))
                 listed += following.get(each, ())
             function.rewriter.set_instructions(block, listed)
-        if any(
-            each.opcode == "phi" and each.block and not each.block.insertion_point
-            for each in following
-            if isinstance(each, Instruction)
-        ):
-            _sink_conversions(function)
         following.clear()
 
 
