@@ -3,14 +3,17 @@
 from __future__ import annotations
 
 import time
+from contextlib import suppress
 from dataclasses import replace
 
 from ..ir import Function, IRError
-from .limits import Undecided, part_of_time
-from .loops.simulation import Simulation
+from .limits import OutOfTime, Undecided, check_limits, part_of_time
+from .loops.induction import Induction
+from .loops.pairing import plans
 from .loops.unrolling import decide_by_unrolling
 from .semantics.loop_nest import LoopNest
 from .semantics.pair import ModulePair
+from .semantics.world import World
 from .terms.queries import Queries
 from .terms.table import fresh_terms
 from .verdicts import PROVED, UNDECIDED, Verdict
@@ -41,8 +44,13 @@ def _decide(before: Function, after: Function, modules: ModulePair, unroll: int,
 def _simulates(
     before: Function, after: Function, modules: ModulePair, loops: tuple[LoopNest, LoopNest], queries: Queries
 ) -> bool:
-    try:
-        with part_of_time(_SIMULATION_SHARE):
-            return Simulation(before, after, modules, loops, queries).proves()
-    except Undecided:
-        return False
+    with suppress(OutOfTime), part_of_time(_SIMULATION_SHARE):
+        for plan in plans(*loops):
+            try:
+                if Induction(World(before, after, modules), loops, plan, queries).proves():
+                    return True
+            except Undecided as e:
+                import os
+                if os.environ.get("DBG"): print("   induction:", repr(e))
+                check_limits()
+    return False

@@ -1,1 +1,1 @@
-"""The two ways to deal with loops: by induction where they go round in step, and else by unrolling."""
+"""The two ways to deal with loops: by induction, and else by unrolling."""

@@ -8,7 +8,7 @@ from ...ir import Block, Function
 from ..limits import OutOfTime, Undecided, lift_deadline, part_of_time, time_left
 from ..refinement.counterexample import explain
 from ..refinement.decision import Refinement
-from ..semantics.executor import SymbolicExecutor
+from ..semantics.executor import LoopBound, SymbolicExecutor
 from ..semantics.loop_nest import LoopNest
 from ..semantics.pair import ModulePair
 from ..semantics.world import World
@@ -35,8 +35,8 @@ def decide_by_unrolling(
             left = time_left()
             try:
                 world = World(before, after, modules)
-                source = SymbolicExecutor(world, before, loops[0], bound).run()
-                target = SymbolicExecutor(world, after, loops[1], bound).run()
+                source = SymbolicExecutor(world, before, loops[0], LoopBound(bound)).run()
+                target = SymbolicExecutor(world, after, loops[1], LoopBound(bound)).run()
                 refinement = Refinement(world, source, target, queries)
                 if failure := refinement.decide():
                     lift_deadline()

@@ -19,6 +19,7 @@ from ..semantics.world import World
 from ..terms.bits import and_, ne, not_, or_
 from ..terms.knowledge import Knowledge
 from ..terms.model import Model
+from ..terms.premises import Premises
 from ..terms.queries import Queries
 from ..terms.table import (
     CHOICE,
@@ -41,6 +42,7 @@ from .matching import match_choices, may_become
 
 _ROUNDS = 12
 _MAX_COUNTED = 8
+_MANY_GOALS = 4
 _OUTLINES = (60, 600)
 
 
@@ -75,15 +77,15 @@ class Refinement:
         self.is_by_guess = True
         """False if it took several guesses together, so that nothing more follows about `source`."""
 
-    def holds_easily(self) -> bool:
+    def first_unproved(self) -> Goal | None:
         """Try to prove it, without looking for a counterexample."""
         if self._holds_for_each_mask():
-            return True
+            return None
         for exact in (False, True):
             failed = next((goal for goal in self._open_goals(exact) if not self._proves(goal)), None)
             if failed is None or not failed.is_loose:
                 break
-        return failed is None
+        return failed
 
     def decide(self) -> Failure | None:
         """A counterexample, or None if it holds. It raises Undecided."""
@@ -164,11 +166,11 @@ class Refinement:
 
     def _excuses(self, source: Behaviour, stage: int) -> list[SmtTerm]:
         """The conditions under which nothing is asked of the target."""
-        found = [undefined.condition for undefined in source.undefined if undefined.stage <= stage]
+        found = [undefined.condition for undefined in source.undefined + source.supposed if undefined.stage <= stage]
         return found if self.more_goals else [*found, source.overflow, self.target.overflow]
 
     def _unsettled(self, goals: Goals) -> list[Goal]:
-        knowledge, stage, found = Knowledge(), -1, []
+        knowledge, stage, found = self._fresh_knowledge(), -1, []
         for goal in sorted(goals.all, key=lambda goal: goal.subject.stage):
             if (goal.failure, goal.subject.stage) in self._met:
                 continue
@@ -182,7 +184,15 @@ class Refinement:
             else:
                 found.append(goal)
         self._knowledge = {stage: knowledge}
+        self._premises: tuple[int, set[SmtTerm], Premises] | None = None
+        self._has_many_goals = len(found) >= _MANY_GOALS
         return found
+
+    def _fresh_knowledge(self) -> Knowledge:
+        knowledge = Knowledge()
+        for lemma in self.queries.lemmas:
+            knowledge.assume_not(lemma)
+        return knowledge
 
     def _settles(self, goal: Goal) -> bool:
         try:
@@ -194,14 +204,29 @@ class Refinement:
     def _proves(self, goal: Goal, share: float = 1.0) -> bool:
         stage = goal.subject.stage
         if (goal.failure, stage) not in self._met:
-            if not self._roughly_proves(goal.failure, stage) and self._model(goal.failure, stage, share):
+            is_easy = self._roughly_proves(goal.failure, stage) or self._follows(goal.failure, stage, share)
+            if not is_easy and self._model(goal.failure, stage, share):
                 return False
             self._met.add((goal.failure, stage))
         return True
 
+    def _follows(self, failure: SmtTerm, stage: int, share: float) -> bool:
+        """Goals come by stage, so one solver can be told the excuses of each in turn."""
+        if not self._has_many_goals:
+            return False
+        if self._premises is None or self._premises[0] > stage:
+            self._premises = stage, set(), Premises(self.queries.expand)
+        _, told, premises = self._premises
+        self._premises = stage, told, premises
+        for excuse in self._excuses(self.source, stage):
+            if excuse not in told:
+                told.add(excuse)
+                premises.assume(not_(excuse))
+        return premises.refutes(failure, min(share, 0.25) * time_left())
+
     def _roughly_proves(self, failure: SmtTerm, stage: int) -> bool:
         if stage not in self._knowledge:
-            self._knowledge[stage] = Knowledge()
+            self._knowledge[stage] = self._fresh_knowledge()
             for excuse in self._excuses(self.source, stage):
                 self._knowledge[stage].assume_not(excuse)
         tests = [term for term in walk([failure], lambda term: term.width) if term.width == 1]
@@ -213,9 +238,8 @@ class Refinement:
             for term, value in known.items()
             if term.op not in ("and", "or", "not")
         ]
-        return any(
-            self.queries.roughly_refutes(and_(failure, *leaves), size + 3 * len(leaves)) for size in _OUTLINES
-        )
+        formula = self.queries.polynomials.merged(and_(failure, *leaves))
+        return any(self.queries.roughly_refutes(formula, size + 3 * len(leaves)) for size in _OUTLINES)
 
     def _unexcused(self, condition: SmtTerm, source: Behaviour, stage: int = LAST_STAGE) -> SmtTerm:
         return and_(condition, *map(not_, self._excuses(source, stage)))

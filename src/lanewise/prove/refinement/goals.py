@@ -52,6 +52,8 @@ class Subject(NamedTuple):
     """The source's undefined behaviour excuses a failure only up to this stage."""
     doubt: str = ""
     """If set, a failure gives this reason for `undecided` and is no counterexample."""
+    guess: object = None
+    """What was guessed of a loop, if a failure may only show that to be wrong."""
 
     @property
     def aspect(self) -> str:

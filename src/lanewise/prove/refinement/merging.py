@@ -16,6 +16,7 @@ from ..terms.bits import and_, extract, ne, not_, plus, sext, split_offset, sub,
 from ..terms.contents import Apart
 from ..terms.model import Model
 from ..terms.outlines import FormulaOutline, is_opaque
+from ..terms.premises import Premises
 from ..terms.queries import Queries
 from ..terms.samples import Samples, Signature
 from ..terms.table import FALSE, TRUE, UNDEF, Replacement, SmtTerm, const, walk
@@ -36,6 +37,7 @@ class Merger:
     def __init__(self, queries: Queries) -> None:
         self.queries = queries
         self.facts: list[SmtTerm] = []
+        self._arithmetic = Premises(queries.expand, is_opaque)
         self._terms: dict[SmtTerm, None] = {}
         """Those of the target."""
         self._words: dict[SmtTerm, None] = {}
@@ -101,12 +103,18 @@ class Merger:
                 return tried
         return values
 
-    def refutes(self, condition: SmtTerm) -> bool:
-        """By the facts and plain arithmetic."""
+    def assume(self, fact: SmtTerm) -> None:
+        self.facts.append(fact)
+        self._arithmetic.assume(fact)
+
+    def refutes(self, condition: SmtTerm, is_lemma: bool = False) -> bool:
+        """By the facts and plain arithmetic. With `is_lemma`, a goal will ask the same."""
         if condition.value >= 0:
             return condition is FALSE
-        formula = self.queries.polynomials.merged(and_(condition, *self.facts))
-        return self.queries.roughly_refutes(formula, CONTEXT_SIZE, is_opaque)
+        is_refuted = self._arithmetic.refutes(condition, min(1.0, time_left() / 8))
+        if is_refuted and is_lemma:
+            self.queries.lemmas[and_(condition, *self.facts)] = None
+        return is_refuted
 
     def apart(self, guard: SmtTerm) -> Apart:
         def is_apart(one: SmtTerm | None, other: SmtTerm | None, distance: int) -> bool:

@@ -82,10 +82,6 @@ class Crossing(NamedTuple):
     is_entry: bool
     guard: SmtTerm
     carried: Lanes
-    guessed: Lanes
-    """What the carried lanes are at the top of any iteration."""
-    facts: list[SmtTerm]
-    """What else holds there."""
     memories: tuple[tuple[str, SmtTerm], ...]
     stage: int
 

@@ -11,8 +11,8 @@ from ...ir.opcodes import CASTS, INTEGER_BINARY, LANE_MOVES
 from ..limits import check_limits
 from .annotations import Annotation, named
 from .callees import Callees
-from .slots import find_slots
 from .memory_effects import ADDRESS, ANY_CAPTURE, BY_RETURNING, NULLNESS, captures_of
+from .slots import find_slots
 
 _CARRIERS = (
     CASTS - {"addrspacecast", "sitofp", "uitofp"}

@@ -15,17 +15,17 @@ from ..terms.table import FALSE, TRUE, UNDEF, SmtTerm, const
 from . import atomics, calls, operations, signatures
 from .annotations import RESULT
 from .arguments import receive
-from .behaviour import Behaviour, Crossing, Doubt, ExecutedInstruction, Exit
+from .behaviour import Behaviour, Doubt, ExecutedInstruction, Exit
 from .callees import is_value
 from .constants import ConstantEvaluator
 from .constraints import constrain, constraints_at
-from .slot_accesses import use_slot
 from .header_claims import HeaderClaims
 from .integers import overflows
 from .lanes import Lanes, SmtLane, pick
 from .loop_nest import LoopNest, NestedLoop
-from .machine import ANSWER, DECLARED_SCOPES, EVENTS, Machine, State
+from .machine import ANSWER, Machine, State
 from .memory import PUBLIC, SmtMemory, space_of
+from .slot_accesses import use_slot
 from .unmodelled import Unmodelled
 from .world import World
 

@@ -121,6 +121,8 @@ class HeaderClaims:
         """`said` is all that is known of the call. `operands` starts with the callee."""
         self._breach_named(stops, "willreturn", "mustprogress")
         self._breach_named(throws, "nounwind")
+        if not self.machine.side and named(self._claims, "nounwind"):
+            self.machine.undefined_if(throws, "it breaks its own nounwind")
         pointers = [
             (at, lane) for at, lanes in enumerate(operands) for lane in lanes if at and lane.provenance
         ]

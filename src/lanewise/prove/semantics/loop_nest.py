@@ -31,6 +31,12 @@ class NestedLoop:
         is_test = len(within) == 1 < len(self.header.successors) and self.header.terminator.opcode == "br"
         return within[0] if is_test and within[0] is not self.header else None
 
+    @property
+    def tests_first(self) -> bool:
+        """Whether it is not rotated: no block that goes back to the header may also leave."""
+        latches = [block for block in self.blocks if self.header in block.successors]
+        return all(self.blocks.issuperset(block.successors) for block in latches)
+
 
 class LoopNest:
     def __init__(self, function: Function) -> None:

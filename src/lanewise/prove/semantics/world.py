@@ -88,6 +88,7 @@ class World:
         self.aliasing = Aliasing()
         self.objects: dict[int, AllocatedObject] = {}
         """By provenance."""
+        self._aligns: dict[object, dict[bool, int]] = {}
         self._named: dict[object, AllocatedObject] = {}
         self.arguments = [self._argument(index, each.type) for index, each in enumerate(before.arguments)]
         self.given = {lane.provenance for lanes in self.arguments for lane in lanes if lane.provenance}
@@ -104,6 +105,10 @@ class World:
         """The structures of the test and the value of each masked lane that is poison when it is off."""
         self.handed_back: dict[SmtTerm, list[AllocatedObject]] = {}
         """By the provenance of what a call returns, the allocas that the call was given."""
+
+    def afresh(self) -> World:
+        """For another run of the same functions."""
+        return World(self.source, self.target, self.modules, self.is_thorough)
 
     def argument_with(self, provenance: SmtTerm, side: int) -> Argument:
         """The argument of one side that holds a pointer with this provenance."""
@@ -171,10 +176,10 @@ class World:
             self._named[key] = self.objects[number] = found
         elif found.size is not size or found.space != space:
             raise Undecided(f"{name} has another size after the rewrite")
-        elif is_target and align < found.align:
+        aligns = self._aligns.setdefault(key, {})
+        aligns[is_target] = align
+        if aligns.get(True, align) < aligns.get(False, align):
             raise Undecided(f"{name} is less aligned after the rewrite")
-        elif is_target:
-            found.align = align
         return found
 
     def layout_rules(self, roots: list[SmtTerm]) -> tuple[list[SmtTerm], list[Doubt]]:

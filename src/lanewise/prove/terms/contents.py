@@ -10,10 +10,10 @@ from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 from ..limits import check_limits
-from .bits import add, and_, concat, eq, extract, ite, sext, split_offset, sub, ult
+from .bits import add, and_, concat, eq, extract, is_zero, ite, not_, sext, split_offset, sub, ult
 from .paths import Given
 from .provenance import PROVENANCE_BITS, no_provenance
-from .table import BUILDERS, EXPANDERS, FALSE, FOLDERS, TRUE, SmtTerm, apply, const, make, unknown
+from .table import BUILDERS, EXPANDERS, FALSE, FOLDERS, TRUE, SmtTerm, apply, const, make, unknown, walk
 
 PLANES = BITS, POISON, PROVENANCE = 0, 1, 2
 """The planes of memory."""
@@ -167,6 +167,29 @@ def changes(contents: SmtTerm, given: Given) -> tuple[list[SmtTerm], SmtTerm]:
             found.append(contents)
         contents = contents.args[0]
     return found[::-1], contents
+
+
+def labels(contents: SmtTerm, earlier: SmtTerm) -> int | None:
+    """Those of all the changes since some earlier contents, as one; None if a change has none."""
+    found = 0
+    while contents is not earlier:
+        if contents.op not in CHANGES or contents.detail is None:
+            return None
+        found, contents = found | contents.detail, contents.args[0]
+    return found
+
+
+def poison_cases(contents: SmtTerm) -> list[SmtTerm]:
+    """Conditions of which one holds if any byte is poison."""
+    found = []
+    for term in walk([contents], lambda term: not term.width):
+        if term.op == "write":
+            found.append(and_(term.args[1], not_(is_zero(term.args[3 + POISON]))))
+        elif term.op == "uniform":
+            found.append(not_(is_zero(term.args[POISON])))
+        elif term.op == "memory" and not term.detail.startswith(DEFINED):
+            return [TRUE]
+    return [each for each in dict.fromkeys(found) if each is not FALSE]
 
 
 def digest(contents: SmtTerm) -> SmtTerm:

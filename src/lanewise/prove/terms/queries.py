@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections import deque
 from collections.abc import Callable
 from random import Random
 
@@ -12,7 +11,7 @@ from .ieee import FORMATS
 from .model import Model, TermExpansion
 from .outlines import FormulaOutline
 from .polynomials import Polynomials
-from .table import CHOICE, FALSE, TRUE, SmtTerm, apply, rebuild, variable, walk
+from .table import CHOICE, FALSE, TRUE, SmtTerm, walk
 
 _HARD = frozenset(("float", "mul", "udiv", "urem", "sdiv", "srem"))
 _SAMPLED_TERMS = 40_000
@@ -42,6 +41,8 @@ class Queries:
     def __init__(self) -> None:
         self.expand = TermExpansion()
         self.polynomials = Polynomials()
+        self.lemmas: dict[SmtTerm, None] = {}
+        """Formulas that have been shown never to hold, and that goals are likely to repeat."""
         self._random = Random(0)
         self._refuted: set[object] = set()
         self._unrefuted: set[object] = set()

@@ -13,7 +13,7 @@ from ...ir import Error
 from ..limits import MEMORY_MB, OutOfTime, Undecided, check_limits, memory_usage, out_of_memory, time_left
 from .ieee import FORMATS, FloatFormat
 from .model import Model
-from .table import SmtTerm, walk
+from .table import TRUE, SmtTerm, spend, walk
 
 BitwuzlaObject = Any
 _PLAIN = {
@@ -47,6 +47,8 @@ _ROUNDINGS = {
     "round": "RNA",
     "roundeven": "RNE",
 }
+# From this width on, a product or a quotient is worked out only as far as a question needs.
+_ABSTRACTED_WIDTH = 32
 _CAN_MEASURE = memory_usage() is not None
 
 observer: Callable[[Any], None] | None = None
@@ -75,38 +77,62 @@ def solve(formula: SmtTerm, model: Model | None, seconds: float, exact_floats: b
     Without `exact_floats`, float operations are unknown functions, so only "no" can be relied on. The
     remainder always is one.
     """
-    deadline, library = time.monotonic() + min(seconds, time_left()), load_solver()
-    translation = _Translation(exact_floats)
-    options = library.Options()
-    options.set(library.Option.PRODUCE_MODELS, model is not None)
-    if not _CAN_MEASURE:
-        # This limit counts the whole process.
-        options.set(library.Option.MEMORY_LIMIT, MEMORY_MB)
-    solver = library.Bitwuzla(translation.manager, options)
-    terms = walk([formula])
-    for term in terms:
-        check_limits()
-        translation.add(term)
-    solver.assert_formula(translation.test(formula), *translation.definitions)
-    if observer is not None:
-        observer(solver)
-    result = _check(solver, deadline)
-    if result == library.Result.UNKNOWN:
-        raise OutOfTime if time.monotonic() > deadline else out_of_memory()
-    if result == library.Result.SAT and model is not None:
+    deadline, session = time.monotonic() + seconds, Session(exact_floats, model is not None)
+    session.assume(formula)
+    return session.solve(TRUE, model, deadline - time.monotonic())
+
+
+class Session:
+    """One solver for many questions under the same assumptions, which keeps what it learns."""
+
+    def __init__(self, exact_floats: bool, gives_models: bool) -> None:
+        self._library = library = load_solver()
+        self._translation = _Translation(exact_floats)
+        options = library.Options()
+        options.set(library.Option.PRODUCE_MODELS, gives_models)
+        if not exact_floats:
+            options.set(library.Option.ABSTRACTION_BV_SIZE, _ABSTRACTED_WIDTH)
+        if not _CAN_MEASURE:
+            # This limit counts the whole process.
+            options.set(library.Option.MEMORY_LIMIT, MEMORY_MB)
+        self._solver = library.Bitwuzla(self._translation.manager, options)
+        self._terms: dict[SmtTerm, None] = {}
+        self._defined = 0
+
+    def _test(self, formula: SmtTerm) -> BitwuzlaObject:
+        translation = self._translation
+        for term in walk([formula], lambda term: term not in self._terms):
+            spend(16)
+            translation.add(term)
+            self._terms[term] = None
+        if fresh := translation.definitions[self._defined :]:
+            self._solver.assert_formula(*fresh)
+            self._defined += len(fresh)
+        return translation.test(formula)
+
+    def assume(self, formula: SmtTerm) -> None:
+        self._solver.assert_formula(self._test(formula))
+
+    def solve(self, formula: SmtTerm, model: Model | None, seconds: float) -> bool:
+        deadline, solver, results = time.monotonic() + min(seconds, time_left()), self._solver, self._library.Result
+        tests = [] if formula is TRUE else [self._test(formula)]
+        if observer is not None and not tests:
+            observer(solver)
+        result = _check(solver, tests, deadline)
+        if result == results.UNKNOWN:
+            raise OutOfTime if time.monotonic() > deadline else out_of_memory()
 
         def value(term: SmtTerm) -> int:
-            return (
-                term.value if term.value >= 0 else int(solver.get_value(translation.bits(term)).value(2), 2)
-            )
+            bits = self._translation.bits(term)
+            return term.value if term.value >= 0 else int(solver.get_value(bits).value(2), 2)
 
-        for term in terms:
-            if term.op in ("var", "apply"):
+        for term in self._terms if result == results.SAT and model is not None else ():
+            if model is not None and term.op in ("var", "apply"):
                 model.leaves[model.key(term, map(value, term.args))] = value(term)
-    return bool(result == library.Result.SAT)
+        return bool(result == results.SAT)
 
 
-def _check(solver: BitwuzlaObject, deadline: float) -> BitwuzlaObject:
+def _check(solver: BitwuzlaObject, tests: list[BitwuzlaObject], deadline: float) -> BitwuzlaObject:
     """An exception cannot pass through the solver, so a signal or a limit is held back until it has stopped."""
     received: list[int] = []
     reached: list[Undecided] = []
@@ -126,7 +152,7 @@ def _check(solver: BitwuzlaObject, deadline: float) -> BitwuzlaObject:
         if threading.current_thread() is threading.main_thread() and callable(signal.getsignal(number))
     }
     try:
-        result = solver.check_sat()
+        result = solver.check_sat(*tests)
     finally:
         for number, handler in handlers.items():
             signal.signal(number, handler)
