@@ -326,9 +326,9 @@ class Module:
         """One that `add_symbol` has yet to list."""
         return Function(self, reference("@", name))
 
-    def unlisted_function(self, signature: Signature) -> Function:
-        """A nameless declaration that is never written."""
-        function = Function(self, "@")
+    def unlisted_function(self, signature: Signature, ref: str = "@") -> Function:
+        """A declaration that is never written, and that no use of its name leads to."""
+        function = Function(self, ref)
         function._adopt(signature)
         return function
 

@@ -1,4 +1,4 @@
-"""The verdict on one pair of functions: by simulation if their loops allow, and else by unrolling."""
+"""The verdict on one pair of functions: by induction if their loops allow, and else by unrolling."""
 
 from __future__ import annotations
 
@@ -11,46 +11,78 @@ from .limits import OutOfTime, Undecided, check_limits, part_of_time
 from .loops.induction import Induction
 from .loops.pairing import plans
 from .loops.unrolling import decide_by_unrolling
+from .semantics.inlining import with_callees_inlined
 from .semantics.loop_nest import LoopNest
 from .semantics.pair import ModulePair
+from .semantics.undef_arguments import arguments_where_undef_matters
 from .semantics.world import World
 from .terms.queries import Queries
 from .terms.table import fresh_terms
-from .verdicts import PROVED, UNDECIDED, Verdict
+from .verdicts import PROVED, UNDECIDED, WRONG, Verdict
 
-_SIMULATION_SHARE = 0.8
+_INDUCTION_SHARE = 0.75
+_INLINED_SHARE = 0.8
 
 
 def verify_function(
     before: Function, after: Function, modules: ModulePair, timeout: float, unroll: int, caveat: str
 ) -> Verdict:
     """`caveat` is a reason, found outside the bodies, why they can be wrong but not proved."""
-    start = time.monotonic()
+    start, attempt = time.monotonic(), _Attempt(modules, unroll, caveat)
     try:
         with fresh_terms(timeout):
-            verdict = _decide(before, after, modules, unroll, caveat)
+            verdict = attempt.decide(before, after)
     except (Undecided, IRError) as reason:
-        verdict = Verdict(before.name, UNDECIDED, str(reason))
+        verdict = Verdict(before.name, UNDECIDED, f"{attempt.progress}{reason}")
     return replace(verdict, seconds=time.monotonic() - start)
 
 
-def _decide(before: Function, after: Function, modules: ModulePair, unroll: int, caveat: str) -> Verdict:
-    loops, queries = (LoopNest(before), LoopNest(after)), Queries()
-    if loops[0].all and not caveat and _simulates(before, after, modules, loops, queries):
-        return Verdict(before.name, PROVED)
-    return decide_by_unrolling(before, after, modules, loops, queries, unroll, caveat)
+class _Attempt:
+    """Each method tries the next with what is cheaper to model, and then with what is not."""
 
+    def __init__(self, modules: ModulePair, unroll: int, caveat: str) -> None:
+        self.modules = modules
+        self.unroll = unroll
+        self.caveat = caveat
+        self.queries = Queries()
+        self.progress = ""
+        """What an undecided verdict can still say."""
 
-def _simulates(
-    before: Function, after: Function, modules: ModulePair, loops: tuple[LoopNest, LoopNest], queries: Queries
-) -> bool:
-    with suppress(OutOfTime), part_of_time(_SIMULATION_SHARE):
-        for plan in plans(*loops):
-            try:
-                if Induction(World(before, after, modules), loops, plan, queries).proves():
-                    return True
-            except Undecided as e:
-                import os
-                if os.environ.get("DBG"): print("   induction:", repr(e))
-                check_limits()
-    return False
+    def decide(self, before: Function, after: Function) -> Verdict:
+        if inlined := with_callees_inlined(before, after, self.modules):
+            # The callees' attributes are lost in that, so a counterexample might break one.
+            with suppress(Undecided), part_of_time(_INLINED_SHARE):
+                if (verdict := self._for_any_arguments(inlined, after)).status != WRONG:
+                    return verdict
+            self.progress = ""
+        return self._for_any_arguments(before, after)
+
+    def _for_any_arguments(self, before: Function, after: Function) -> Verdict:
+        verdict = self._with_or_without_aliasing(World(before, after, self.modules))
+        loose = frozenset() if verdict.status == WRONG else arguments_where_undef_matters(before, self.modules)
+        if not loose:
+            return verdict
+        self.progress = f"it is {verdict.status} with --assume no-undef; for undef arguments, "
+        return self._with_or_without_aliasing(World(before, after, self.modules, undef_arguments=loose))
+
+    def _with_or_without_aliasing(self, world: World) -> Verdict:
+        try:
+            return self._by_induction_or_unrolling(world)
+        except OutOfTime:
+            raise
+        except Undecided:
+            if not world.has_more_to_model:
+                raise
+        return self._by_induction_or_unrolling(world.afresh(is_thorough=True))
+
+    def _by_induction_or_unrolling(self, world: World) -> Verdict:
+        loops = LoopNest(world.source), LoopNest(world.target)
+        with suppress(OutOfTime), part_of_time(_INDUCTION_SHARE):
+            for plan in () if self.caveat else plans(*loops):
+                for is_thorough in sorted({world.is_thorough, world.has_more_to_model}):
+                    try:
+                        if Induction(world.afresh(is_thorough), loops, plan, self.queries).proves():
+                            return Verdict(world.source.name, PROVED)
+                    except Undecided:
+                        check_limits()
+        return decide_by_unrolling(world, loops, self.queries, self.unroll, self.caveat)

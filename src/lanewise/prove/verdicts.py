@@ -15,7 +15,7 @@ class Datum:
     name: str
     type: str
     lanes: list[int | None]
-    """The bits of each lane, or None for poison. Those of a pointer are its address."""
+    """The bits of each lane, or None for poison or undef. Those of a pointer are its address."""
     text: str
 
 

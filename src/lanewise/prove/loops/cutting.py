@@ -207,11 +207,11 @@ class CutPoint:
             steps.append(step if (counts or step.value == 0) and not is_loose else None)
         # A lane may also trail one that counts.
         for at, (first, new) in enumerate(zip(entry, back, strict=True)):
-            for other, step in enumerate(steps) if steps[at] is None and self.carried[at].holder else ():
-                if step and step.value > 0 and step.width == new.bits.width and not first.taint & UNDEF:
+            for other, pace in enumerate(steps) if steps[at] is None and self.carried[at].holder else ():
+                if pace and pace.value > 0 and pace.width == new.bits.width and not first.taint & UNDEF:
                     gap = sub(new.bits, top[other].bits)
-                    if gap.value >= 0 and add(gap, entry[other].bits) is add(first.bits, step):
-                        steps[at] = step
+                    if gap.value >= 0 and add(gap, entry[other].bits) is add(first.bits, pace):
+                        steps[at] = pace
                         break
         return steps
 

@@ -37,7 +37,9 @@ class Facts:
         lead, tests = self.lead, list(dict.fromkeys(self._tests(guards)))[:_MAX_TESTS]
         # How control came to the loop is left out of the step: what matters of it is among the facts.
         entered = and_(lead.entry.guard, *known)
-        again = and_(Given(lead.entry.guard).reduce(lead.back.guard), *during)
+        parts = lead.entry.guard.args if lead.entry.guard.op == "and" else (lead.entry.guard,)
+        plain = [each for each in parts if not each.taint & ITERATION]
+        again = and_(Given(lead.entry.guard).reduce(lead.back.guard), *plain, *during)
         listed, found = list(self._candidates(guards, tests)), []
         for distances in ([], [fact for each in tests for fact in self._distances(*each)]):
             found = [each for each in dict.fromkeys(listed + distances) if each.value < 0 and self.is_sayable(each)]

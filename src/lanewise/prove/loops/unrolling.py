@@ -2,65 +2,92 @@
 
 from __future__ import annotations
 
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
 
-from ...ir import Block, Function
-from ..limits import OutOfTime, Undecided, lift_deadline, part_of_time, time_left
+from ...ir import Block
+from ..limits import OutOfTime, Undecided, check_limits, lift_deadline, part_of_time, time_left
 from ..refinement.counterexample import explain
 from ..refinement.decision import Refinement
+from ..refinement.merging import Merger
 from ..semantics.executor import LoopBound, SymbolicExecutor
 from ..semantics.loop_nest import LoopNest
-from ..semantics.pair import ModulePair
 from ..semantics.world import World
+from ..terms.bits import or_
 from ..terms.queries import Queries
 from ..verdicts import BOUNDED, PROVED, WRONG, Verdict
+from .examples import examples
 
 # The rest of the time is for finding out which blocks have been run.
 _UNROLLING_SHARE = 0.75
+_EXAMPLES_SHARE = 0.6
+_EXAMPLE_BOUND = LoopBound(2, 300)
+# Times the square of the bound: the iterations that are followed of a loop whose trip count is known.
+_SURE = 16
+# The terms from which on it pays to prove inner values equal first.
+_WORTH_MERGING = 40
 
 
-def decide_by_unrolling(
-    before: Function,
-    after: Function,
-    modules: ModulePair,
-    loops: tuple[LoopNest, LoopNest],
-    queries: Queries,
-    unroll: int,
-    caveat: str,
-) -> Verdict:
+def decide_by_unrolling(world: World, loops: tuple[LoopNest, LoopNest], queries: Queries, unroll: int, caveat: str) -> Verdict:
     """It raises Undecided."""
     held: dict[int, Refinement] = {}
     with ExitStack() as limits:
         for bound in _bounds(unroll) if loops[0].all or loops[1].all else [0]:
             left = time_left()
             try:
-                world = World(before, after, modules)
-                source = SymbolicExecutor(world, before, loops[0], LoopBound(bound)).run()
-                target = SymbolicExecutor(world, after, loops[1], LoopBound(bound)).run()
-                refinement = Refinement(world, source, target, queries)
-                if failure := refinement.decide():
-                    lift_deadline()
-                    reason, counterexample = explain(world, before, failure)
-                    return Verdict(before.name, WRONG, reason, counterexample=counterexample)
-                if caveat:
-                    raise Undecided(caveat)
-                if refinement.covers_all_executions():
-                    return Verdict(before.name, PROVED)
+                refinement = _unrolled(world.afresh(), loops, queries, LoopBound(bound, _SURE * bound * bound))
+                if wrong := _counterexample(refinement):
+                    return wrong
+                if not caveat and refinement.covers_all_executions():
+                    return Verdict(world.source.name, PROVED)
             except OutOfTime:
                 if not held:
                     raise
                 break
             # Twice the iterations take at least twice as long.
-            is_last = time_left() < 2 * (left - time_left())
-            if not held:
-                limits.enter_context(part_of_time(_UNROLLING_SHARE))
+            spent, is_first = left - time_left(), not held
             held[bound] = refinement
-            if is_last:
+            if is_first:
+                limits.enter_context(part_of_time(_UNROLLING_SHARE))
+                if unroll > 1 and (wrong := _among_examples(refinement, loops)):
+                    return wrong
+            if time_left() < 2 * spent:
                 break
-    return _bounded(before.name, loops, held)
+    if caveat:
+        raise Undecided(caveat)
+    return _bounded(world, loops, held)
 
 
-def _bounded(name: str, loops: tuple[LoopNest, LoopNest], held: dict[int, Refinement]) -> Verdict:
+def _unrolled(world: World, loops: tuple[LoopNest, LoopNest], queries: Queries, bound: LoopBound) -> Refinement:
+    target = SymbolicExecutor(world, world.target, loops[1], bound).run()
+    executor, merger = SymbolicExecutor(world, world.source, loops[0], bound), Merger(queries)
+    if merger.learn(target) >= _WORTH_MERGING:
+        executor.machine.guide = merger
+    return Refinement(world, executor.run(), target, queries)
+
+
+def _counterexample(refinement: Refinement) -> Verdict | None:
+    if failure := refinement.decide():
+        lift_deadline()
+        source = refinement.world.source
+        reason, counterexample = explain(refinement.world, source, failure)
+        return Verdict(source.name, WRONG, reason, counterexample=counterexample)
+    return None
+
+
+def _among_examples(first: Refinement, loops: tuple[LoopNest, LoopNest]) -> Verdict | None:
+    """Look for a counterexample at trip counts that are out of reach while they are unknown."""
+    with suppress(OutOfTime), part_of_time(_EXAMPLES_SHARE):
+        for example in examples(first.world, or_(first.source.overflow, first.target.overflow)):
+            try:
+                world = first.world.afresh(example=example)
+                if wrong := _counterexample(_unrolled(world, loops, first.queries, _EXAMPLE_BOUND)):
+                    return wrong
+            except Undecided:
+                check_limits()
+    return None
+
+
+def _bounded(world: World, loops: tuple[LoopNest, LoopNest], held: dict[int, Refinement]) -> Verdict:
     """A result for some executions says nothing of a block that none of them enters."""
     # No defined execution of the original enters these, whatever the bound.
     dead = {block.ref for block in loops[0].around if _is_only_unreachable(block)}
@@ -81,7 +108,7 @@ def _bounded(name: str, loops: tuple[LoopNest, LoopNest], held: dict[int, Refine
         finding = f"time ran out before an execution of up to {iterations} was found to run"
     for block, side in unrun.items():
         raise Undecided(f"{finding} the block {block.ref} of the {side}")
-    return Verdict(name, BOUNDED, f"it holds for up to {iterations}", bound)
+    return Verdict(world.source.name, BOUNDED, f"it holds for up to {iterations}", bound)
 
 
 def _is_only_unreachable(block: Block) -> bool:

@@ -29,6 +29,7 @@ class _Explanation:
         self.function = function
         self.failure = failure
         self.model = failure.model
+        self.undefined = {lane for lane, flag in world.undef_flags().items() if self.model[flag] and not self.model[lane.poison]}
         self.pointers: list[tuple[str, SmtLane, int]] = []
         for argument, lanes in zip(function.arguments, world.arguments, strict=True):
             for at, (lane, scalar) in enumerate(
@@ -49,14 +50,19 @@ class _Explanation:
             shown = way and way.result and model[way.guard] and (name, subject.kind) != ("after", "undefined")
             results.append(self._datum(name, way.type, way.result) if way and shown else None)
         kind, reason, instruction = self._describe()
+        memory = self._memory()
         notes = self._objects() + self._answers()
+        if self.undefined:
+            notes.append("an argument is undef here; --assume no-undef rules that out")
+        elif any(None in each.lanes for each in arguments) or any(None in each.data for each in memory):
+            notes.append("an input is poison here; --assume no-poison rules that out")
         results_before = [lane.bits for way in failure.source.exits.values() for lane in way.result]
         if any(
             model.partly(x, lambda leaf: leaf.taint & CHOICE).value < 0 for x in results_before if x.taint
         ):
             notes.append("the original has a choice of results, of which one is shown")
         text = str(instruction).strip().partition(", !dbg")[0] if instruction else ""
-        return reason, Counterexample(kind, arguments, self._memory(), results[0], results[1], text, notes)
+        return reason, Counterexample(kind, arguments, memory, results[0], results[1], text, notes)
 
     def _describe(self) -> tuple[str, str, Instruction | None]:
         goal, model = self.failure.goal, self.model
@@ -106,7 +112,9 @@ class _Explanation:
 
     def _datum(self, name: str, type: Type, lanes: Lanes) -> Datum:
         values = [None if self.model[lane.poison] else self.model[lane.bits] for lane in lanes]
-        texts = ", ".join(map(_spell, values, self.world.lane_types.scalars(type)))
+        spelled = zip(lanes, map(_spell, values, self.world.lane_types.scalars(type)), strict=True)
+        texts = ", ".join(["undef" if lane in self.undefined else text for lane, text in spelled])
+        values = [None if lane in self.undefined else each for lane, each in zip(lanes, values, strict=True)]
         brackets = (
             "<>" if type.lanes else "{}" if isinstance(type, StructType) else "[]" if type.parts else ""
         )

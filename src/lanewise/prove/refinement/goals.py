@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
+from itertools import groupby
 from typing import NamedTuple
 
 from ...ir import Instruction
@@ -37,6 +38,7 @@ from ..terms.table import FALSE, TRUE, SmtTerm, const, variable
 
 LAST_STAGE = 1 << 30
 _MAX_LISTED = 1024
+_MAX_CASES = 64
 _OTHER_OBJECT = "a pointer has the same address but may belong to another object"
 
 
@@ -128,7 +130,7 @@ class Goals:
             return
         defined = and_(guard, not_(source.poison))
         self.add(
-            and_(defined, not_(target.poison), ne(source.bits, target.bits)), subject, source, target, loose
+            and_(defined, not_(target.poison), _unequal(source.bits, target.bits)), subject, source, target, loose
         )
         self.add(and_(defined, target.poison), subject, source, target, loose)
         if source.provenance and target.provenance and source.provenance is not target.provenance:
@@ -250,21 +252,24 @@ class Goals:
         leaving: bool,
     ) -> bool:
         """Compare the writes one by one, if both sides make them at the same addresses."""
+        before, after = _in_order(before), _in_order(after)
         if len(before) != len(after):
             return False
-        rows = []
+        rows, guards = [], []
         for x, y in zip(before, after, strict=True):
             shared = slice(2, 3) if x.op == "write" else slice(2, None)
             if x.op != y.op or x.args[shared] != y.args[shared]:
                 return False
-            happens = given.reduce(x.args[1])
-            if happens is not given.reduce(y.args[1]):
-                return False
+            happens = given.reduce(y.args[1])
+            guards.append((given.reduce(x.args[1]), happens))
             if x.op == "write" and x.args[3:] != y.args[3:]:
                 seen = not_(self.world.on_stack(x.args[2])) if leaving else TRUE
                 rows.append(
                     (and_(guard, happens, seen), x.args[2], SmtByte(*x.args[3:]), SmtByte(*y.args[3:]))
                 )
+        for x, y in dict.fromkeys(guards):
+            self.pairs.append((x, y))
+            self.add(and_(guard, ne(x, y)), subject, loose=True)
         self._bytes(rows, subject, loose=True)
         return True
 
@@ -355,6 +360,26 @@ class Goals:
                 self.add(and_(guard, not_(allowed), not_(is_own)), subject, loose=not self.exact)
 
 
+def _unequal(x: SmtTerm, y: SmtTerm) -> SmtTerm:
+    """Where both choose among the same values, it is mostly a matter of which they choose."""
+    ours, theirs = _cases(x), _cases(y)
+    if len(ours) * len(theirs) > _MAX_CASES or not any(each.args for each in ours.keys() & theirs.keys()):
+        return ne(x, y)
+    return or_(*[and_(ours[one], theirs[other], ne(one, other)) for one in ours for other in theirs])
+
+
+def _cases(root: SmtTerm) -> dict[SmtTerm, SmtTerm]:
+    """The values that a term chooses among, each with when it does."""
+    found: dict[SmtTerm, SmtTerm] = {}
+    pending = [(root, TRUE)]
+    for term, when in pending:
+        if term.op == "ite" and len(pending) < _MAX_CASES // 4:
+            pending += [(term.args[1], and_(when, term.args[0])), (term.args[2], and_(when, not_(term.args[0])))]
+        else:
+            found[term] = or_(found.get(term, FALSE), when)
+    return found
+
+
 def _without_harmless_reads(world: World, target: Behaviour) -> list[Footprint]:
     """The target's footprints. `noalias` allows any read in a function that writes nothing."""
     if not world.unaliased or target.events:
@@ -362,6 +387,14 @@ def _without_harmless_reads(world: World, target: Behaviour) -> list[Footprint]:
     if any(each.label == (None, PUBLIC) for each in target.footprints):
         return target.footprints
     return [each for each in target.footprints if each.label != (Annotation("noalias"), PUBLIC)]
+
+
+def _in_order(changes: list[SmtTerm]) -> list[SmtTerm]:
+    """With each run of writes at constant distances sorted by address, which changes nothing."""
+    found: list[SmtTerm] = []
+    for base, run in groupby(changes, lambda each: split_offset(each.args[2])[0] if each.op == "write" else each):
+        found += run if base and not base.width else sorted(run, key=lambda each: split_offset(each.args[2])[1])
+    return found
 
 
 def _is_required(footprint: Footprint) -> bool:

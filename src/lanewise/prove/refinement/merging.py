@@ -53,11 +53,13 @@ class Merger:
         self._index: dict[int, dict[Signature, list[SmtTerm | tuple[SmtTerm, int]]]] = {}
         self._is_sampled = True
 
-    def learn(self, target: Behaviour) -> None:
+    def learn(self, target: Behaviour) -> int:
+        """The result is how many terms the target has."""
         lanes = [lane for step in target.steps for lane in step.result if not lane.bits.taint & UNDEF]
         self._words = {lane.bits: None for lane in lanes if not lane.provenance}
         self._terms = dict.fromkeys(walk([lane.bits for lane in lanes], lambda term: term.width))
         self._bases = {base: None for lane in lanes if lane.provenance and (base := split_offset(lane.bits)[0])}
+        return len(self._terms)
 
     def enter(self, context: SmtTerm) -> SmtTerm:
         """From now on look for what is equal where `context` holds. The result is the context until now."""

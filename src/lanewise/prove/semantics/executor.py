@@ -82,7 +82,9 @@ class SymbolicExecutor:
     def run(self) -> Behaviour:
         machine, function, behaviour = self.machine, self.function, self.machine.behaviour
         given = signatures.regroup(machine.lane_types, machine.world.arguments, function)
+        flags = machine.world.undef_flags()
         for at, (argument, lanes) in enumerate(zip(function.arguments, given, strict=True), 1):
+            lanes = [machine.undef_if(flags[each], each) if each in flags else each for each in lanes]
             self.values[argument] = receive(self.memory, argument, at, lanes)
         behaviour.doubts += [
             Doubt(TRUE, f"{each} is not modelled", each.bears_on) for each in machine.header if each.may_excuse

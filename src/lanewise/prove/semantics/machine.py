@@ -8,7 +8,7 @@ from collections.abc import Iterable
 from typing import Protocol
 
 from ...ir import Function, Instruction, PointerType, Type
-from ..terms.bits import and_, ne, plus, zext
+from ..terms.bits import and_, ite, ne, plus, zext
 from ..terms.contents import Apart
 from ..terms.paths import Given, PathCondition
 from ..terms.provenance import PROVENANCE_BITS
@@ -139,14 +139,19 @@ class Machine:
 
     def choose(self, kind: str, width: int, *about: SmtTerm, taint: int = FROZEN) -> SmtTerm:
         """A free choice. The other side's choice about like terms has the same name, as a first guess."""
-        key = (kind, width, self.cut_loop, hash(tuple([term.structure for term in about])))
-        choice = variable((*key, self.occurrence(key)), width, taint)
+        return self._choose((kind, width, self.cut_loop, hash(tuple([term.structure for term in about]))), taint)
+
+    def _choose(self, key: tuple[str, int, int, int], taint: int) -> SmtTerm:
+        choice = variable((*key, self.occurrence(key)), key[1], taint)
         self.behaviour.choices[choice] = self.cut_loop
         return choice
 
     def any_lane(self, scalar: Type, taint: int, *about: SmtTerm) -> SmtLane:
         """Any value but poison."""
         return self._any_like(self.lane_types.width(scalar), isinstance(scalar, PointerType), taint, about)
+
+    def undef_if(self, condition: SmtTerm, lane: SmtLane) -> SmtLane:
+        return lane._replace(bits=ite(condition, self.choose("undef", lane.bits.width, lane.bits, taint=UNDEF), lane.bits))
 
     def _any_like(self, width: int, is_pointer: bool, taint: int, about: tuple[SmtTerm, ...]) -> SmtLane:
         kind = "undef" if taint == UNDEF else "freeze"
@@ -166,7 +171,11 @@ class Machine:
 
     def chooser(self, taint: int = UNDEF) -> Substitution:
         kind = "undef" if taint == UNDEF else "freeze"
-        return Substitution(UNDEF, lambda choice: self.choose(kind, choice.width, taint=taint))
+        return Substitution(UNDEF, lambda choice: self._again(kind, choice, taint))
+
+    def _again(self, kind: str, choice: SmtTerm, taint: int) -> SmtTerm:
+        """It is about what the first choice was about, so that the two sides count their uses alike."""
+        return self._choose((kind, choice.width, self.cut_loop, choice.detail[3]), taint)
 
     def freeze(self, lanes: Lanes) -> Lanes:
         frozen = []

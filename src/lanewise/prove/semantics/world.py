@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import combinations
@@ -15,7 +16,7 @@ from ..terms.contents import DEFINED, unknown_memory
 from ..terms.provenance import PRIVATE, PROVENANCE_BITS, SHARED_STACK
 from ..terms.table import FALSE, PLACEMENT, TRUE, SmtTerm, apply, const, variable, walk
 from .aliasing import Aliasing
-from .annotations import named
+from .annotations import ALIAS_METADATA, named
 from .behaviour import Doubt
 from .callees import Callees
 from .escapes import Escapes
@@ -72,8 +73,12 @@ class World:
     terms."""
 
     def __init__(
-        self, before: Function, after: Function, modules: ModulePair | None = None, is_thorough: bool = False
+        self, before: Function, after: Function, modules: ModulePair | None = None, is_thorough: bool = False,
+        undef_arguments: frozenset[int] = frozenset(), example: Mapping[int, int] | None = None,
     ) -> None:
+        """`undef_arguments` are the positions of those that may be undef. `example` gives some a value."""
+        self.undef_arguments = undef_arguments
+        self.example = example or {}
         self.lane_types = LaneTypes(before.module.layout)
         self.source = before
         self.target = after
@@ -106,9 +111,24 @@ class World:
         self.handed_back: dict[SmtTerm, list[AllocatedObject]] = {}
         """By the provenance of what a call returns, the allocas that the call was given."""
 
-    def afresh(self) -> World:
+    def afresh(self, is_thorough: bool = False, example: Mapping[int, int] | None = None) -> World:
         """For another run of the same functions."""
-        return World(self.source, self.target, self.modules, self.is_thorough)
+        is_thorough |= self.is_thorough
+        return World(self.source, self.target, self.modules, is_thorough, self.undef_arguments, example)
+
+    @cached_property
+    def has_more_to_model(self) -> bool:
+        """Whether to be thorough would make a difference."""
+        said = (self.modules.readers[0].of_instruction(each) for each in self.source.instructions if each.has_metadata and each.opcode != "debug")
+        return any(each.escaping_allocas for each in self.escapes) or any(named(each, *ALIAS_METADATA) for each in said)
+
+    def undef_flags(self) -> dict[SmtLane, SmtTerm]:
+        """For each lane of an argument that may be undef, whether it is."""
+        return {
+            lane: variable(f"argument {index}.{at} (undef)", 1)
+            for index in sorted(self.undef_arguments.difference(self.example))
+            for at, lane in enumerate(self.arguments[index])
+        }
 
     def argument_with(self, provenance: SmtTerm, side: int) -> Argument:
         """The argument of one side that holds a pointer with this provenance."""
@@ -140,7 +160,10 @@ class World:
             if isinstance(scalar, PointerType):
                 provenance = zext(variable(f"{name} (provenance)", PROVENANCE_BITS - 2), PROVENANCE_BITS)
             poison = FALSE if NO_POISON in self.modules.assumed else variable(f"{name} (poison)", 1)
-            lanes.append(SmtLane(variable(name, self.lane_types.width(scalar)), poison, provenance))
+            bits = variable(name, self.lane_types.width(scalar))
+            if index in self.example:
+                bits, poison = const(bits.width, self.example[index]), FALSE
+            lanes.append(SmtLane(bits, poison, provenance))
         return lanes
 
     def outside_memory(self, name: str, *args: SmtTerm) -> SmtTerm:

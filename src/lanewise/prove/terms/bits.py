@@ -191,6 +191,10 @@ def divide(op: str, x: SmtTerm, y: SmtTerm) -> SmtTerm:
         if op == "urem":
             return and_(x, plus(y, -1))
         return shift("lshr", x, const(x.width, y.value.bit_length() - 1))
+    if op[0] == "s" and x.value < 0 and 1 < y.value < 1 << x.width - 1 and y.value.bit_count() == 1:
+        count = y.value.bit_length() - 1
+        quotient = shift("ashr", add(x, zext(sext(sign(x), count), x.width)), const(x.width, count))
+        return quotient if op == "sdiv" else sub(x, shift("shl", quotient, const(x.width, count)))
     return _folded(op, x.width, x, y)
 
 

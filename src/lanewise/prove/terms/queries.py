@@ -20,7 +20,7 @@ _FORMATS_BY_WIDTH = {form.width: form for name, form in FORMATS.items() if name 
 
 def is_poison_flag(leaf: SmtTerm) -> bool:
     name = leaf.detail[-1] if leaf.op == "var" and isinstance(leaf.detail, tuple) else leaf.detail
-    return isinstance(name, str) and name.endswith("(poison)")
+    return isinstance(name, str) and name.endswith(("(poison)", "(undef)"))
 
 
 def random_bits(random: Random, width: int) -> int:
@@ -58,7 +58,7 @@ class Queries:
         if rough is TRUE or key in self._unrefuted:
             return False
         try:
-            holds = solver.solve(rough, None, min(1.0, time_left() / 8), exact_floats=False)
+            holds = solver.solve(rough, None, min(0.5, time_left() / 12), exact_floats=False)
         except OutOfTime:
             holds = True
         (self._unrefuted if holds else self._refuted).add(key)
