@@ -3,16 +3,21 @@
 from __future__ import annotations
 
 import time
+from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
+from itertools import islice
 
 from ..ir import Function, IRError
 from .limits import OutOfTime, Undecided, check_limits, part_of_time
 from .loops.induction import Induction
 from .loops.pairing import plans
-from .loops.unrolling import decide_by_unrolling
+from .loops.unrolling import decide_by_unrolling, find_by_example
+from .refinement.single_uses import covers_undef
+from .semantics.executor import LoopBound, SymbolicExecutor
 from .semantics.inlining import with_callees_inlined
 from .semantics.loop_nest import LoopNest
+from .semantics.machine import topic
 from .semantics.pair import ModulePair
 from .semantics.undef_arguments import arguments_where_undef_matters
 from .semantics.world import World
@@ -37,6 +42,17 @@ def verify_function(
     return replace(verdict, seconds=time.monotonic() - start)
 
 
+def _has_single_uses(world: World) -> bool:
+    functions = world.source, world.target
+    loops, world = [LoopNest(each) for each in functions], world.afresh()
+    if any(each.all for each in loops):
+        return False
+    source, target = (
+        SymbolicExecutor(world, *each, LoopBound(0)).run() for each in zip(functions, loops, strict=True)
+    )
+    return covers_undef(source, target, {topic(lane.bits) for lane in world.undef_flags()})
+
+
 class _Attempt:
     """Each method tries the next with what is cheaper to model, and then with what is not."""
 
@@ -59,11 +75,14 @@ class _Attempt:
 
     def _for_any_arguments(self, before: Function, after: Function) -> Verdict:
         verdict = self._with_or_without_aliasing(World(before, after, self.modules))
-        loose = frozenset() if verdict.status == WRONG else arguments_where_undef_matters(before, self.modules)
+        loose = (
+            frozenset() if verdict.status == WRONG else arguments_where_undef_matters(before, self.modules)
+        )
         if not loose:
             return verdict
         self.progress = f"it is {verdict.status} with --assume no-undef; for undef arguments, "
-        return self._with_or_without_aliasing(World(before, after, self.modules, undef_arguments=loose))
+        world = World(before, after, self.modules, undef_arguments=loose)
+        return verdict if _has_single_uses(world) else self._with_or_without_aliasing(world)
 
     def _with_or_without_aliasing(self, world: World) -> Verdict:
         try:
@@ -77,12 +96,24 @@ class _Attempt:
 
     def _by_induction_or_unrolling(self, world: World) -> Verdict:
         loops = LoopNest(world.source), LoopNest(world.target)
-        with suppress(OutOfTime), part_of_time(_INDUCTION_SHARE):
-            for plan in () if self.caveat else plans(*loops):
-                for is_thorough in sorted({world.is_thorough, world.has_more_to_model}):
-                    try:
-                        if Induction(world.afresh(is_thorough), loops, plan, self.queries).proves():
-                            return Verdict(world.source.name, PROVED)
-                    except Undecided:
-                        check_limits()
+        attempts = self._inductions(world, loops)
+        # Most proofs are found at the first attempt, and most bugs by an example.
+        for tried in (islice(attempts, 1), attempts):
+            with suppress(OutOfTime), part_of_time(_INDUCTION_SHARE):
+                if any(tried):
+                    return Verdict(world.source.name, PROVED)
+            if (
+                tried is not attempts
+                and self.unroll > 1
+                and (wrong := find_by_example(world, loops, self.queries))
+            ):
+                return wrong
         return decide_by_unrolling(world, loops, self.queries, self.unroll, self.caveat)
+
+    def _inductions(self, world: World, loops: tuple[LoopNest, LoopNest]) -> Iterator[bool]:
+        for plan in () if self.caveat else plans(*loops):
+            for is_thorough in sorted({world.is_thorough, world.has_more_to_model}):
+                try:
+                    yield from Induction(world.afresh(is_thorough), loops, plan, self.queries).attempts()
+                except Undecided:
+                    check_limits()

@@ -20,15 +20,15 @@ def late_block(body):
 @pytest.mark.parametrize("side", ["original", "rewritten function"])
 def test_a_block_that_the_bound_leaves_unrun_is_named(side):
     bodies = [late_block("store i32 1, ptr %p"), "ret i32 0"][:: 1 if side == "original" else -1]
-    found = verdict(SIGNATURE, *bodies, unroll=4)
+    found = verdict(SIGNATURE, *bodies, unroll=1)
     assert found.status == "undecided"
-    assert found.reason == f"no execution of up to 4 loop iterations runs the block %late of the {side}"
-    assert verdict(SIGNATURE, *bodies, unroll=16).status == "wrong"
+    assert found.reason == f"no execution of up to 1 loop iteration runs the block %late of the {side}"
+    assert verdict(SIGNATURE, *bodies, unroll=4).status == "wrong"
 
 
 def test_a_block_is_not_run_by_an_execution_that_goes_past_the_bound_later():
     start = (
-        "e: ;; %big = icmp ugt i32 %x, 99 ;; br i1 %big, label %late, label %l ;; late: ;; br label %l ;; "
+        "e: ;; %big = icmp ugt i32 %x, 999 ;; br i1 %big, label %late, label %l ;; late: ;; br label %l ;; "
     )
     rest = loop(SUM).partition(" ;; l:")[2].replace("[0, %e]", "[0, %e], [0, %late]")
     after = f"{start} l: {rest}".replace("%s = phi i32 [0, %e], [0,", "%s = phi i32 [0, %e], [1,")

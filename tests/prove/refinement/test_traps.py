@@ -389,7 +389,7 @@ TRAPS = {
         "!0 = !{i8 0, i8 4}",
     ),
     "the remainder by the least integer": Trap(
-        "i8 (i8 %x)",
+        "i8 (i8 noundef %x)",
         "%r = srem i8 %x, -128 ;; ret i8 %r",
         "%c = icmp eq i8 %x, -128 ;; %r = select i1 %c, i8 {}, i8 %x ;; ret i8 %r",
         "0",

@@ -136,7 +136,7 @@ PAIRS = {
         ),
     },
     "undecided": {
-        "no execution fits": (loop(SUM, test="icmp ult i32 %j, 100"), "ret i32 4950"),
+        "no execution fits": (loop(SUM, test="icmp ult i32 %j, 10000"), "ret i32 49995000"),
         "a loop that never ends": ("ret i32 0", "br label %l ;; l: ;; br label %l"),
         "reassociation that a flag allows": (
             "%t = fadd reassoc float %f, %g ;; %s = fadd reassoc float %t, %g" + BITS,

@@ -47,7 +47,8 @@ def clock_of(number: int) -> SmtTerm:
 
 
 class Clock(NamedTuple):
-    """It starts so that the loop's main counter is a plain multiple of it, which a solver finds far easier."""
+    """It starts so that the loop's main counter is a plain multiple of it, which a solver finds far
+    easier."""
 
     now: SmtTerm
     start: SmtTerm
@@ -66,8 +67,15 @@ class Clock(NamedTuple):
         """What starts at `entry` and grows by `step` in each iteration."""
         width, step = step.width, linear(step.width, [(step, self.tick)])
         start, low = zext(self.start, width), step.value.bit_length() - 1
-        if step.value > 0 and step.value == 1 << low and start is zext(extract(entry, low, width - low), width):
-            return add(mul(step, zext(self.now, width)), zext(extract(entry, 0, low), width) if low else const(width, 0))
+        if (
+            step.value > 0
+            and step.value == 1 << low
+            and start is zext(extract(entry, low, width - low), width)
+        ):
+            return add(
+                mul(step, zext(self.now, width)),
+                zext(extract(entry, 0, low), width) if low else const(width, 0),
+            )
         return add(entry, mul(step, sub(zext(self.now, width), start)))
 
 
@@ -260,7 +268,10 @@ class CutLoop:
         clock = self.clock
         found = {clock.now: clock.start if arrival is self.entry else plus(clock.now, clock.tick)}
         for old, new, first in zip(self.top, arrival.lanes, self.entry.lanes, strict=True):
-            for part, value, start in ((old.bits, new.bits, first.bits), (old.poison, new.poison, first.poison)):
+            for part, value, start in (
+                (old.bits, new.bits, first.bits),
+                (old.poison, new.poison, first.poison),
+            ):
                 if part is not start and part.op == "var" and part is not clock.now:
                     found[part] = value
         return found
@@ -300,7 +311,10 @@ class LeadingCuts:
             for at, lane in enumerate(entry)
         ]
         clock = _clock(number, entry, probe)
-        top = [_at_top(clock, *each) for each in zip(entry, unknown, probe.top, probe.back, probe.steps, strict=True)]
+        top = [
+            _at_top(clock, *each)
+            for each in zip(entry, unknown, probe.top, probe.back, probe.steps, strict=True)
+        ]
         memories = {name: havoc(name, number, name in probe.clean) for name in probe.regions}
         moves = any(x.provenance is not y.provenance for x, y in zip(entry, top, strict=True))
         classes = dict.fromkeys(probe.regions) if moves else probe.regions
@@ -336,7 +350,11 @@ def _clock(number: int, entry: Lanes, probe: Probe) -> Clock:
     ]
     at = min(counters)[2] if counters else None
     step = None if at is None else probe.steps[at]
-    return Clock.set_by(number, entry[at].bits, step) if step and at is not None else Clock(clock_of(number), const(64, 0))
+    return (
+        Clock.set_by(number, entry[at].bits, step)
+        if step and at is not None
+        else Clock(clock_of(number), const(64, 0))
+    )
 
 
 def _at_top(

@@ -25,7 +25,7 @@ _MAX_TESTS = 6
 _MAX_ORDERED = 4
 
 
-class Facts:
+class FactFinder:
     def __init__(self, lead: CutLoop, queries: Queries) -> None:
         self.lead = lead
         self.queries = queries
@@ -42,7 +42,9 @@ class Facts:
         again = and_(Given(lead.entry.guard).reduce(lead.back.guard), *plain, *during)
         listed, found = list(self._candidates(guards, tests)), []
         for distances in ([], [fact for each in tests for fact in self._distances(*each)]):
-            found = [each for each in dict.fromkeys(listed + distances) if each.value < 0 and self.is_sayable(each)]
+            found = [
+                each for each in dict.fromkeys(listed + distances) if each.value < 0 and self.is_sayable(each)
+            ]
             found = self._surviving(found, lead.at(lead.entry), entered, False)
             found = self._surviving(found, lead.at(lead.back), again, True)
             # Distances are hard on the solver, and needless where a counter is known to be short of a limit.
@@ -60,13 +62,20 @@ class Facts:
     def _candidates(self, guards: list[SmtTerm], tests: list[tuple[SmtTerm, SmtTerm]]) -> Iterator[SmtTerm]:
         lead, count = self.lead, self._count
         scalars = []
-        for carried, first, lane, step in zip(lead.carried, lead.entry.lanes, lead.top, lead.steps, strict=True):
+        for carried, first, lane, step in zip(
+            lead.carried, lead.entry.lanes, lead.top, lead.steps, strict=True
+        ):
             if lane.poison is not first.poison and step:
                 yield or_(not_(lane.poison), first.poison)
             if step and step.value > 0 and carried.holder:
                 most = ((1 << step.width) - 1) // abs(signed(step.value, step.width))
                 yield from (ule(count, const(64, each)) for each in (most, most // 2))
-            if carried.holder and carried.size == 1 and lane.bits.width > 1 and not (step and step.value == 0):
+            if (
+                carried.holder
+                and carried.size == 1
+                and lane.bits.width > 1
+                and not (step and step.value == 0)
+            ):
                 scalars.append((first, lane, step))
         for value, limit in tests:
             yield from self._bounds(value, limit)
@@ -75,13 +84,24 @@ class Facts:
             if low := (size & -size).bit_length() - 1:
                 yield eq(extract(lead.at(lead.entry)(value), 0, low), extract(limit, 0, low))
         steering = set(walk(guards, lambda term: term.taint & ITERATION))
-        free = [each for each in scalars if not each[2] and each[1].bits in steering and not each[1].provenance]
+        free = [
+            each for each in scalars if not each[2] and each[1].bits in steering and not each[1].provenance
+        ]
         for first, lane, _ in free[:_MAX_ORDERED]:
-            yield from (not_(sign(lane.bits)), or_(not_(lane.poison), first.poison), *_orders(lane.bits, first.bits))
+            yield from (
+                not_(sign(lane.bits)),
+                or_(not_(lane.poison), first.poison),
+                *_orders(lane.bits, first.bits),
+            )
         for (_, one, _), (_, other, _) in combinations(free[:_MAX_ORDERED], 2):
             yield from _orders(one.bits, other.bits) if one.bits.width == other.bits.width else ()
         for first, lane, step in scalars[: 2 * _MAX_ORDERED]:
-            if step and step.value > 0 and not lane.provenance and (lane.bits in steering or len(lane.bits.args) < 3):
+            if (
+                step
+                and step.value > 0
+                and not lane.provenance
+                and (lane.bits in steering or len(lane.bits.args) < 3)
+            ):
                 ends = (lane.bits, first.bits) if sign(step) is not TRUE else (first.bits, lane.bits)
                 yield from (not_(ult(*ends)), not_(slt(*ends)), not_(sign(lane.bits)))
 
@@ -110,7 +130,9 @@ class Facts:
         yield ule(sub(value, start), sub(limit, start))
         yield ule(sub(start, value), sub(start, limit))
 
-    def _surviving(self, facts: list[SmtTerm], moved: Replacement, given: SmtTerm, is_step: bool) -> list[SmtTerm]:
+    def _surviving(
+        self, facts: list[SmtTerm], moved: Replacement, given: SmtTerm, is_step: bool
+    ) -> list[SmtTerm]:
         def stops(term: SmtTerm) -> bool:
             is_choice = is_step and term.op == "ite" and term.width > 1
             return is_opaque(term) or (is_choice and is_invariant(term, self.lead.number))

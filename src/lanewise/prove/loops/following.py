@@ -15,9 +15,9 @@ from ..terms.bits import and_, not_, or_
 from ..terms.paths import Given
 from ..terms.table import FALSE, TRUE, UNDEF, Replacement, SmtTerm
 from .cutting import CutLoop, CutPoint, LeadingCuts, Probe, havoc
-from .facts import Facts
+from .facts import FactFinder
 from .pairing import Phase, all_phases
-from .relations import Inputs, Relation, Relations, Trace, ratio
+from .relations import Inputs, Relation, Relations, SampleRun, ratio
 
 _SAMPLES = 8
 _MIN_TAIL = 2
@@ -57,7 +57,11 @@ class FollowedPhase:
     def terms(self) -> list[SmtTerm]:
         """Those that the source's run and the goals must read alike."""
         lanes = [each.top for at, each in enumerate(self.relations) if at not in self.untouched]
-        return [term for lane in lanes for term in lane if term and not term.taint & UNDEF] + self.facts + self.hopes
+        return (
+            [term for lane in lanes for term in lane if term and not term.taint & UNDEF]
+            + self.facts
+            + self.hopes
+        )
 
 
 class FollowingCuts:
@@ -103,21 +107,36 @@ class FollowingCuts:
     def _follow(self, point: CutPoint, edge: Edge, phase: Phase) -> int:
         """What does not go round again is left at the cut point. The result is the ratio."""
         executor, lead = point.executor, self.leads[phase.number]
-        machine, memory, is_in_step = executor.machine, executor.memory, executor.machine.guard is lead.entry.guard
+        machine, memory, is_in_step = (
+            executor.machine,
+            executor.memory,
+            executor.machine.guard is lead.entry.guard,
+        )
         inside, skipping = _split(machine, edge, lead.entry.guard)
         machine.path, entry = inside.path, point.enter(inside)
         times, probe, relations = self._relate(point, inside, phase, entry)
-        followed = self.phases[phase.number] = FollowedPhase(phase, entry, relations.guess(self.guesses.banned))
-        shared = [each for each in probe.regions if each in lead.memories and (lead.number, each) not in self.guesses.banned]
+        followed = self.phases[phase.number] = FollowedPhase(
+            phase, entry, relations.guess(self.guesses.banned)
+        )
+        shared = [
+            each
+            for each in probe.regions
+            if each in lead.memories and (lead.number, each) not in self.guesses.banned
+        ]
         self._cross(executor, lead, True, machine.guard, entry, shared)
-        is_in_step &= times == 1 and all(at in relations.taken for at, step in enumerate(lead.steps) if step and step.value)
+        is_in_step &= times == 1 and all(
+            at in relations.taken for at, step in enumerate(lead.steps) if step and step.value
+        )
         if is_in_step and self.guesses.may_skip_facts:
             self.guesses.has_skipped_facts = True
         elif not self.inputs:
             self._find_facts(machine, followed, probe, relations.taken)
         outer, machine.cut_loop = machine.cut_loop, lead.number
         context = self.merger.enter(machine.guard)
-        top = [each.top if each.name == "unchanged" else machine.anew([each.top])[0] for each in followed.relations]
+        top = [
+            each.top if each.name == "unchanged" else machine.anew([each.top])[0]
+            for each in followed.relations
+        ]
         moves = any(x.provenance is not y.provenance for x, y in zip(entry, top, strict=True))
         classes = dict.fromkeys(probe.regions) if moves else probe.regions
         for region in probe.regions:
@@ -131,20 +150,28 @@ class FollowingCuts:
         self.merger.enter(context)
         again, leaving = _split(machine, end, lead.back.guard) if end else (None, None)
         back = point.lanes_of(end) if end else top
-        followed.untouched = {at for at, lanes in enumerate(zip(entry, top, back, strict=True)) if len(set(lanes)) == 1 and followed.relations[at].name == "unchanged"}
-        self._cross(executor, lead, False, machine.guard_at(again.path, again.state) if again else FALSE, back, shared)
+        followed.untouched = {
+            at
+            for at, lanes in enumerate(zip(entry, top, back, strict=True))
+            if len(set(lanes)) == 1 and followed.relations[at].name == "unchanged"
+        }
+        self._cross(
+            executor, lead, False, machine.guard_at(again.path, again.state) if again else FALSE, back, shared
+        )
         for each in (skipping, leaving):
             if each is not None:
                 executor.put(point.block, each)
         return times
 
-    def _relate(self, point: CutPoint, edge: Edge, phase: Phase, entry: Lanes) -> tuple[int, Probe, Relations]:
+    def _relate(
+        self, point: CutPoint, edge: Edge, phase: Phase, entry: Lanes
+    ) -> tuple[int, Probe, Relations]:
         lead, spare = self.leads[phase.number], self.guesses.spare
         inputs = self.inputs or self.merger.inputs(point.executor.machine.guard, _SAMPLES)
         rotates = {each.source: each.rotates for each in all_phases(phase.inner)}
         number = next(spare)
         probe = both = point.probe(edge, number, LeadingCuts(rotates, {}, spare))
-        trace = Trace(inputs, lead, entry, probe, 1)
+        trace = SampleRun(inputs, lead, entry, probe, 1)
         times = 1 if phase.inner else ratio(trace, lead, probe)
         if phase.inner:
             # The same number gives the same variables, which the trace has values for.
@@ -157,18 +184,27 @@ class FollowingCuts:
 
     def _find_facts(self, machine: Machine, followed: FollowedPhase, probe: Probe, taken: set[int]) -> None:
         lead = self.leads[followed.phase.number]
-        pairs = [zip(old[:2], each.top[:2], strict=True) for old, each in zip(probe.top, followed.relations, strict=True)]
+        pairs = [
+            zip(old[:2], each.top[:2], strict=True)
+            for old, each in zip(probe.top, followed.relations, strict=True)
+        ]
         guessed = Replacement({old: new for each in pairs for old, new in each if old and new})
         known, during = (
             [not_(each.condition) for each in side.undefined if each.why.startswith("the condition")][-8:]
             for side in (machine.behaviour, probe.behaviour)
         )
-        facts = Facts(lead, self.merger.queries)
+        facts = FactFinder(lead, self.merger.queries)
         known += [machine.guard, *self.merger.facts]
-        followed.facts = facts.guess([guessed(probe.guard), lead.back.guard], known, list(map(guessed, during)))
+        followed.facts = facts.guess(
+            [guessed(probe.guard), lead.back.guard], known, list(map(guessed, during))
+        )
         for at, (first, lane) in enumerate(zip(lead.entry.lanes, lead.top, strict=True)):
             hope = or_(not_(lane.poison), first.poison)
-            is_open = hope is not TRUE and hope not in followed.facts and (lead.number, hope) not in self.guesses.banned
+            is_open = (
+                hope is not TRUE
+                and hope not in followed.facts
+                and (lead.number, hope) not in self.guesses.banned
+            )
             if is_open and lead.steps[at] and at not in taken and facts.is_sayable(hope):
                 followed.hopes.append(hope)
         self._suppose_not(machine, and_(machine.guard, not_(and_(*followed.facts, *followed.hopes))))
@@ -180,11 +216,19 @@ class FollowingCuts:
             self.merger.assume(not_(condition))
 
     def _cross(
-        self, executor: SymbolicExecutor, lead: CutLoop, is_entry: bool, guard: SmtTerm, lanes: Lanes, shared: list[str]
+        self,
+        executor: SymbolicExecutor,
+        lead: CutLoop,
+        is_entry: bool,
+        guard: SmtTerm,
+        lanes: Lanes,
+        shared: list[str],
     ) -> None:
         machine, gate = executor.machine, (lead.entry if is_entry else lead.back).guard
         memories = tuple([(each, executor.memory.regions[each]) for each in shared])
-        machine.behaviour.crossings.append(Crossing(lead.number, is_entry, guard, lanes, memories, machine.stage))
+        machine.behaviour.crossings.append(
+            Crossing(lead.number, is_entry, guard, lanes, memories, machine.stage)
+        )
         machine.stage += 1
         self._suppose_not(machine, and_(gate, not_(guard)))
 

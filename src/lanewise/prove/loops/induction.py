@@ -10,6 +10,7 @@ rest only on what was supposed, or was undefined in the source, at an earlier st
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from dataclasses import replace
 from itertools import count
 
@@ -42,7 +43,9 @@ _FIRST_SPARE_NUMBER = 1 << 20
 
 
 class Induction:
-    def __init__(self, world: World, loops: tuple[LoopNest, LoopNest], plan: tuple[Phase, ...], queries: Queries) -> None:
+    def __init__(
+        self, world: World, loops: tuple[LoopNest, LoopNest], plan: tuple[Phase, ...], queries: Queries
+    ) -> None:
         self.world = world
         self.loops = loops
         self.plan = plan
@@ -51,8 +54,8 @@ class Induction:
         self._leads: dict[int, CutLoop] = {}
         self._followed: dict[int, FollowedPhase] = {}
 
-    def proves(self) -> bool:
-        """It raises Undecided."""
+    def attempts(self) -> Iterator[bool]:
+        """Whether each proves it. A guess that fails in one is left out of the next. It raises Undecided."""
         unwanted: set[tuple[int, int]] = set()
         for _ in range(_ATTEMPTS):
             refinement = self._run(unwanted)
@@ -60,16 +63,17 @@ class Induction:
             if has_scratch and not unwanted and (unwanted := self.world.unwanted):
                 continue
             failed = refinement.first_unproved()
-            if failed is None:
-                return True
-            if not self.guesses.learn(failed.subject.guess):
+            if failed is None or not (self.guesses.may_skip_facts and self.guesses.has_skipped_facts):
+                yield failed is None
+            if failed is None or not self.guesses.learn(failed.subject.guess):
                 break
-        return False
 
     def _run(self, unwanted: set[tuple[int, int]]) -> Refinement:
         world = self.world = self.world.afresh()
         phases = list(all_phases(self.plan))
-        rotates, numbers = ({each.target: getattr(each, name) for each in phases} for name in ("rotates", "number"))
+        rotates, numbers = (
+            {each.target: getattr(each, name) for each in phases} for name in ("rotates", "number")
+        )
         leading = LeadingCuts(rotates, numbers, self.guesses.spare)
         bound = LoopBound(min(widest_vector(self.loops[0]), _MAX_LANE_LOOP), _SURE_ITERATIONS)
         executor = SymbolicExecutor(world, world.target, self.loops[1], bound, leading)
@@ -78,7 +82,9 @@ class Induction:
         merger = self._merger = Merger(self.queries)
         merger.learn(target)
         following = FollowingCuts(self.plan, leading.loops, self.guesses, merger)
-        executor = SymbolicExecutor(world, world.source, self.loops[0], LoopBound(1, _SURE_ITERATIONS), following)
+        executor = SymbolicExecutor(
+            world, world.source, self.loops[0], LoopBound(1, _SURE_ITERATIONS), following
+        )
         executor.machine.guide = merger
         source = executor.run()
         self._leads, self._followed = leading.loops, following.phases
@@ -125,7 +131,9 @@ class Induction:
             guess = (number, fact) if fact in followed.hopes else None
             goals.add(and_(guard, not_(moved(fact))), subject._replace(guess=guess))
         for region, supposed in lead.memories.items():
-            for case in contents.poison_cases(arrival.memories[region]) if not contents.poison_cases(supposed) else ():
+            for case in (
+                contents.poison_cases(arrival.memories[region]) if not contents.poison_cases(supposed) else ()
+            ):
                 goals.add(and_(guard, case), subject)
         for region, stored in crossing.memories:
             goals.memory(guard, stored, arrival.memories[region], subject._replace(guess=(number, region)))
@@ -146,7 +154,9 @@ class Induction:
         return not is_excused and _must_progress(new, world.target, phase.target, every=False)
 
 
-def _must_progress(reader: AnnotationReader, function: Function, loop: NestedLoop | None, every: bool) -> bool:
+def _must_progress(
+    reader: AnnotationReader, function: Function, loop: NestedLoop | None, every: bool
+) -> bool:
     """Whether the function says so, or `every` latch or any one of this loop or of one around it."""
     while loop is not None:
         latches = [block.terminator for block in loop.blocks if loop.header in block.successors]

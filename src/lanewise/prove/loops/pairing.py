@@ -1,4 +1,5 @@
-"""Guess which loops of the target do the work of which loops of the source. A bad guess only costs a proof."""
+"""Guess which loops of the target do the work of which loops of the source. A bad guess only costs a
+proof."""
 
 from __future__ import annotations
 

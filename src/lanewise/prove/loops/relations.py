@@ -48,18 +48,22 @@ class Relation(NamedTuple):
     """None if nothing is claimed."""
 
 
-class Trace:
+class SampleRun:
     """Sample values of both sides in their first few iterations."""
 
     def __init__(self, inputs: Inputs, lead: CutLoop, entry: Lanes, probe: Probe, rounds: int) -> None:
-        moves = {x.bits: y.bits for x, y in zip(probe.top, probe.back, strict=True)} | lead.unknowns(lead.back)
+        moves = {x.bits: y.bits for x, y in zip(probe.top, probe.back, strict=True)} | lead.unknowns(
+            lead.back
+        )
         starts = {x.bits: y.bits for x, y in zip(probe.top, entry, strict=True)} | lead.unknowns(lead.entry)
         self.inputs: list[Inputs] = []
         self.moments: list[Samples] = []
         samples = Samples(inputs)
         for given in [starts] + [moves] * rounds:
             values = {name: samples[term] for name, term in given.items()}
-            fixed = [{**each, **{name: row[at] for name, row in values.items()}} for at, each in enumerate(inputs)]
+            fixed = [
+                {**each, **{name: row[at] for name, row in values.items()}} for at, each in enumerate(inputs)
+            ]
             self.inputs.append(fixed)
             self.moments.append(samples := Samples(fixed))
         again, running = Given(lead.entry.guard).reduce(lead.back.guard), [(1,) * len(inputs)]
@@ -73,10 +77,12 @@ class Trace:
 
     def stride(self, term: SmtTerm) -> Signature:
         mask = (1 << term.width) - 1
-        return tuple([y - x & mask for x, y in zip(self.moments[0][term], self.moments[1][term], strict=True)])
+        return tuple(
+            [y - x & mask for x, y in zip(self.moments[0][term], self.moments[1][term], strict=True)]
+        )
 
 
-def ratio(trace: Trace, lead: CutLoop, probe: Probe) -> int:
+def ratio(trace: SampleRun, lead: CutLoop, probe: Probe) -> int:
     """How many iterations of the source make one of the target, to judge by addresses or else by counters."""
 
     def addresses(accesses: list[MemoryAccess]) -> list[SmtTerm]:
@@ -118,12 +124,14 @@ def _quotient(whole: Signature, part: Signature, width: int) -> int:
 class Relations:
     """For one phase. `probe` is a trial of as many iterations of the source as make one of the target."""
 
-    def __init__(self, lead: CutLoop, carried: list[Carried], entry: Lanes, probe: Probe, inputs: Inputs) -> None:
+    def __init__(
+        self, lead: CutLoop, carried: list[Carried], entry: Lanes, probe: Probe, inputs: Inputs
+    ) -> None:
         self.lead = lead
         self.carried = carried
         self.entry = entry
         self.probe = probe
-        self.trace = Trace(inputs, lead, entry, probe, _ROUNDS)
+        self.trace = SampleRun(inputs, lead, entry, probe, _ROUNDS)
         self.taken: set[int] = set()
         """The lanes of the target that one of the source is equal to."""
         self._varying = [
@@ -149,7 +157,9 @@ class Relations:
         for counts in ((1,) * len(values), self.trace.running):
             for other in self._likeliest(at):
                 lane = self.lead.top[other]
-                if lane.bits.width == width and (not is_value or _agree(self.trace[lane.bits], values, counts)):
+                if lane.bits.width == width and (
+                    not is_value or _agree(self.trace[lane.bits], values, counts)
+                ):
                     self.taken.add(other)
                     yield self._related(other, itemgetter(other))
             for name, formula in self._formulas(at) if is_value and not entry.provenance else ():
@@ -158,7 +168,9 @@ class Relations:
                     yield self._related(name, formula)
         provenance = entry.provenance
         if provenance and (new.provenance is not provenance or provenance.taint & UNDEF):
-            provenance = zext(loop_variable(number, f"source {at} (provenance)", provenance.width - 1), provenance.width)
+            provenance = zext(
+                loop_variable(number, f"source {at} (provenance)", provenance.width - 1), provenance.width
+            )
         elif step:
             top = entry._replace(bits=self.lead.clock.counted(entry.bits, step))
             yield Relation("counter", top, entry, top._replace(bits=add(top.bits, step)))
@@ -198,7 +210,12 @@ class Relations:
                 yield (other, "offset"), partial(_extended, other, zext, width, gap)
         for members in self._groups(numbers) if self.probe.steps[at] is None else ():
             for name in _REDUCTIONS:
-                for start in (None,) if entry.taint & UNDEF else (None, entry):
+                for start in [None] * (len(members) > 1) + [entry] * (
+                    not entry.taint & UNDEF
+                    and entry.bits.value < 0
+                    or len(members) > 1
+                    and entry.bits.value > 0
+                ):
                     yield (members, name, bool(start)), partial(_reduced, members, name, width, start)
 
     def _groups(self, numbers: list[int]) -> Iterator[tuple[int, ...]]:
@@ -229,7 +246,9 @@ def _slice(at: int, low: int, width: int, lanes: Lanes) -> SmtLane:
     return SmtLane(extract(lanes[at].bits, low, width), lanes[at].poison)
 
 
-def _extended(at: int, extend: Callable[[SmtTerm, int], SmtTerm], width: int, offset: int, lanes: Lanes) -> SmtLane:
+def _extended(
+    at: int, extend: Callable[[SmtTerm, int], SmtTerm], width: int, offset: int, lanes: Lanes
+) -> SmtLane:
     return SmtLane(plus(extend(lanes[at].bits, width), offset), lanes[at].poison)
 
 

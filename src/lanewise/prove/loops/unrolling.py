@@ -19,7 +19,7 @@ from .examples import examples
 
 # The rest of the time is for finding out which blocks have been run.
 _UNROLLING_SHARE = 0.75
-_EXAMPLES_SHARE = 0.6
+_EXAMPLES_SHARE = 0.5
 _EXAMPLE_BOUND = LoopBound(2, 300)
 # Times the square of the bound: the iterations that are followed of a loop whose trip count is known.
 _SURE = 16
@@ -27,14 +27,18 @@ _SURE = 16
 _WORTH_MERGING = 40
 
 
-def decide_by_unrolling(world: World, loops: tuple[LoopNest, LoopNest], queries: Queries, unroll: int, caveat: str) -> Verdict:
+def decide_by_unrolling(
+    world: World, loops: tuple[LoopNest, LoopNest], queries: Queries, unroll: int, caveat: str
+) -> Verdict:
     """It raises Undecided."""
     held: dict[int, Refinement] = {}
     with ExitStack() as limits:
         for bound in _bounds(unroll) if loops[0].all or loops[1].all else [0]:
             left = time_left()
             try:
-                refinement = _unrolled(world.afresh(), loops, queries, LoopBound(bound, _SURE * bound * bound))
+                refinement = _unrolled(
+                    world.afresh(), loops, queries, LoopBound(bound, _SURE * bound * bound)
+                )
                 if wrong := _counterexample(refinement):
                     return wrong
                 if not caveat and refinement.covers_all_executions():
@@ -48,8 +52,6 @@ def decide_by_unrolling(world: World, loops: tuple[LoopNest, LoopNest], queries:
             held[bound] = refinement
             if is_first:
                 limits.enter_context(part_of_time(_UNROLLING_SHARE))
-                if unroll > 1 and (wrong := _among_examples(refinement, loops)):
-                    return wrong
             if time_left() < 2 * spent:
                 break
     if caveat:
@@ -57,7 +59,9 @@ def decide_by_unrolling(world: World, loops: tuple[LoopNest, LoopNest], queries:
     return _bounded(world, loops, held)
 
 
-def _unrolled(world: World, loops: tuple[LoopNest, LoopNest], queries: Queries, bound: LoopBound) -> Refinement:
+def _unrolled(
+    world: World, loops: tuple[LoopNest, LoopNest], queries: Queries, bound: LoopBound
+) -> Refinement:
     target = SymbolicExecutor(world, world.target, loops[1], bound).run()
     executor, merger = SymbolicExecutor(world, world.source, loops[0], bound), Merger(queries)
     if merger.learn(target) >= _WORTH_MERGING:
@@ -74,13 +78,18 @@ def _counterexample(refinement: Refinement) -> Verdict | None:
     return None
 
 
-def _among_examples(first: Refinement, loops: tuple[LoopNest, LoopNest]) -> Verdict | None:
+def find_by_example(world: World, loops: tuple[LoopNest, LoopNest], queries: Queries) -> Verdict | None:
     """Look for a counterexample at trip counts that are out of reach while they are unknown."""
+    if not loops[0].all and not loops[1].all:
+        return None
     with suppress(OutOfTime), part_of_time(_EXAMPLES_SHARE):
-        for example in examples(first.world, or_(first.source.overflow, first.target.overflow)):
+        sides = zip((world.source, world.target), loops, strict=True)
+        first = world.afresh()
+        overflow = or_(*[SymbolicExecutor(first, *each, LoopBound(0)).run().overflow for each in sides])
+        for example in examples(first, overflow):
             try:
-                world = first.world.afresh(example=example)
-                if wrong := _counterexample(_unrolled(world, loops, first.queries, _EXAMPLE_BOUND)):
+                refinement = _unrolled(world.afresh(example=example), loops, queries, _EXAMPLE_BOUND)
+                if wrong := _counterexample(refinement):
                     return wrong
             except Undecided:
                 check_limits()

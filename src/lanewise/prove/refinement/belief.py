@@ -12,7 +12,7 @@ from ..semantics.world import World
 from ..terms.bits import and_, is_zero, not_
 from ..terms.model import Model
 from ..terms.queries import Queries, is_poison_flag
-from ..terms.table import INEXACT, TRUE, SmtTerm, own_taint, walk
+from ..terms.table import CHOICE, INEXACT, TRUE, SmtTerm, own_taint, walk
 from .goals import Goal
 
 MANY_CHOICES = "the choices of undef, freeze or NaN could not be matched"
@@ -75,7 +75,7 @@ class Belief:
         expanded, vague = self.queries.expand(fails), self.source.vague or self.target.vague
         if not (expanded.taint & INEXACT or vague):
             return
-        is_junk_free = any(map(_is_junk, walk([expanded]))) and not self._source_reads_junk()
+        is_junk_free = any(map(_is_junk, walk([expanded]))) and not self._source_reads_junk(model)
 
         def is_open(leaf: SmtTerm) -> bool:
             if _is_trap(leaf) or (is_junk_free and _is_junk(leaf)):
@@ -87,13 +87,14 @@ class Belief:
         if self.queries.satisfy(not_(rest), time_left()):
             raise Undecided(unmodelled(rest) if rest.taint & INEXACT else vague or MANY_CHOICES)
 
-    def _source_reads_junk(self) -> bool:
+    def _source_reads_junk(self, model: Model) -> bool:
         """If it does not, the target may find anything in an alloca that it has not written."""
         if self.goal is None or self.goal.source is None:
             return True
         roots = [self.goal.source.bits, self.goal.source.poison, *self.source.blocks.values()]
         roots += [each.condition for each in self.source.undefined]
-        return any(map(_is_junk, walk(map(self.queries.expand, roots))))
+        left = [model.partly(each, lambda leaf: _is_junk(leaf) or leaf.taint & CHOICE) for each in roots]
+        return any(map(_is_junk, walk(left)))
 
 
 def _is_trap(term: SmtTerm) -> bool:

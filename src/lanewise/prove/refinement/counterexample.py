@@ -29,7 +29,11 @@ class _Explanation:
         self.function = function
         self.failure = failure
         self.model = failure.model
-        self.undefined = {lane for lane, flag in world.undef_flags().items() if self.model[flag] and not self.model[lane.poison]}
+        self.undefined = {
+            lane
+            for lane, flag in world.undef_flags().items()
+            if self.model[flag] and not self.model[lane.poison]
+        }
         self.pointers: list[tuple[str, SmtLane, int]] = []
         for argument, lanes in zip(function.arguments, world.arguments, strict=True):
             for at, (lane, scalar) in enumerate(

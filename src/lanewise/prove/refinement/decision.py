@@ -21,6 +21,7 @@ from ..terms.knowledge import Knowledge
 from ..terms.model import Model
 from ..terms.premises import Premises
 from ..terms.queries import Queries
+from ..terms.samples import Samples
 from ..terms.table import (
     CHOICE,
     FALSE,
@@ -42,6 +43,8 @@ from .matching import match_choices, may_become
 
 _ROUNDS = 12
 _MAX_COUNTED = 8
+_SAMPLES = 8
+_ABOUT_VALUES = ("result", "memory")
 _MANY_GOALS = 4
 _OUTLINES = (60, 600)
 
@@ -95,6 +98,9 @@ class Refinement:
             goals = self._open_goals(exact=False)
         else:
             goals = self._open_goals(exact=True)
+        # A goal that fails for some sample is likely to give a counterexample, and at little cost.
+        samples = Samples([{}] * _SAMPLES)
+        goals.sort(key=lambda goal: goal.subject.kind not in _ABOUT_VALUES or not any(samples[goal.failure]))
         trouble: Undecided | None = None
         is_telling = False
         # A hard goal must not use up the time in which a later one would fail at once.
@@ -166,7 +172,11 @@ class Refinement:
 
     def _excuses(self, source: Behaviour, stage: int) -> list[SmtTerm]:
         """The conditions under which nothing is asked of the target."""
-        found = [undefined.condition for undefined in source.undefined + source.supposed if undefined.stage <= stage]
+        found = [
+            undefined.condition
+            for undefined in source.undefined + source.supposed
+            if undefined.stage <= stage
+        ]
         return found if self.more_goals else [*found, source.overflow, self.target.overflow]
 
     def _unsettled(self, goals: Goals) -> list[Goal]:
@@ -221,8 +231,8 @@ class Refinement:
         for excuse in self._excuses(self.source, stage):
             if excuse not in told:
                 told.add(excuse)
-                premises.assume(not_(excuse))
-        return premises.refutes(failure, min(share, 0.25) * time_left())
+                premises.assume(self.queries.polynomials.merged(not_(excuse)))
+        return premises.refutes(self.queries.polynomials.merged(failure), min(share, 0.25) * time_left())
 
     def _roughly_proves(self, failure: SmtTerm, stage: int) -> bool:
         if stage not in self._knowledge:

@@ -35,10 +35,10 @@ from ..terms.contents import PLANES, SmtByte
 from ..terms.paths import Given
 from ..terms.provenance import no_provenance
 from ..terms.table import FALSE, TRUE, SmtTerm, const, variable
+from .joins import Joins
 
 LAST_STAGE = 1 << 30
 _MAX_LISTED = 1024
-_MAX_CASES = 64
 _OTHER_OBJECT = "a pointer has the same address but may belong to another object"
 
 
@@ -82,6 +82,7 @@ class Goals:
         """Terms of the source and of the target that ought to be equal."""
         self.has_probe = False
         """Whether a goal is about one unknown address, where it should be about all at once."""
+        self._joins = Joins(source.joins + target.joins, bool(source.crossings))
         self._found: dict[SmtTerm, Goal] = {}
         excused = {undefined.condition for undefined in source.undefined}
         alike = {undefined.condition.structure: undefined.condition for undefined in target.undefined}
@@ -130,7 +131,11 @@ class Goals:
             return
         defined = and_(guard, not_(source.poison))
         self.add(
-            and_(defined, not_(target.poison), _unequal(source.bits, target.bits)), subject, source, target, loose
+            and_(defined, not_(target.poison), self._joins.unequal(source.bits, target.bits)),
+            subject,
+            source,
+            target,
+            loose,
         )
         self.add(and_(defined, target.poison), subject, source, target, loose)
         if source.provenance and target.provenance and source.provenance is not target.provenance:
@@ -360,26 +365,6 @@ class Goals:
                 self.add(and_(guard, not_(allowed), not_(is_own)), subject, loose=not self.exact)
 
 
-def _unequal(x: SmtTerm, y: SmtTerm) -> SmtTerm:
-    """Where both choose among the same values, it is mostly a matter of which they choose."""
-    ours, theirs = _cases(x), _cases(y)
-    if len(ours) * len(theirs) > _MAX_CASES or not any(each.args for each in ours.keys() & theirs.keys()):
-        return ne(x, y)
-    return or_(*[and_(ours[one], theirs[other], ne(one, other)) for one in ours for other in theirs])
-
-
-def _cases(root: SmtTerm) -> dict[SmtTerm, SmtTerm]:
-    """The values that a term chooses among, each with when it does."""
-    found: dict[SmtTerm, SmtTerm] = {}
-    pending = [(root, TRUE)]
-    for term, when in pending:
-        if term.op == "ite" and len(pending) < _MAX_CASES // 4:
-            pending += [(term.args[1], and_(when, term.args[0])), (term.args[2], and_(when, not_(term.args[0])))]
-        else:
-            found[term] = or_(found.get(term, FALSE), when)
-    return found
-
-
 def _without_harmless_reads(world: World, target: Behaviour) -> list[Footprint]:
     """The target's footprints. `noalias` allows any read in a function that writes nothing."""
     if not world.unaliased or target.events:
@@ -392,8 +377,12 @@ def _without_harmless_reads(world: World, target: Behaviour) -> list[Footprint]:
 def _in_order(changes: list[SmtTerm]) -> list[SmtTerm]:
     """With each run of writes at constant distances sorted by address, which changes nothing."""
     found: list[SmtTerm] = []
-    for base, run in groupby(changes, lambda each: split_offset(each.args[2])[0] if each.op == "write" else each):
-        found += run if base and not base.width else sorted(run, key=lambda each: split_offset(each.args[2])[1])
+    for base, run in groupby(
+        changes, lambda each: split_offset(each.args[2])[0] if each.op == "write" else each
+    ):
+        found += (
+            run if base and not base.width else sorted(run, key=lambda each: split_offset(each.args[2])[1])
+        )
     return found
 
 

@@ -11,7 +11,7 @@ from collections.abc import Iterable
 from ..limits import check_limits
 from ..semantics.behaviour import Behaviour
 from ..semantics.machine import STAYS_POISON
-from ..terms.bits import extract, not_, sub, xor
+from ..terms.bits import concat, extract, not_, sub, xor
 from ..terms.table import FALSE, FROZEN, UNDEF, SmtTerm, walk
 
 _BEST_AT_ZERO = (STAYS_POISON, "licence", "sign of zero", "fusing")
@@ -20,20 +20,22 @@ _FREE = UNDEF | FROZEN
 
 def may_become(choice: SmtTerm, value: SmtTerm) -> bool:
     """A choice that is made once cannot follow an undef, which each use makes anew."""
-    return choice.width == value.width and not (choice.taint & FROZEN and value.taint & UNDEF)
+    return not (choice.taint & FROZEN and value.taint & UNDEF)
 
 
 def match_choices(
     pairs: Iterable[tuple[SmtTerm, SmtTerm]], source: Behaviour, target: Behaviour
 ) -> dict[SmtTerm, SmtTerm]:
     """Walk each pair of terms in step, and give each choice of the source what stands opposite."""
-    # A freeze that each side makes just once of the same value needs no guessing.
-    counts = Counter(choice.detail[:-1] for choice in [*source.choices, *target.choices])
-    found = {
-        choice: choice
-        for choice in source.choices
-        if choice.detail[0] == "freeze" and counts[choice.detail[:-1]] == 2 and choice in target.choices
+    # A freeze that the target makes just once of the same value needs no guessing.
+    counts = Counter(choice.detail[:-1] for choice in target.choices)
+    only = {
+        each.detail[:-1]: each
+        for each in target.choices
+        if each.detail[0] == "freeze" and counts[each.detail[:-1]] == 1
     }
+    found = {choice: only[choice.detail[:-1]] for choice in source.choices if choice.detail[:-1] in only}
+    pieces: dict[SmtTerm, dict[int, SmtTerm]] = {}
     seen: set[tuple[SmtTerm, SmtTerm]] = set()
     alike = list(pairs)[::-1]
     unlike: deque[tuple[SmtTerm, SmtTerm]] = deque()
@@ -48,10 +50,19 @@ def match_choices(
             unlike.append(pair)
             continue
         seen.add(pair)
-        if x.op != "var":
+        if x.op == "extract" and x.args[0] in source.choices and _may_follow(x.args[0], y, source, target):
+            for bit in range(x.width):
+                pieces.setdefault(x.args[0], {}).setdefault(x.detail + bit, extract(y, bit, 1))
+        elif x.op != "var":
             alike += _opposites(x, y)[::-1]
         elif x in source.choices and x not in found and _may_follow(x, y, source, target):
             found[x] = y
+    for choice, bits in pieces.items():
+        if choice.detail[:-1] not in only:
+            rest = found.get(choice, choice)
+            found[choice] = concat(
+                [bits.get(bit) or extract(rest, bit, 1) for bit in reversed(range(choice.width))]
+            )
     check_limits()
     # An unmatched choice follows the target's first about the same thing, as after a merge of two freezes.
     first = {}
@@ -75,7 +86,7 @@ def _may_follow(choice: SmtTerm, value: SmtTerm, source: Behaviour, target: Beha
     # With cut loops, a choice that is made outside one must not depend on what differs between iterations.
     if not source.crossings or value.value >= 0:
         return True
-    return target.choices.get(value) == source.choices[choice]
+    return target.choices.get(value.args[0] if value.op == "extract" else value) == source.choices[choice]
 
 
 def _opposites(x: SmtTerm, y: SmtTerm) -> list[tuple[SmtTerm, SmtTerm]]:

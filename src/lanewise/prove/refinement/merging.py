@@ -58,7 +58,9 @@ class Merger:
         lanes = [lane for step in target.steps for lane in step.result if not lane.bits.taint & UNDEF]
         self._words = {lane.bits: None for lane in lanes if not lane.provenance}
         self._terms = dict.fromkeys(walk([lane.bits for lane in lanes], lambda term: term.width))
-        self._bases = {base: None for lane in lanes if lane.provenance and (base := split_offset(lane.bits)[0])}
+        self._bases = {
+            base: None for lane in lanes if lane.provenance and (base := split_offset(lane.bits)[0])
+        }
         return len(self._terms)
 
     def enter(self, context: SmtTerm) -> SmtTerm:
@@ -76,7 +78,8 @@ class Merger:
         return self._samples
 
     def inputs(self, condition: SmtTerm, count: int) -> list[dict[SmtTerm, int]]:
-        """Values under which a condition and the facts hold, as far as some are found; and as varied as can be."""
+        """Values under which a condition and the facts hold, as far as some are found; and as varied as can
+        be."""
         formula = and_(condition, *self.facts)
         outline = FormulaOutline([formula], CONTEXT_SIZE, is_opaque)
         rough = outline.of[formula]
@@ -97,7 +100,12 @@ class Merger:
 
     def _varied(self, formula: SmtTerm, values: dict[SmtTerm, int], leaf: SmtTerm) -> dict[SmtTerm, int]:
         random, old = self._random, values[leaf]
-        for value in (random.getrandbits(leaf.width * 3 // 4), random.getrandbits(leaf.width // 3 + 1), old + 64, old + 1):
+        for value in (
+            random.getrandbits(leaf.width * 3 // 4),
+            random.getrandbits(leaf.width // 3 + 1),
+            old + 64,
+            old + 1,
+        ):
             model = Model(self.queries.expand)
             tried = {**values, leaf: value % (1 << leaf.width)}
             model.leaves.update(tried.items())
@@ -128,8 +136,12 @@ class Merger:
                 if low <= distance <= high:
                     return is_ruled_out
             for reach in (4 * distance, distance + (15 if distance > 0 else -15), distance):
-                low, high = (distance, reach) if reach == distance else sorted((1 if distance > 0 else -1, reach))
-                if low <= distance <= high and self.refutes(and_(guard, ult(plus(gap, -low), const(64, high - low + 1)))):
+                low, high = (
+                    (distance, reach) if reach == distance else sorted((1 if distance > 0 else -1, reach))
+                )
+                if low <= distance <= high and self.refutes(
+                    and_(guard, ult(plus(gap, -low), const(64, high - low + 1)))
+                ):
                     known.append((low, high, True))
                     return True
             known.append((-_MAX_DISTANCE, _MAX_DISTANCE, False))
@@ -215,7 +227,9 @@ class Merger:
             mask = (1 << width) - 1
             for word in self._words if width >= 8 else ():
                 for low in range(0, word.width - width + 1, width) if width < word.width <= 128 else ():
-                    index.setdefault(tuple([value >> low & mask for value in samples[word]]), []).append((word, low))
+                    index.setdefault(tuple([value >> low & mask for value in samples[word]]), []).append(
+                        (word, low)
+                    )
         return self._index[width]
 
     def are_equal(self, lane: SmtLane, other: SmtTerm, guard: SmtTerm) -> bool:
@@ -233,11 +247,21 @@ class Merger:
                 return term in causes or (term in self._shared and term not in opened) or is_opaque(term)
 
             outline = FormulaOutline([differ], _LOCAL_SIZE, stops)
-            known = Replacement({outline.of[each]: FALSE for each in outline.of if each in causes and outline.of[each].op == "var"})
-            near = [each for each in causes if each not in outline.of and each.args and _is_near(each, outline)]
+            known = Replacement(
+                {
+                    outline.of[each]: FALSE
+                    for each in outline.of
+                    if each in causes and outline.of[each].op == "var"
+                }
+            )
+            near = [
+                each for each in causes if each not in outline.of and each.args and _is_near(each, outline)
+            ]
             formula = known(outline.of[differ])
             if near:
-                outline = FormulaOutline([differ, *near], _LOCAL_SIZE, lambda t, near=near: t not in near and stops(t))  # type: ignore[misc]
+                outline = FormulaOutline(
+                    [differ, *near], _LOCAL_SIZE, lambda t, near=near: t not in near and stops(t)
+                )  # type: ignore[misc]
                 formula = known(and_(outline.of[differ], *[not_(outline.of[each]) for each in near]))
             if self.queries.roughly_refutes(self.queries.polynomials.merged(formula), 4 * _LOCAL_SIZE):
                 return True

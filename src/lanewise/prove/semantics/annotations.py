@@ -28,6 +28,8 @@ ABI = COPIES | _names(
     "cc zeroext signext noext inreg byref sret nest swiftself swiftasync swifterror elementtype alignstack "
     "addrspace metadata"
 )
+IDLE_CONVENTION = "convention"
+"""That of a call of an intrinsic that becomes no call."""
 LOCAL_LINKAGES = _names("private internal")
 SCOPES = _names("!alias.scope !noalias")
 ALIAS_METADATA = SCOPES | _names("!tbaa !tbaa.struct !llvm.access.group !llvm.mem.parallel_loop_access")
@@ -46,7 +48,7 @@ _DROPPABLE_AND_NEUTRAL = FAST_MATH_FLAGS | _names(
     "memory readnone readonly writeonly returned "
     "captures noalias nofree nosync norecurse nocallback mustprogress nounwind willreturn noreturn tail "
     "personality speculatable initializes nocreateundeforpoison vscale_range unnamed_addr "
-    'local_unnamed_addr "alloc-family"'
+    f'local_unnamed_addr "alloc-family" {IDLE_CONVENTION}'
 )
 _DROPPABLE = _DROPPABLE_AND_NEUTRAL | _names(
     "writable dead_on_unwind dead_on_return allocsize allockind allocalign allocptr builtin "

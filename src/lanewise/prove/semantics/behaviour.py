@@ -110,6 +110,8 @@ class Behaviour:
     footprints: list[Footprint] = field(default_factory=list)
     doubts: list[Doubt] = field(default_factory=list)
     crossings: list[Crossing] = field(default_factory=list)
+    joins: list[SmtTerm] = field(default_factory=list)
+    """The tests that tell by which edge control came to a block."""
     blocks: dict[Block, SmtTerm] = field(default_factory=dict)
     """Whether control gets to each."""
     choices: dict[SmtTerm, int] = field(default_factory=dict)

@@ -126,7 +126,9 @@ class Callees:
     def said_of(self, call: Instruction) -> list[Annotation]:
         """All that a call, its callee and `known` say."""
         if call not in self._said:
-            self._said[call] = self.reader_of(call.function).of_instruction(call) + self.header(call) + self.known(call)
+            self._said[call] = (
+                self.reader_of(call.function).of_instruction(call) + self.header(call) + self.known(call)
+            )
         return self._said[call]
 
     def known(self, call: Instruction) -> list[Annotation]:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from dataclasses import replace
 
 from ...ir import DOUBLE, FLOAT, FloatType, Function, Instruction, function_type
 from ...ir.opcodes import FAST_MATH_FLAGS
@@ -10,7 +11,7 @@ from ..limits import Undecided
 from ..terms.bits import and_, not_
 from ..terms.table import FALSE, SmtTerm
 from . import operations
-from .annotations import ALIAS_METADATA, RESULT, WHOLE, named
+from .annotations import ALIAS_METADATA, IDLE_CONVENTION, RESULT, WHOLE, named
 from .callees import MISFIT, callee_key, callee_of, fits
 from .constraints import constrain, constraints_at
 from .escapes import is_volatile_transfer
@@ -108,6 +109,10 @@ def _known_call(meaning: Meaning, call: IntrinsicCall) -> Lanes | None:
     except (LookupError, TypeError, ValueError):
         raise Undecided(f"@{call.instruction.callee} does not have the signature of that intrinsic") from None
     machine.model_named("notail", *_ROUTINE)
+    if call.instruction.callee.startswith("llvm."):
+        machine.annotations = [
+            replace(each, name=IDLE_CONVENTION) if each.name == "cc" else each for each in machine.annotations
+        ]
     if not any(each.may_be_in_frame for each in call.memory.accesses):
         machine.model_named("tail")
     if not call.memory.accesses:

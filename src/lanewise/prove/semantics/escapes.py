@@ -48,6 +48,8 @@ class PointerUses:
     """The components that may outlive the function, as for `captures`."""
     leaks: list[Instruction] = field(default_factory=list)
     """Those after which unknown code may have it."""
+    is_partly_captured: bool = False
+    """Whether some call may keep it only to read through it."""
     calls: set[Instruction] = field(default_factory=set)
     """Those that are given it, other than to copy from it and other than intrinsics that only access it."""
 
@@ -73,7 +75,9 @@ class Escapes:
     @cached_property
     def escaping_allocas(self) -> list[Instruction]:
         return [
-            each for each in self._function.instructions if each.opcode == "alloca" and each not in self.slots and self.escapes(each)
+            each
+            for each in self._function.instructions
+            if each.opcode == "alloca" and each not in self.slots and self.escapes(each)
         ]
 
     def escapes(self, root: Value) -> bool:
@@ -150,6 +154,7 @@ class Escapes:
                 if operand is value and not copied_size(said, position):
                     allowed = captures_of(said, position) >> BY_RETURNING if position else 0
                     found.captured |= _both(allowed)
+                    found.is_partly_captured |= allowed & ~ADDRESS not in (0, ANY_CAPTURE & ~ADDRESS)
                     found.calls.add(user)
                     found.leaks += [user] * bool(allowed & ~ADDRESS)
         else:

@@ -9,7 +9,7 @@ from typing import NamedTuple, Protocol
 from ...ir import Block, Constant, Function, Instruction, Int, Type, Value
 from ...ir.opcodes import COMPUTATIONS
 from ..limits import Undecided, check_limits
-from ..terms.bits import eq, mul, not_, or_, zext
+from ..terms.bits import and_, eq, mul, not_, or_, zext
 from ..terms.paths import PathCondition, join
 from ..terms.table import FALSE, TRUE, UNDEF, SmtTerm, const
 from . import atomics, calls, operations, signatures
@@ -73,7 +73,8 @@ class SymbolicExecutor:
         self.claims = HeaderClaims(self.memory)
         self.values: dict[Value, Lanes] = {}
         self._slots = self.machine.escapes.slots
-        self._used: set[object] = set()
+        self._used: dict[object, tuple[SmtTerm, ...]] = {}
+        """For a lane that may be undef, the guards of the uses that took its first choices."""
         self._scopes: dict[Value, int] = {}
         """The cut loop in which each value was defined."""
         self._arriving: dict[Block | str, list[Edge]] = {}
@@ -87,7 +88,9 @@ class SymbolicExecutor:
             lanes = [machine.undef_if(flags[each], each) if each in flags else each for each in lanes]
             self.values[argument] = receive(self.memory, argument, at, lanes)
         behaviour.doubts += [
-            Doubt(TRUE, f"{each} is not modelled", each.bears_on) for each in machine.header if each.may_excuse
+            Doubt(TRUE, f"{each} is not modelled", each.bears_on)
+            for each in machine.header
+            if each.may_excuse
         ]
         self.put(function.blocks[0], Edge(machine.path, machine.state, []))
         self.run_items(self.loops.items)
@@ -104,7 +107,12 @@ class SymbolicExecutor:
         machine, memory = self.machine, self.memory
         own = self.cuts, self._arriving, self._used, self.unmodelled, memory.regions, memory.log
         kept = machine.behaviour, machine.path, machine.state, machine.guide, machine.cut_loop, machine.stage
-        self.cuts, self._arriving, self._used, self.unmodelled = cuts, {}, set(self._used), Unmodelled(memory)
+        self.cuts, self._arriving, self._used, self.unmodelled = (
+            cuts,
+            {},
+            dict(self._used),
+            Unmodelled(memory),
+        )
         memory.regions, memory.log = dict(memory.regions), []
         machine.behaviour, machine.guide = Behaviour(), None
         occurrences, counted = machine.occurrences.copy(), len(machine.world.counted)
@@ -112,7 +120,9 @@ class SymbolicExecutor:
             yield machine.behaviour
         finally:
             self.cuts, self._arriving, self._used, self.unmodelled, memory.regions, memory.log = own
-            machine.behaviour, machine.path, machine.state, machine.guide, machine.cut_loop, machine.stage = kept
+            machine.behaviour, machine.path, machine.state, machine.guide, machine.cut_loop, machine.stage = (
+                kept
+            )
             machine.occurrences = occurrences
             del machine.world.counted[counted:]
 
@@ -156,6 +166,7 @@ class SymbolicExecutor:
         machine.path, machine.state, values = edges[-1]
         if len(edges) > 1:
             machine.path, tests = join([edge.path for edge in edges])
+            machine.behaviour.joins += tests[:-1]
             for test, edge in zip(tests[-2::-1], edges[-2::-1], strict=True):
                 values = [_either(test, x, y) for x, y in zip(edge.values, values, strict=True)]
                 if edge.state is not machine.state:
@@ -185,16 +196,26 @@ class SymbolicExecutor:
             return self.constants.lanes(value)
         lanes = self.machine.state.get(value) or self.values.get(value)
         if lanes is None:
-            raise self.function.error(self.machine.instruction, f"{value.ref} is not defined on every path to this use")
+            raise self.function.error(
+                self.machine.instruction, f"{value.ref} is not defined on every path to this use"
+            )
         if not any(each.taint & UNDEF for each in lanes):
             return lanes
-        # The first use of an undef takes the choices that it was made with.
+        # The first use of an undef on each path takes the choices that it was made with.
         wanted = lanes if lane is None else lanes[lane : lane + 1]
         keys = [(value, each) for each in wanted if each.taint & UNDEF]
-        if self._used.isdisjoint(keys) and self._scopes.get(value, -1) == self.machine.cut_loop:
-            self._used.update(keys)
+        earlier, guard = {each for key in keys for each in self._used.get(key, ())}, self.machine.path.guard
+        if (
+            all(and_(each, guard) is FALSE for each in earlier)
+            and self._scopes.get(value, -1) == self.machine.cut_loop
+        ):
+            self._used.update({key: (*self._used.get(key, ()), guard) for key in keys})
             return lanes
-        return self.machine.anew(lanes) if lane is None else lanes[:lane] + self.machine.anew(wanted) + lanes[lane + 1 :]
+        return (
+            self.machine.anew(lanes)
+            if lane is None
+            else lanes[:lane] + self.machine.anew(wanted) + lanes[lane + 1 :]
+        )
 
     def _define(self, instruction: Instruction, lanes: Lanes) -> None:
         machine = self.machine
@@ -259,7 +280,10 @@ class SymbolicExecutor:
         operands = [self._use(instruction.operands[0])] if instruction.opcode == "store" else []
         lanes = use_slot(self.machine, instruction, slot, operands[0] if operands else [])
         constraints = constraints_at(self.machine.annotations, RESULT) if instruction.opcode == "load" else []
-        self._define(instruction, constrain(self.memory, lanes, instruction.type, self.machine.model(constraints), "the result"))
+        self._define(
+            instruction,
+            constrain(self.memory, lanes, instruction.type, self.machine.model(constraints), "the result"),
+        )
         self.unmodelled.end(operands, self.values[instruction])
 
     def _loops_continued(self, block: Block) -> list[int]:

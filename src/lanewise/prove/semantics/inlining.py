@@ -1,7 +1,7 @@
 """A copy of the source with the callees inlined that the target no longer calls.
 
-The attributes of those callees and calls are dropped, and their allocas last for the whole function. Both only make the
-source more defined.
+The attributes of those callees and calls are dropped, and their allocas last for the whole function. Both
+only make the source more defined.
 """
 
 from __future__ import annotations
@@ -18,13 +18,35 @@ _MAX_INSTRUCTIONS = 4000
 _MAX_DEPTH = 6
 _SETTLED_LINKAGES = ("external", "internal", "private", "linkonce_odr", "weak_odr", "available_externally")
 # What an instruction means depends on these, or they are about the function's own frame.
-_MODES = ("strictfp", "null_pointer_is_valid", "denormal", '"denormal', "naked", "returns_twice", "gc", "pre", "pro")
-_ABOUT_THE_FRAME = ("llvm.va_", "llvm.stack", "llvm.local", "llvm.frameaddress", "llvm.returnaddress", "llvm.addressof", "llvm.sponentry", "llvm.coro.")
+_MODES = (
+    "strictfp",
+    "null_pointer_is_valid",
+    "denormal",
+    '"denormal',
+    "naked",
+    "returns_twice",
+    "gc",
+    "pre",
+    "pro",
+)
+_ABOUT_THE_FRAME = (
+    "llvm.va_",
+    "llvm.stack",
+    "llvm.local",
+    "llvm.frameaddress",
+    "llvm.returnaddress",
+    "llvm.addressof",
+    "llvm.sponentry",
+    "llvm.coro.",
+)
 
 
 def with_callees_inlined(before: Function, after: Function, modules: ModulePair) -> Function | None:
     """None if there is no such callee."""
-    reader, kept = modules.readers[0], {before.name, *[each.callee for each in after.instructions if each.form.call]}
+    reader, kept = (
+        modules.readers[0],
+        {before.name, *[each.callee for each in after.instructions if each.form.call]},
+    )
 
     def inlinable(function: Function) -> list[tuple[Instruction, Function]]:
         calls = [(each, callee_of(each)) for each in function.instructions if each.opcode == "call"]
@@ -48,16 +70,29 @@ def _can_inline(reader: AnnotationReader, call: Instruction, callee: Function, c
     if callee.is_declaration or callee.type.variadic or callee.personality or call.form.call.bundles:
         return False
     header, said = reader.of_function(callee), reader.of_instruction(call)
-    modes = [{x for x in each if x.position == WHOLE and x.name.startswith(_MODES)} for each in (header, reader.of_function(caller))]
+    modes = [
+        {x for x in each if x.position == WHOLE and x.name.startswith(_MODES)}
+        for each in (header, reader.of_function(caller))
+    ]
     if modes[0] != modes[1] or linkage_of(header) not in _SETTLED_LINKAGES or not fits(reader, call, callee):
         return False
     takes_pointers = any(not each.type.scalar.bits for each in callee.arguments)
     for each in callee.instructions:
         names = {found.name for found in reader.of_instruction(each)} if each.opcode != "debug" else set()
         # A scope is new in each call, and `tail` says nothing of the caller's allocas.
-        is_tail = "tail" in names and not each.callee.startswith("llvm.") and (takes_pointers or _has_allocas(caller))
+        is_tail = (
+            "tail" in names
+            and not each.callee.startswith("llvm.")
+            and (takes_pointers or _has_allocas(caller))
+        )
         is_dynamic = each.opcode == "alloca" and (each.operands or each.block is not callee.blocks[0])
-        if names & SCOPES or "musttail" in names or is_tail or is_dynamic or each.callee.startswith(_ABOUT_THE_FRAME):
+        if (
+            names & SCOPES
+            or "musttail" in names
+            or is_tail
+            or is_dynamic
+            or each.callee.startswith(_ABOUT_THE_FRAME)
+        ):
             return False
     return not any(each.name in COPIES or each.name == "musttail" for each in header + said)
 
@@ -67,7 +102,9 @@ def _has_allocas(function: Function) -> bool:
 
 
 def _append_body(function: Function, model: Function, arguments: list[Value]) -> list[Block]:
-    copies = copy_blocks(model, function, dict(zip(model.arguments, arguments, strict=True)), lambda node: node)
+    copies = copy_blocks(
+        model, function, dict(zip(model.arguments, arguments, strict=True)), lambda node: node
+    )
     blocks = [block for block, _ in copies]
     function.rewriter.set_blocks([*function.blocks, *blocks])
     for block, made in copies:
@@ -88,5 +125,7 @@ def _inline(call: Instruction, callee: Function) -> None:
         block.terminator.erase()
         Builder.at_end(block).branch(rest)
     if function.users(call):
-        function.replace_uses(call, Builder.before(call).phi(call.type, results) if results else poison(call.type))
+        function.replace_uses(
+            call, Builder.before(call).phi(call.type, results) if results else poison(call.type)
+        )
     call.erase()

@@ -33,6 +33,8 @@ TRAPS = " (traps)"
 """This ends the name of whether a call that only computes is undefined."""
 STAYS_POISON = "stays poison"
 """A kind of choice that the source does best to leave at 0, unless the target has it too."""
+# Each use of a result that depends on undef may see another outcome of these choices, too.
+_OF_A_RESULT = ("NaN", "sign of zero", "signalling", "licence", "fusing")
 
 
 class Guide(Protocol):
@@ -139,7 +141,9 @@ class Machine:
 
     def choose(self, kind: str, width: int, *about: SmtTerm, taint: int = FROZEN) -> SmtTerm:
         """A free choice. The other side's choice about like terms has the same name, as a first guess."""
-        return self._choose((kind, width, self.cut_loop, hash(tuple([term.structure for term in about]))), taint)
+        if kind.startswith(_OF_A_RESULT) and any(term.taint & UNDEF for term in about):
+            taint = UNDEF
+        return self._choose((kind, width, self.cut_loop, topic(*about)), taint)
 
     def _choose(self, key: tuple[str, int, int, int], taint: int) -> SmtTerm:
         choice = variable((*key, self.occurrence(key)), key[1], taint)
@@ -151,7 +155,9 @@ class Machine:
         return self._any_like(self.lane_types.width(scalar), isinstance(scalar, PointerType), taint, about)
 
     def undef_if(self, condition: SmtTerm, lane: SmtLane) -> SmtLane:
-        return lane._replace(bits=ite(condition, self.choose("undef", lane.bits.width, lane.bits, taint=UNDEF), lane.bits))
+        return lane._replace(
+            bits=ite(condition, self.choose("undef", lane.bits.width, lane.bits, taint=UNDEF), lane.bits)
+        )
 
     def _any_like(self, width: int, is_pointer: bool, taint: int, about: tuple[SmtTerm, ...]) -> SmtLane:
         kind = "undef" if taint == UNDEF else "freeze"
@@ -175,6 +181,7 @@ class Machine:
 
     def _again(self, kind: str, choice: SmtTerm, taint: int) -> SmtTerm:
         """It is about what the first choice was about, so that the two sides count their uses alike."""
+        kind = choice.detail[0] if choice.detail[0].startswith(_OF_A_RESULT) else kind
         return self._choose((kind, choice.width, self.cut_loop, choice.detail[3]), taint)
 
     def freeze(self, lanes: Lanes) -> Lanes:
@@ -203,6 +210,11 @@ class Machine:
         self.behaviour.events.append(Event(self.guard, index, label, arguments, memory, self.instruction))
         self.set_state(EVENTS, plus(index, 1))
         return index
+
+
+def topic(*terms: SmtTerm) -> int:
+    """The part of a choice's name that says what it is about."""
+    return hash(tuple([term.structure for term in terms]))
 
 
 def _changed(lane: SmtLane, change: Substitution) -> SmtLane:

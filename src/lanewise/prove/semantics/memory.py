@@ -149,7 +149,9 @@ class SmtMemory:
                 self.regions[region], guard, start, size, junk, start, self.classes(place)
             )
         else:
-            junk = contents.blank() if self.holds_undef else contents.unknown_memory(contents.DEFINED + region)
+            junk = (
+                contents.blank() if self.holds_undef else contents.unknown_memory(contents.DEFINED + region)
+            )
             before = self.regions.get(region, junk)
             self.regions[region] = junk if before is junk else contents.replace(before, guard, junk)
 
@@ -309,7 +311,9 @@ class SmtMemory:
                 position = plus(start, at)
                 fully = self.holds_undef and place.region != PUBLIC
                 unwritten = machine.choose("blank", 8, position, taint=UNDEF) if fully else None
-                planes = contents.read(stored, position, PLANES[: 2 + provenances], given, fully, unwritten, apart)
+                planes = contents.read(
+                    stored, position, PLANES[: 2 + provenances], given, fully, unwritten, apart
+                )
                 byte = SmtByte(planes[0], planes[1], planes[2] if provenances else no_provenance())
             found.append(byte if dead is FALSE else byte._replace(poison=ite(dead, ones(8), byte.poison)))
         return found

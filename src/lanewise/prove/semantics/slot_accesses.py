@@ -11,7 +11,16 @@ from .slots import FREEZE
 
 VALUE, ALIVE = "value", "alive"
 """With a slot, these are its keys in the state."""
-_TRUE_OF_MARKERS = ("nonnull", "noundef", "captures", "nounwind", "nofree", "nosync", "willreturn", "nocallback")
+_TRUE_OF_MARKERS = (
+    "nonnull",
+    "noundef",
+    "captures",
+    "nounwind",
+    "nofree",
+    "nosync",
+    "willreturn",
+    "nocallback",
+)
 
 
 def use_slot(machine: Machine, instruction: Instruction, slot: Instruction, stored: Lanes) -> Lanes:
@@ -22,7 +31,10 @@ def use_slot(machine: Machine, instruction: Instruction, slot: Instruction, stor
         return [lane.poisoned(is_dead) for lane in machine.anew(machine.state[VALUE, slot])]
     if opcode == "store":
         machine.undefined_if(is_dead, "it writes to a dead alloca")
-        machine.state = {**machine.state, (VALUE, slot): machine.freeze(stored) if instruction.flags else stored}
+        machine.state = {
+            **machine.state,
+            (VALUE, slot): machine.freeze(stored) if instruction.flags else stored,
+        }
         return []
     machine.model(each for each in machine.annotations if each.name in _TRUE_OF_MARKERS)
     starts = instruction.callee.startswith("llvm.lifetime.start")

@@ -1,6 +1,7 @@
 """Find the arguments for which a proof without undef says nothing about undef.
 
-Poison is less defined than undef. So where the source does the same with both, the proof for poison covers undef.
+Poison is less defined than undef. So where the source does the same with both, the proof for poison covers
+undef.
 """
 
 from __future__ import annotations
@@ -11,6 +12,10 @@ from ...assumptions import NO_POISON, NO_UNDEF
 from ...ir import Function, Instruction, Value
 from .annotations import named
 from .pair import ModulePair
+from .reading import AnnotationReader
+
+# The operand that is the address, which matters only if some lane is on.
+_MASKED = {"load": 1, "expandload": 1, "store": 2, "compressstore": 2}
 
 
 def arguments_where_undef_matters(before: Function, modules: ModulePair) -> frozenset[int]:
@@ -21,14 +26,14 @@ def arguments_where_undef_matters(before: Function, modules: ModulePair) -> froz
     for at, argument in enumerate(before.arguments):
         if named(header, "noundef", "dereferenceable", "dereferenceable_or_null", "byval", position=at + 1):
             continue
-        uses = list(_uses(before, argument))
+        uses = list(_uses(modules.readers[0], before, argument))
         is_like_poison = NO_POISON not in modules.assumed and all(is_fatal for _, is_fatal in uses)
         if not is_like_poison and not any(is_fatal and _is_sure(user) for user, is_fatal in uses):
             found.add(at)
     return frozenset(found)
 
 
-def _uses(function: Function, root: Value) -> Iterator[tuple[Instruction, bool]]:
+def _uses(reader: AnnotationReader, function: Function, root: Value) -> Iterator[tuple[Instruction, bool]]:
     """Those of a value and of the addresses that are made from it, with whether undef is undefined there."""
     values, seen = [root], {root}
     for value in values:
@@ -40,7 +45,16 @@ def _uses(function: Function, root: Value) -> Iterator[tuple[Instruction, bool]]
                 values += [user] * (user not in seen)
                 seen.add(user)
             else:
-                yield user, (user.opcode, *positions) in (("load", 0), ("store", 1), ("br", 0), ("switch", 0))
+                yield user, all(_is_fatal(reader, user, at) for at in positions)
+
+
+def _is_fatal(reader: AnnotationReader, user: Instruction, position: int) -> bool:
+    if user.form.call is None:
+        return (user.opcode, position) in (("load", 0), ("store", 1), ("br", 0), ("switch", 0))
+    is_masked = any(
+        user.callee.startswith(f"llvm.masked.{name}.") and position == at for name, at in _MASKED.items()
+    )
+    return is_masked or bool(position and named(reader.of_instruction(user), "noundef", position=position))
 
 
 def _is_sure(user: Instruction) -> bool:
@@ -48,6 +62,7 @@ def _is_sure(user: Instruction) -> bool:
     entry = user.function.blocks[0]
     earlier = entry.instructions[: entry.instructions.index(user) + 1] if user.block is entry else None
     return earlier is not None and not any(
-        (each.form.call and not each.callee.startswith(("llvm.lifetime.", "llvm.dbg."))) or "volatile" in each.flags
+        (each.form.call and not each.callee.startswith(("llvm.lifetime.", "llvm.dbg.")))
+        or "volatile" in each.flags
         for each in earlier
     )

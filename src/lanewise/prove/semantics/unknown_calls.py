@@ -253,6 +253,8 @@ class UnknownCall:
             machine.doubt(reason, kinds=tuple(kinds))
         if is_limited or self.is_familiar or allocates:
             machine.behaviour.vague = reason
+        if any(machine.escapes.uses(root).is_partly_captured for root in self.memory.frame):
+            machine.doubt("a pointer that is captured only for reading is not modelled")
         if hidden and not machine.world.is_thorough:
             alive = or_(*map(self.memory.alive, hidden))
             machine.doubt(f"which memory {self.what} can reach is not modelled", alive)

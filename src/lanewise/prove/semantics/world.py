@@ -73,8 +73,13 @@ class World:
     terms."""
 
     def __init__(
-        self, before: Function, after: Function, modules: ModulePair | None = None, is_thorough: bool = False,
-        undef_arguments: frozenset[int] = frozenset(), example: Mapping[int, int] | None = None,
+        self,
+        before: Function,
+        after: Function,
+        modules: ModulePair | None = None,
+        is_thorough: bool = False,
+        undef_arguments: frozenset[int] = frozenset(),
+        example: Mapping[int, int] | None = None,
     ) -> None:
         """`undef_arguments` are the positions of those that may be undef. `example` gives some a value."""
         self.undef_arguments = undef_arguments
@@ -119,8 +124,14 @@ class World:
     @cached_property
     def has_more_to_model(self) -> bool:
         """Whether to be thorough would make a difference."""
-        said = (self.modules.readers[0].of_instruction(each) for each in self.source.instructions if each.has_metadata and each.opcode != "debug")
-        return any(each.escaping_allocas for each in self.escapes) or any(named(each, *ALIAS_METADATA) for each in said)
+        said = (
+            self.modules.readers[0].of_instruction(each)
+            for each in self.source.instructions
+            if each.has_metadata and each.opcode != "debug"
+        )
+        return any(each.escaping_allocas for each in self.escapes) or any(
+            named(each, *ALIAS_METADATA) for each in said
+        )
 
     def undef_flags(self) -> dict[SmtLane, SmtTerm]:
         """For each lane of an argument that may be undef, whether it is."""

@@ -1,4 +1,5 @@
-"""The top of a formula, with a variable for each part below. Where an outline cannot hold, nor can the whole."""
+"""The top of a formula, with a variable for each part below. Where an outline cannot hold, nor can the
+whole."""
 
 from __future__ import annotations
 
@@ -18,7 +19,9 @@ def is_opaque(term: SmtTerm) -> bool:
 class FormulaOutline:
     """Of the `size` terms nearest some roots. It does not look into a term at which `stops` says to."""
 
-    def __init__(self, roots: Sequence[SmtTerm], size: int, stops: Callable[[SmtTerm], bool] | None = None) -> None:
+    def __init__(
+        self, roots: Sequence[SmtTerm], size: int, stops: Callable[[SmtTerm], bool] | None = None
+    ) -> None:
         near, pending, cut = set(roots), deque(dict.fromkeys(roots)), set()
         while pending and len(near) < size:
             term = pending.popleft()
@@ -32,7 +35,9 @@ class FormulaOutline:
         cut = {term for term in (*cut, *pending) if term.args or term.op == "apply"}
         self.is_whole = not pending
         """Whether the size left nothing out."""
-        self.of = done = {term: variable(("cut", term.number), term.width) for term in sorted(cut, key=_number)}
+        self.of = done = {
+            term: variable(("cut", term.number), term.width) for term in sorted(cut, key=_number)
+        }
         self.originals = {outline: term for term, outline in done.items()}
         """What each new variable stands for."""
         for term in walk(roots, lambda term: term.width and term not in cut):

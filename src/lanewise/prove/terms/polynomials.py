@@ -39,14 +39,21 @@ class Polynomials:
         """Modulo 2 to the `width`."""
         if (term, width) not in self._known:
             # Deepest first, which keeps a long chain from nesting calls.
-            waiting = walk([term], lambda t: t.op in ("sum", "mul", "ite") and t.width >= width and (t, width) not in self._known)
+            waiting = walk(
+                [term],
+                lambda t: (
+                    t.op in ("sum", "mul", "ite") and t.width >= width and (t, width) not in self._known
+                ),
+            )
             for each in waiting or [term]:
                 found = self._expanded(each, width) if each.op in _ARITHMETIC or each.value >= 0 else None
                 if found is None or len(found) > _MAX_LENGTH:
                     found = self._atom(each)
                 spend(len(found))
                 mask = (1 << width) - 1
-                self._known[each, width] = {key: factor & mask for key, factor in found.items() if factor & mask}
+                self._known[each, width] = {
+                    key: factor & mask for key, factor in found.items() if factor & mask
+                }
         return self._known[term, width]
 
     def _atom(self, term: SmtTerm) -> Polynomial:
@@ -61,7 +68,11 @@ class Polynomials:
         if op == "not":
             return _sum([(self._of(args[0], width), -1)], (1 << term.width) - 1)
         if op == "extract":
-            return self._of(args[0], width) if term.detail == 0 and (is_cut or upper_bound(args[0]) >> term.width == 0) else None
+            return (
+                self._of(args[0], width)
+                if term.detail == 0 and (is_cut or upper_bound(args[0]) >> term.width == 0)
+                else None
+            )
         if op == "sext":
             return self._signed(args[0], width) if is_cut else None
         if op == "concat":
@@ -74,11 +85,16 @@ class Polynomials:
             other = self._of(args[2], width)
             gap = _sum([(self._of(args[1], width), 1), (other, -1)])
             gap = {key: factor for key, factor in gap.items() if factor & (1 << width) - 1}
-            return _sum([(other, 1), (self._product(self._atom(args[0]), gap), 1)]) if len(gap) <= 32 else None
+            return (
+                _sum([(other, 1), (self._product(self._atom(args[0]), gap), 1)]) if len(gap) <= 32 else None
+            )
         if not is_cut and not _cannot_wrap(term):
             return None
         if op == "sum":
-            return _sum([(self._of(arg, width), factor) for arg, factor in zip(args, term.detail[0], strict=True)], term.detail[1])
+            return _sum(
+                [(self._of(arg, width), factor) for arg, factor in zip(args, term.detail[0], strict=True)],
+                term.detail[1],
+            )
         factors, pending = [], list(args)
         for each in pending:
             if each.op == "mul" and is_cut and len(pending) < _MAX_EXPANDED:

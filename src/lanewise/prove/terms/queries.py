@@ -47,7 +47,9 @@ class Queries:
         self._refuted: set[object] = set()
         self._unrefuted: set[object] = set()
 
-    def roughly_refutes(self, formula: SmtTerm, size: int, stops: Callable[[SmtTerm], bool] | None = None) -> bool:
+    def roughly_refutes(
+        self, formula: SmtTerm, size: int, stops: Callable[[SmtTerm], bool] | None = None
+    ) -> bool:
         """Whether a formula is false whatever its deeper parts, floats and memory reads are."""
         if formula.value >= 0:
             return formula is FALSE

@@ -51,7 +51,11 @@ class Samples:
         if op in FOLDERS and op != "float":
             fold = FOLDERS[op]
             return [fold(term, list(row)) for row in zip(*columns, strict=True)]
-        if is_poison_flag(term) or (op == "var" and term.taint & CHOICE) or (op == "read" and term.detail == 1):
+        if (
+            is_poison_flag(term)
+            or (op == "var" and term.taint & CHOICE)
+            or (op == "read" and term.detail == 1)
+        ):
             return [0] * count
         is_byte = op == "read" or (op == "apply" and term.width == 8 and bool(columns))
         name, columns = ("byte", columns[-1:]) if is_byte else (repr(term.detail), columns)
@@ -68,4 +72,6 @@ def _any_value(sample: int, seed: int, width: int) -> int:
         return bits if width <= 96 else Random(seed).getrandbits(width)
     if width <= 8 or width % 8:
         return alphabet[bits % len(alphabet)]
-    return int.from_bytes(bytes(alphabet[(bits >> 2 * at % 90) % len(alphabet)] for at in range(width // 8)), "little")
+    return int.from_bytes(
+        bytes(alphabet[(bits >> 2 * at % 90) % len(alphabet)] for at in range(width // 8)), "little"
+    )

@@ -114,7 +114,11 @@ class Session:
         self._solver.assert_formula(self._test(formula))
 
     def solve(self, formula: SmtTerm, model: Model | None, seconds: float) -> bool:
-        deadline, solver, results = time.monotonic() + min(seconds, time_left()), self._solver, self._library.Result
+        deadline, solver, results = (
+            time.monotonic() + min(seconds, time_left()),
+            self._solver,
+            self._library.Result,
+        )
         tests = [] if formula is TRUE else [self._test(formula)]
         if observer is not None and not tests:
             observer(solver)
@@ -133,7 +137,8 @@ class Session:
 
 
 def _check(solver: BitwuzlaObject, tests: list[BitwuzlaObject], deadline: float) -> BitwuzlaObject:
-    """An exception cannot pass through the solver, so a signal or a limit is held back until it has stopped."""
+    """An exception cannot pass through the solver, so a signal or a limit is held back until it has
+    stopped."""
     received: list[int] = []
     reached: list[Undecided] = []
 

@@ -1,0 +1,42 @@
+"""A proof for arguments that are not undef also covers undef, if the target looks at each lane only once.
+
+The target then does what it would do for some one value, and the source may take that value at each of its
+own uses.
+"""
+
+from __future__ import annotations
+
+from collections import Counter
+
+from ..semantics.behaviour import Behaviour
+from ..terms.table import CHOICE, FROZEN, UNDEF, SmtTerm, walk
+
+
+def covers_undef(source: Behaviour, target: Behaviour, about: set[int]) -> bool:
+    """`about` has what the choices for each lane are about. Both behaviours must be whole, with no loop cut
+    short."""
+    seen, allowed = _looks(target, about), _looks(source, about)
+    if any(each.why.endswith("is undef") for each in target.undefined):
+        return False
+    # What the source has frozen must not stay undef in the target.
+    frozen = {each.detail[3] for each in allowed if each.taint & FROZEN}
+    counts = Counter(each.detail[3] for each in seen)
+    return all(
+        counts[each.detail[3]] == 1 and not (each.taint & UNDEF and each.detail[3] in frozen) for each in seen
+    )
+
+
+def _looks(behaviour: Behaviour, about: set[int]) -> list[SmtTerm]:
+    """The choices that stand for an argument in something that can be observed."""
+    observed: list[SmtTerm] = []
+
+    def collect(term: SmtTerm) -> SmtTerm:
+        observed.append(term)
+        return term
+
+    behaviour.mapped(collect)
+    return [
+        each
+        for each in walk(observed, lambda term: term.taint & CHOICE)
+        if each in behaviour.choices and each.detail[3] in about
+    ]
