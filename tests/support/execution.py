@@ -104,7 +104,8 @@ def mean(function, inputs):
     """For each input the model's Outcome, or None where the behaviour may be undefined."""
     table.start_afresh()
     world = World(function, function)
-    ran, expand = SymbolicExecutor(world, function, LoopNest(function), LoopBound(_BOUND)).run(), TermExpansion()
+    ran = SymbolicExecutor(world, function, LoopNest(function), LoopBound(_BOUND)).run()
+    expand = TermExpansion()
     return [_outcome(world, ran, _model(world, each, expand), each) for each in inputs]
 
 

@@ -9,6 +9,8 @@ from dataclasses import replace
 from itertools import islice
 
 from ..ir import Function, IRError
+from .blocks.regions import paired_regions
+from .blocks.simulation import BlockSimulation
 from .limits import OutOfTime, Undecided, check_limits, part_of_time
 from .loops.induction import Induction
 from .loops.pairing import plans
@@ -26,6 +28,8 @@ from .terms.table import fresh_terms
 from .verdicts import PROVED, UNDECIDED, WRONG, Verdict
 
 _INDUCTION_SHARE = 0.75
+_BLOCKS_SHARE = 0.7
+_WORTH_DIVIDING = 40
 _INLINED_SHARE = 0.8
 
 
@@ -85,6 +89,8 @@ class _Attempt:
         return verdict if _has_single_uses(world) else self._with_or_without_aliasing(world)
 
     def _with_or_without_aliasing(self, world: World) -> Verdict:
+        if self._by_blocks(world):
+            return Verdict(world.source.name, PROVED)
         try:
             return self._by_induction_or_unrolling(world)
         except OutOfTime:
@@ -93,6 +99,19 @@ class _Attempt:
             if not world.has_more_to_model:
                 raise
         return self._by_induction_or_unrolling(world.afresh(is_thorough=True))
+
+    def _by_blocks(self, world: World) -> bool:
+        is_worth_it = not self.caveat and world.source.size + world.target.size > _WORTH_DIVIDING
+        pairs = paired_regions(world.source, world.target) if is_worth_it else None
+        try:
+            with part_of_time(_BLOCKS_SHARE):
+                return bool(pairs and BlockSimulation(world, pairs, self.queries).proves())
+        except Undecided as e:
+            import os
+
+            if os.environ.get("DBG"):
+                print("   blocks:", repr(e))
+            return False
 
     def _by_induction_or_unrolling(self, world: World) -> Verdict:
         loops = LoopNest(world.source), LoopNest(world.target)

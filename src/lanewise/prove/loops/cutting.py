@@ -13,7 +13,7 @@ from ...ir import Instruction, Value
 from ..limits import Undecided
 from ..semantics.behaviour import Behaviour
 from ..semantics.executor import Cuts, Edge, SymbolicExecutor
-from ..semantics.lanes import Lanes, SmtLane
+from ..semantics.lanes import Lanes, SmtLane, in_shared_memory
 from ..semantics.loop_nest import NestedLoop
 from ..semantics.machine import RUNNING
 from ..semantics.memory import MemoryAccess
@@ -22,8 +22,7 @@ from ..terms import contents
 from ..terms.bits import add, extract, linear, mul, plus, sub, zext
 from ..terms.folding import signed
 from ..terms.outlines import is_opaque
-from ..terms.provenance import PROVENANCE_BITS
-from ..terms.table import CHOICE, FALSE, ITERATION, UNDEF, Replacement, SmtTerm, apply, const, variable, walk
+from ..terms.table import CHOICE, FALSE, ITERATION, UNDEF, Replacement, SmtTerm, const, variable, walk
 
 
 class Carried(NamedTuple):
@@ -86,9 +85,9 @@ def loop_variable(number: int, name: str, width: int) -> SmtTerm:
 def is_invariant(root: SmtTerm, number: int) -> bool:
     """Whether a term is the same in all iterations of a cut loop."""
     for term in walk([root], lambda term: term.taint & (ITERATION | CHOICE)):
-        if term.op == "var" and isinstance(term.detail, tuple):
-            if term.taint & UNDEF or term.detail[0 if term.taint & ITERATION else 2] >= number:
-                return False
+        is_scoped = term.op == "var" and isinstance(term.detail, tuple)
+        if is_scoped and (term.taint & UNDEF or term.detail[0 if term.taint & ITERATION else 2] >= number):
+            return False
     return True
 
 
@@ -177,7 +176,7 @@ class CutPoint:
             memory.regions = {name: havoc(name, number, name in clean) for name in memory.regions}
             before = dict(memory.regions)
             top = [
-                self.any_lane(number, str(at), lane, at in loose)._replace(provenance=lane.provenance)
+                machine.unknown_lane(number, str(at), lane, at in loose)._replace(provenance=lane.provenance)
                 for at, lane in enumerate(entry)
             ]
             end = self.go_round(self.carrying(edge, top), times)
@@ -193,18 +192,6 @@ class CutPoint:
                 memory.log,
                 behaviour,
             )
-
-    def any_lane(self, number: int, name: str, like: SmtLane, is_loose: bool) -> SmtLane:
-        """If `is_loose`, it is any one of an unknown set at each use."""
-        free = self.executor.machine.choose("undef", like.bits.width, taint=UNDEF) if is_loose else None
-
-        def part(suffix: str, width: int) -> SmtTerm:
-            if free:
-                return apply(f"loop {number} lane {name}{suffix}", width, free, clock_of(number))
-            return loop_variable(number, name + suffix, width)
-
-        provenance = like.provenance and zext(part(" (provenance)", PROVENANCE_BITS - 1), PROVENANCE_BITS)
-        return SmtLane(part("", like.bits.width), part(" (poison)", 1), provenance)
 
     def _steps(self, number: int, entry: Lanes, top: Lanes, back: Lanes) -> list[SmtTerm | None]:
         steps: list[SmtTerm | None] = []
@@ -307,7 +294,7 @@ class LeadingCuts:
         probe = point.probe(edge, next(self.spare), LeadingCuts(self.rotates, {}, self.spare))
         outer, machine.cut_loop = machine.cut_loop, number
         unknown = [
-            point.any_lane(number, str(at), lane, bool(probe.top[at].taint & UNDEF))
+            machine.unknown_lane(number, str(at), lane, bool(probe.top[at].taint & UNDEF))
             for at, lane in enumerate(entry)
         ]
         clock = _clock(number, entry, probe)
@@ -382,6 +369,6 @@ def _described(actual: SmtLane, top: SmtLane, unknown: SmtLane, step: SmtTerm | 
         raise Undecided("undef goes round a loop")
     provenance = top.provenance
     if actual.provenance and provenance is unknown.provenance:
-        provenance = zext(zext(actual.provenance, PROVENANCE_BITS - 1), PROVENANCE_BITS)
+        provenance = in_shared_memory(actual.provenance)
     bits = add(top.bits, step) if step else actual.bits
     return SmtLane(bits, actual.poison if top.poison is unknown.poison else top.poison, provenance)

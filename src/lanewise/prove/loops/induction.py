@@ -15,20 +15,19 @@ from dataclasses import replace
 from itertools import count
 
 from ...ir import Function
-from ..limits import Undecided
 from ..refinement.decision import Refinement
 from ..refinement.goals import Goals, Subject
 from ..refinement.merging import Merger
 from ..semantics.annotations import named
 from ..semantics.behaviour import Behaviour, Crossing
 from ..semantics.executor import LoopBound, SymbolicExecutor
-from ..semantics.lanes import Lanes
+from ..semantics.lanes import Lanes, check_undef_is_independent, in_shared_memory
 from ..semantics.loop_nest import LoopNest, NestedLoop
-from ..semantics.memory import STORED_UNDEF
+from ..semantics.memory import check_stored_undef
 from ..semantics.reading import AnnotationReader
 from ..semantics.world import World
 from ..terms import contents
-from ..terms.bits import and_, eq, not_, zext
+from ..terms.bits import and_, eq, not_
 from ..terms.queries import Queries
 from ..terms.table import CHOICE, UNDEF, const, walk
 from .cutting import CutLoop, LeadingCuts
@@ -85,11 +84,10 @@ class Induction:
         executor = SymbolicExecutor(
             world, world.source, self.loops[0], LoopBound(1, _SURE_ITERATIONS), following
         )
-        executor.machine.guide = merger
+        executor.machine.guide, executor.machine.rival = merger, target.choices
         source = executor.run()
         self._leads, self._followed = leading.loops, following.phases
-        if not all(each in source.choices for each in target.choices if each.detail[0] == STORED_UNDEF):
-            raise Undecided("the target stores an undef where the source does not")
+        check_stored_undef(source, target)
         # A choice that a guess is about must stay what it is.
         guessed = [term for each in self._followed.values() for term in each.terms()]
         pinned = set(walk(guessed, lambda term: term.taint & CHOICE))
@@ -120,13 +118,13 @@ class Induction:
             about = subject._replace(guess=(number, at, relation.name))
             if expected is None and actual.provenance and relation.top.provenance:
                 is_kept = relation.top.provenance is followed.entry[at].provenance
-                fitting = zext(zext(actual.provenance, actual.provenance.width - 1), actual.provenance.width)
+                fitting = in_shared_memory(actual.provenance)
                 expected = actual._replace(provenance=relation.top.provenance if is_kept else fitting)
                 about = subject
             if expected and at not in followed.untouched:
                 goals.lane(guard, actual, expected, about)
                 loose += [actual] * bool(relation.top.taint & UNDEF)
-        _check_undef_is_independent(loose)
+        check_undef_is_independent(loose)
         for fact in followed.facts + followed.hopes:
             guess = (number, fact) if fact in followed.hopes else None
             goals.add(and_(guard, not_(moved(fact))), subject._replace(guess=guess))
@@ -165,13 +163,3 @@ def _must_progress(
             return True
         loop = loop.parent
     return bool(named(reader.of_function(function), "mustprogress"))
-
-
-def _check_undef_is_independent(lanes: Lanes) -> None:
-    """The cut lets each lane choose its undef alone, which must not give the source more freedom."""
-    seen: set[object] = set()
-    for lane in lanes:
-        own = {term for term in walk([lane.bits, lane.poison], lambda t: t.taint & UNDEF) if term.op == "var"}
-        if not seen.isdisjoint(own):
-            raise Undecided("lanes that share an undef go round a loop")
-        seen |= own

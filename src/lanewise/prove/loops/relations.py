@@ -208,14 +208,11 @@ class Relations:
             gap = trace.moments[0][sub(self.probe.top[at].bits, zext(lead.top[other].bits, width))][0]
             if lead.top[other].bits.width >= width:
                 yield (other, "offset"), partial(_extended, other, zext, width, gap)
+        # The target may leave out the value that the source starts with, and put it in at the end.
+        starts = [None] + [entry] * (entry.bits.value != 0 and not entry.taint & UNDEF)
         for members in self._groups(numbers) if self.probe.steps[at] is None else ():
             for name in _REDUCTIONS:
-                for start in [None] * (len(members) > 1) + [entry] * (
-                    not entry.taint & UNDEF
-                    and entry.bits.value < 0
-                    or len(members) > 1
-                    and entry.bits.value > 0
-                ):
+                for start in starts[len(members) == 1 :]:
                     yield (members, name, bool(start)), partial(_reduced, members, name, width, start)
 
     def _groups(self, numbers: list[int]) -> Iterator[tuple[int, ...]]:

@@ -135,7 +135,7 @@ class Refinement:
         """Try each value of a short mask whose lanes move the addresses of others. They are then plain."""
         if not self.world.counted or not self._open_goals(exact=False):
             return False
-        tests = list(dict.fromkeys(map(_following(self.guess), self.world.counted)))
+        tests = list(dict.fromkeys(map(following(self.guess), self.world.counted)))
         if len(tests) > _MAX_COUNTED:
             return False
         for values in product((FALSE, TRUE), repeat=len(tests)):
@@ -164,7 +164,7 @@ class Refinement:
         found = self._unsettled(goals)
         if found and not exact and self.source is self.free_source and self.source.choices:
             self.guess = match_choices(goals.pairs, self.source, self.target)
-            self.source = self.source.mapped(_following(self.guess))
+            self.source = self.source.mapped(following(self.guess))
             if self.guess:
                 self._met.clear()
                 found = self._unsettled(self._goals(self.source, exact))
@@ -302,7 +302,7 @@ class Refinement:
             t.taint & UNDEF and t not in guess for t in leaves
         ):
             fails, is_complete = or_(fails, _second_look(fails, guess)), False
-        first = _following(guess)
+        first = following(guess)
         tried = [first(fails)]
         for attempt in range(2 if fails.taint & INEXACT else _ROUNDS):
             if attempt and not self.queries.satisfy(
@@ -318,7 +318,7 @@ class Refinement:
             if defence is None:
                 belief.rule_out_the_unmodelled(fails, model, guess)
                 return self._failure(model, goal)
-            better = _following(_generalised(fails, guess, defence, model, goals))(fails)
+            better = following(_generalised(fails, guess, defence, model, goals))(fails)
             if better in tried or model[better]:
                 has_placement = any(t.taint & PLACEMENT and t in guess for t in leaves)
                 raise Undecided("where allocas lie is not modelled" if has_placement else unmodelled(fails))
@@ -347,7 +347,7 @@ class Refinement:
         return Failure(goal, model, self.source, self.target)
 
 
-def _following(guess: dict[SmtTerm, SmtTerm]) -> Substitution:
+def following(guess: dict[SmtTerm, SmtTerm]) -> Substitution:
     return Substitution(CHOICE, lambda choice: guess.get(choice, choice))
 
 

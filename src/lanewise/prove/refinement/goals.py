@@ -367,7 +367,7 @@ class Goals:
 
 def _without_harmless_reads(world: World, target: Behaviour) -> list[Footprint]:
     """The target's footprints. `noalias` allows any read in a function that writes nothing."""
-    if not world.unaliased or target.events:
+    if not world.unaliased or target.events or target.is_part or target.crossings:
         return target.footprints
     if any(each.label == (None, PUBLIC) for each in target.footprints):
         return target.footprints
@@ -377,12 +377,10 @@ def _without_harmless_reads(world: World, target: Behaviour) -> list[Footprint]:
 def _in_order(changes: list[SmtTerm]) -> list[SmtTerm]:
     """With each run of writes at constant distances sorted by address, which changes nothing."""
     found: list[SmtTerm] = []
-    for base, run in groupby(
+    for _, run in groupby(
         changes, lambda each: split_offset(each.args[2])[0] if each.op == "write" else each
     ):
-        found += (
-            run if base and not base.width else sorted(run, key=lambda each: split_offset(each.args[2])[1])
-        )
+        found += sorted(run, key=lambda each: split_offset(each.args[2])[1] if each.op == "write" else 0)
     return found
 
 

@@ -84,7 +84,7 @@ def _may_follow(choice: SmtTerm, value: SmtTerm, source: Behaviour, target: Beha
     if not may_become(choice, value) or (choice.detail[0] == STAYS_POISON and value.op != "var"):
         return False
     # With cut loops, a choice that is made outside one must not depend on what differs between iterations.
-    if not source.crossings or value.value >= 0:
+    if not source.crossings or source.is_part or value.value >= 0:
         return True
     return target.choices.get(value.args[0] if value.op == "extract" else value) == source.choices[choice]
 

@@ -242,27 +242,7 @@ class Merger:
             return True
         opened: set[SmtTerm] = {lane.bits, other}
         for _ in range(0 if lane.provenance else _LAYERS):
-
-            def stops(term: SmtTerm) -> bool:
-                return term in causes or (term in self._shared and term not in opened) or is_opaque(term)
-
-            outline = FormulaOutline([differ], _LOCAL_SIZE, stops)
-            known = Replacement(
-                {
-                    outline.of[each]: FALSE
-                    for each in outline.of
-                    if each in causes and outline.of[each].op == "var"
-                }
-            )
-            near = [
-                each for each in causes if each not in outline.of and each.args and _is_near(each, outline)
-            ]
-            formula = known(outline.of[differ])
-            if near:
-                outline = FormulaOutline(
-                    [differ, *near], _LOCAL_SIZE, lambda t, near=near: t not in near and stops(t)
-                )  # type: ignore[misc]
-                formula = known(and_(outline.of[differ], *[not_(outline.of[each]) for each in near]))
+            formula, outline = self._local(differ, causes, opened)
             if self.queries.roughly_refutes(self.queries.polynomials.merged(formula), 4 * _LOCAL_SIZE):
                 return True
             deeper = self._shared.intersection(outline.originals.values()) - opened
@@ -270,6 +250,26 @@ class Merger:
                 break
             opened |= deeper
         return False
+
+    def _local(
+        self, differ: SmtTerm, causes: dict[SmtTerm, None], opened: set[SmtTerm]
+    ) -> tuple[SmtTerm, FormulaOutline]:
+        """A condition with the shared terms cut off that are not `opened`, where none of `causes` holds."""
+
+        def stops(term: SmtTerm) -> bool:
+            return term in causes or (term in self._shared and term not in opened) or is_opaque(term)
+
+        first = FormulaOutline([differ], _LOCAL_SIZE, stops)
+        known = Replacement(
+            {cut: FALSE for each, cut in first.of.items() if each in causes and cut.op == "var"}
+        )
+        near = {each: None for each in causes if each not in first.of and each.args and _is_near(each, first)}
+        outline = (
+            FormulaOutline([differ, *near], _LOCAL_SIZE, lambda t: t not in near and stops(t))
+            if near
+            else first
+        )
+        return known(and_(outline.of[differ], *[not_(outline.of[each]) for each in near])), outline
 
 
 def _causes(poison: SmtTerm) -> dict[SmtTerm, None]:

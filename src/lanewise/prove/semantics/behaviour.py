@@ -99,6 +99,8 @@ class Behaviour:
     memory: SmtTerm = FALSE
     overflow: SmtTerm = FALSE
     """Whether a loop goes past the bound."""
+    is_part: bool = False
+    """Whether it is that of one block, and not of a whole function."""
     vague: str = ""
     """If set, why no counterexample may rest on what the calls hand back."""
     undefined: list[UndefinedBehaviour] = field(default_factory=list)

@@ -81,6 +81,11 @@ class SymbolicExecutor:
         self._thrown: Type | None = None
 
     def run(self) -> Behaviour:
+        self.begin()
+        self.run_items(self.loops.items)
+        return self.finish()
+
+    def begin(self) -> None:
         machine, function, behaviour = self.machine, self.function, self.machine.behaviour
         given = signatures.regroup(machine.lane_types, machine.world.arguments, function)
         flags = machine.world.undef_flags()
@@ -93,11 +98,13 @@ class SymbolicExecutor:
             if each.may_excuse
         ]
         self.put(function.blocks[0], Edge(machine.path, machine.state, []))
-        self.run_items(self.loops.items)
-        for kind, type in (("ret", function.type.result), ("resume", self._thrown)):
+
+    def finish(self) -> Behaviour:
+        machine, behaviour = self.machine, self.machine.behaviour
+        for kind, type in (("ret", self.function.type.result), ("resume", self._thrown)):
             if type is not None and (edge := self.take(kind)) is not None:
                 behaviour.exits[kind] = Exit(machine.guard, machine.events, edge.values[0], type)
-        self.unmodelled.finish()
+        self.unmodelled.finish(self.loops.is_whole)
         behaviour.memory = self.memory.regions[PUBLIC]
         return behaviour
 
@@ -318,7 +325,7 @@ class SymbolicExecutor:
     def _allocate(self, alloca: Instruction, operands: list[Lanes]) -> Lanes:
         machine, form = self.machine, alloca.form
         operations.check_flags(form)
-        if machine.cut_loop >= 0:
+        if not machine.may_allocate or (machine.cut_loop >= 0 and self.loops.is_whole):
             raise Undecided("an alloca in a loop is not modelled")
         assert form.element is not None
         size = const(machine.lane_types.width(form.type), machine.lane_types.size(form.element))

@@ -8,9 +8,9 @@ from typing import NamedTuple
 
 from ...ir import DataLayout, FloatType, IntType, PointerType, SequenceType, StructType, Type
 from ..limits import Undecided
-from ..terms.bits import and_, concat, extract, is_zero, ite, ne, not_, or_, sext
+from ..terms.bits import and_, concat, extract, is_zero, ite, ne, not_, or_, sext, zext
 from ..terms.provenance import PROVENANCE_BITS
-from ..terms.table import FALSE, TRUE, SmtTerm, const
+from ..terms.table import FALSE, TRUE, UNDEF, SmtTerm, const, walk
 
 MAX_LANES = 1 << 13
 MAX_BITS = 1 << 16
@@ -43,6 +43,21 @@ def pick(test: SmtTerm, x: SmtLane, y: SmtLane) -> SmtLane:
 
 def poison_like(lane: SmtLane) -> SmtLane:
     return SmtLane(const(lane.bits.width, 0), TRUE, lane.provenance and const(PROVENANCE_BITS, 0))
+
+
+def in_shared_memory(provenance: SmtTerm) -> SmtTerm:
+    """The same provenance, unless it is that of a private alloca."""
+    return zext(zext(provenance, PROVENANCE_BITS - 1), PROVENANCE_BITS)
+
+
+def check_undef_is_independent(lanes: Sequence[SmtLane]) -> None:
+    """After a cut each lane chooses its undef alone, which must not give the source more freedom."""
+    seen: set[SmtTerm] = set()
+    for lane in lanes:
+        own = {term for term in walk([lane.bits, lane.poison], lambda t: t.taint & UNDEF) if term.op == "var"}
+        if not seen.isdisjoint(own):
+            raise Undecided("lanes that share an undef cross a cut")
+        seen |= own
 
 
 def any_poison(lanes: Sequence[SmtLane]) -> SmtTerm:

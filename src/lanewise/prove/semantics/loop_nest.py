@@ -39,9 +39,11 @@ class NestedLoop:
 
 
 class LoopNest:
-    def __init__(self, function: Function) -> None:
-        order = reverse_post_order(function)
-        self.all = _natural_loops(function, order)
+    def __init__(self, function: Function, region: list[Block] | None = None) -> None:
+        """With `region`, of those blocks alone, which are in order. An edge to the first leaves them."""
+        order = region or reverse_post_order(function)
+        self.is_whole = region is None
+        self.all = _natural_loops(function, order) if len(order) > 1 else []
         """Each before those in it and those after it."""
         self.around: dict[Block, list[NestedLoop]] = {block: [] for block in order}
         """Outermost first."""
@@ -74,7 +76,7 @@ class LoopNest:
 def _natural_loops(function: Function, order: list[Block]) -> list[NestedLoop]:
     position = {block: at for at, block in enumerate(order)}
     sources, loops, dominators = predecessors(function), [], None
-    for header in order:
+    for header in order[1:]:
         pending = [source for source in sources[header] if position.get(source, -1) >= position[header]]
         if not pending:
             continue

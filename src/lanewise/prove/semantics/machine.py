@@ -4,15 +4,16 @@ from __future__ import annotations
 
 import re
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Container, Iterable
 from typing import Protocol
+from zlib import crc32
 
 from ...ir import Function, Instruction, PointerType, Type
 from ..terms.bits import and_, ite, ne, plus, zext
 from ..terms.contents import Apart
 from ..terms.paths import Given, PathCondition
 from ..terms.provenance import PROVENANCE_BITS
-from ..terms.table import FALSE, FROZEN, TRUE, UNDEF, SmtTerm, Substitution, const, variable
+from ..terms.table import FALSE, FROZEN, ITERATION, TRUE, UNDEF, SmtTerm, Substitution, apply, const, variable
 from .annotations import Annotation, named
 from .behaviour import Behaviour, Doubt, Event, UndefinedBehaviour
 from .lanes import Lanes, LaneTypes, SmtLane, pick
@@ -74,6 +75,13 @@ class Machine:
         self.inherited: set[Annotation] = set()
         """Those of them that the header of its callee has."""
         self.guide: Guide | None = None
+        self.rival: Container[SmtTerm] = ()
+        """The target's choices, if the source is to repeat one where the target has made it only once.
+
+        That takes freedom from the source, so it is sound for a proof but not for a counterexample.
+        """
+        self.may_allocate = True
+        """False where an alloca could be run many times and is run once here."""
         self.stage = 0
         self.cut_loop = -1
         """The innermost cut loop."""
@@ -147,12 +155,38 @@ class Machine:
 
     def _choose(self, key: tuple[str, int, int, int], taint: int) -> SmtTerm:
         choice = variable((*key, self.occurrence(key)), key[1], taint)
+        if (
+            taint == FROZEN
+            and self.rival
+            and choice not in self.rival
+            and (first := variable((*key, 1), key[1], taint)) in self.rival
+        ):
+            choice = first
         self.behaviour.choices[choice] = self.cut_loop
         return choice
 
     def any_lane(self, scalar: Type, taint: int, *about: SmtTerm) -> SmtLane:
         """Any value but poison."""
         return self._any_like(self.lane_types.width(scalar), isinstance(scalar, PointerType), taint, about)
+
+    def unknown_lane(self, cut: int, name: str, like: SmtLane, is_loose: bool) -> SmtLane:
+        """What a lane may hold after a cut. If `is_loose`, each use sees any one of an unknown set."""
+        width, label = like.bits.width, (cut, name)
+        free = (
+            self._choose(
+                ("undef", width + PROVENANCE_BITS, self.cut_loop, crc32(repr(label).encode())), UNDEF
+            )
+            if is_loose
+            else None
+        )
+
+        def part(suffix: str, width: int) -> SmtTerm:
+            if free:
+                return apply(f"lane {label}{suffix}", width, free, variable((cut, "clock"), 64, ITERATION))
+            return variable((cut, name + suffix), width, ITERATION)
+
+        provenance = like.provenance and zext(part(" (provenance)", PROVENANCE_BITS - 1), PROVENANCE_BITS)
+        return SmtLane(part("", width), part(" (poison)", 1), provenance)
 
     def undef_if(self, condition: SmtTerm, lane: SmtLane) -> SmtLane:
         return lane._replace(

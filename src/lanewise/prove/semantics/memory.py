@@ -32,7 +32,7 @@ from ..terms.contents import PLANES, POISON, SmtByte
 from ..terms.provenance import PRIVATE, PROVENANCE_BITS, SHARED_STACK, no_provenance, provenance_of_number
 from ..terms.table import FALSE, PLACEMENT, TRUE, UNDEF, SmtTerm, Substitution, apply, const, variable
 from .annotations import COPIES, Annotation
-from .behaviour import Footprint
+from .behaviour import Behaviour, Footprint
 from .encoding import decode, encode, is_padding
 from .lanes import Lanes, SmtLane, pick, poison_like
 from .machine import Machine
@@ -395,6 +395,13 @@ class SmtMemory:
                         )
                         self.machine.doubt("poison under padding is not modelled", not_(is_zero(old)))
             self.write(places, data)
+
+
+def check_stored_undef(source: Behaviour, target: Behaviour) -> None:
+    """Where memory holds no undef, a store of one chooses a value. That is sound only if both sides store
+    it."""
+    if not all(each in source.choices for each in target.choices if each.detail[0] == STORED_UNDEF):
+        raise Undecided("the target stores an undef where the source does not")
 
 
 def space_of(type: Type) -> int:

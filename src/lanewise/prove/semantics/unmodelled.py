@@ -117,14 +117,15 @@ class Unmodelled:
                 ]
         return found
 
-    def finish(self) -> None:
+    def finish(self, is_whole: bool) -> None:
         """The source may have no such alloca, so the target needs no match for metadata that cannot fail."""
         machine = self.machine
         for found in self._private.values():
-            if not machine.side or _may_be_false(found, machine.reader.alias_metadata):
+            if not (machine.side and is_whole) or _may_be_false(found, machine.reader.alias_metadata):
                 machine.behaviour.footprints += [
                     footprint for _, _, footprints in found for footprint in footprints
                 ]
+        self._private = {}
 
 
 def _identities(instruction: Instruction, operands: list[Lanes], result: Lanes) -> list[SmtTerm]:
