@@ -36,6 +36,7 @@ def lowered(text):
         '%"A" = type { %"B" }\n%B = type { <2 x i8> }\n@g = external global %A\n'
         + function(COPY)
         + "declare void @h(ptr sret(%A))",
+        function(COPY) + "declare !type !0 { i8, i8 } @h(<2 x i8>)\n!0 = !{}\n",
         function(COPY) + '@g = constant [1 x i8] c "a"\n',
         "%T = type <2 x i8> ; %T = type {\n" + function(COPY.replace("<2 x i8>", "%T")),
     ],

@@ -200,9 +200,11 @@ class ConstantParser(TypeParser):
         start = self.at
         if self.tokens[start][0] != "!":
             raise self.expected("metadata")
-        if self.take() == "!" and self.tokens[self.at] != "{":
+        # After a number, a brace starts something else, such as the result of a declaration.
+        opener = "{" if self.take() == "!" else "("
+        if opener == "{" and self.tokens[self.at] != "{":
             self.take()
-        elif self.tokens[self.at] in ("{", "("):
+        elif self.tokens[self.at] == opener:
             self.skip_brackets()
         return Constant(METADATA, self.text_since(start))
 
