@@ -132,3 +132,18 @@ def test_an_asm_label_may_be_any_name_that_it_holds(tmp_path):
         "b.ll": 'declare void @"\\01_twice"(<2 x i8>)\n',
     }
     assert "b.ll may name the function" in lowered(write_files(tmp_path / "in", files)).err
+
+
+BIG = "typedef struct { long cells[5]; } Big; typedef struct { long a, b; } Two;"
+TAKER = BIG + "long second(Big big) { return big.cells[1]; } Two two(long a) { return (Two){1, a}; }"
+GIVER = BIG + "long second(Big); Two two(long); int main(void) { return two(second((Big){{1, 42}})).b; }"
+
+
+@pytest.mark.parametrize("is_held_back", [False, True])
+@pytest.mark.parametrize("consumer", ["analysis", "bpf"])
+def test_the_files_agree_on_what_a_consumer_passes(consumer, is_held_back, tmp_path):
+    giver = GIVER + "long (*volatile pointer)(Big) = second;" * is_held_back
+    done = lowered(written(tmp_path, TAKER, giver, flags=("-O2", "-g")), "--for", consumer)
+    assert done.status == (is_held_back and consumer == "bpf"), done.err
+    assert ("byval" in (tmp_path / "out/0.ll").read_text()) == (is_held_back or consumer != "bpf")
+    assert result_of(tmp_path / "out") == 42

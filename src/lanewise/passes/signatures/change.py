@@ -63,6 +63,14 @@ class Change:
         return self.type is not self.function.type or self._argument_attributes(given) != given
 
     @property
+    def is_seen_outside(self) -> bool:
+        """Whether the modules that call it must change too. Most attributes only make claims."""
+        marked = any(
+            "byval" in each.attributes or "sret" in each.attributes for each in self.function.arguments
+        )
+        return self.type is not self.function.type or (marked and not self._keeps_marks)
+
+    @property
     def keeps_scalars(self) -> bool:
         """Whether nothing goes through memory that did not."""
         return not (self._spill.pointer or self._copies)

@@ -80,7 +80,7 @@ def survey_module(module: Module, step: Step) -> Survey:
     return Survey(
         module.path,
         {each.name: each in defined and each.linkage != "available_externally" for each in shared},
-        {each.function.name: _shape(each) for each in changes if each.type is not each.function.type},
+        {each.function.name: _shape(each) for each in changes if each.is_seen_outside},
         {each.function: each.reason for each in context.remarks},
         {**jumps, "": sorted(taken)},
         "\n".join(assembly).encode("utf-8", "surrogateescape"),
@@ -98,8 +98,8 @@ def _is_intrinsic(function: Function) -> bool:
 def _shape(change: Change) -> str:
     """Each module has its own names for types, so only their structure counts."""
     function = change.function
-    copies = ["byval" in each.attributes for each in function.arguments]
-    return f"{function.convention} {copies} {_structure(function.type)} {_structure(change.type)}"
+    marks = [[name for name in ("byval", "sret") if name in each.attributes] for each in function.arguments]
+    return f"{function.convention} {marks} {_structure(function.type)} {_structure(change.type)}"
 
 
 def _structure(outer: Type) -> str:

@@ -44,8 +44,7 @@ def choose_changes(
     chosen = {}
     for change in examine(context, functions + declared, True, callers):
         function = change.function
-        # With the same type, only attributes change, which no other module sees.
-        reason = "" if change.type is function.type else program.get(function.name, "")
+        reason = program.get(function.name, "") if change.is_seen_outside else ""
         if reason:
             context.leave(function, reason)
         else:
