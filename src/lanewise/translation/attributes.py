@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from ..ir import ArrayType, PointerType, StructType, string_attribute
 from ..ir.releases import ATTRIBUTES, FIRST_WITH_TYPE, UNKNOWN
+from ..ir.triples import Triple
 from .processors import NAMES, Processors
 from .refusals import Untranslatable, require
 
@@ -28,6 +29,7 @@ _FIRST_TO_ASK_WILLRETURN: Final = 13
 # Before it, to break the promise of `nonnull` or `align` was undefined behaviour, and not just poison.
 _FIRST_WITH_POISON_ATTRIBUTES: Final = 12
 _FIRST_WITH_ELEMENT_TYPES_IN_ASM: Final = 14
+_FIRST_WITH_STACK_ALIGNMENTS: Final = 13
 
 
 class AttributeSpeller:
@@ -55,12 +57,23 @@ class AttributeSpeller:
             if of_intrinsic
             else "value"
         )
+        if self._version < _FIRST_WITH_STACK_ALIGNMENTS and self._is_aligned_anyway(attributes, type):
+            attributes = attributes.without("alignstack")
         found = self._respelled(attributes, place)
         return (
             self.with_pointee(found, type.pointee)
             if isinstance(type, PointerType) and type.pointee
             else found
         )
+
+    def _is_aligned_anyway(self, attributes: Attributes, type: Type) -> bool:
+        """On AArch64, clang gives each struct of floats an `alignstack`, which is mostly the default."""
+        if not isinstance(type, ArrayType) or "alignstack" not in attributes:
+            return False
+        triple, layout = Triple(self._module.triple), self._module.layout
+        if layout is None or not triple.architecture.startswith("aarch64") or triple.is_mach_o:
+            return False
+        return layout.is_sized(type) and attributes.number("alignstack") == max(8, layout.align(type))
 
     def with_pointee(self, attributes: Attributes, pointee: Type, in_asm: bool = False) -> Attributes:
         """Each attribute that says what a pointer points to names the type, or leaves that to the pointer."""
@@ -156,7 +169,7 @@ class AttributeSpeller:
             # LLVM 20 reads it, and makes no use of it.
             return ["nocapture"] * (attribute.value == "none")
         if name == "alignstack":
-            require(version, 13, "alignstack on an argument")
+            require(version, _FIRST_WITH_STACK_ALIGNMENTS, "alignstack on an argument")
         is_too_new = (
             (name == "nofree" and version < 10)
             or (name == "nofpclass" and place == "aggregate" and version < 20)

@@ -17,6 +17,7 @@ from ..ir import (
     Poison,
     Splat,
     StructType,
+    Symbol,
     VectorType,
     aggregate,
     float_of_bits,
@@ -51,6 +52,9 @@ _REMOVED: Final = by_word(
 # By the first word of the name: the first release that gives such a type a size.
 _TARGET_TYPES: Final = by_word({17: "aarch64", 20: "riscv dx amdgcn"})
 _FIRST_WITH_INRANGE_BOUNDS: Final = 19
+# An earlier LLVM crashes on `dso_local_equivalent` of a function that it has yet to read.
+_FIRST_WITH_EARLY_EQUIVALENTS: Final = 16
+_LOCAL: Final = ("dso_local", "internal", "private", "hidden", "protected")
 
 
 class ConstantSpeller:
@@ -131,9 +135,25 @@ class ConstantSpeller:
         if isinstance(constant, InlineAsm):
             require(version, 13 * (" unwind " in constant.ref.partition('"')[0]), "inline asm that unwinds")
             require(version, 9 * ("{@cc" in constant.constraints), "a flag as an output of inline asm")
+        elif constant.ref.startswith("dso_local_equivalent") and version < _FIRST_WITH_EARLY_EQUIVALENTS:
+            return self._local_equivalent(constant)
         elif constant.__class__ is Constant:
             word = constant.ref.partition(" ")[0].partition("(")[0]
             require(version, WORDS.get(word, 0), f"the constant {constant.ref}")
+        return constant
+
+    def _local_equivalent(self, constant: Constant) -> Constant:
+        """A function that is local is its own equivalent."""
+        module = self._module
+        symbol = module.lookup(constant.ref[constant.ref.index("@") :])
+        if symbol is None:
+            return constant
+        if symbol.linkage != "extern_weak" and any(each in _LOCAL for each in symbol.qualifiers):
+            return module.interned(Symbol(constant.type, symbol.ref))
+        require(self._version, WORDS["dso_local_equivalent"], f"the constant {constant.ref}")
+        for user in module.entities_naming(symbol):
+            if user.start < symbol.start and constant.ref in str(user):
+                raise Untranslatable(f"the constant {constant.ref} before that function")
         return constant
 
     def _scalable_splat(self, type: Type, lane: Constant) -> Constant:

@@ -4,8 +4,9 @@ from __future__ import annotations
 
 from ..ir import AttributeGroup, Function, GlobalVariable, PointerType, TypeDefinition, attachments
 from ..ir.entities import Verbatim
+from ..ir.globals import Global
 from ..ir.names import is_numbered
-from ..ir.releases import FIRST_WITH_NUMBERED_ARGUMENTS, UNKNOWN, WORDS, by_word
+from ..ir.releases import FIRST_WITH_NUMBERED_ARGUMENTS, UNKNOWN, by_word
 from .forms import check_convention
 from .refusals import Untranslatable, require
 
@@ -16,6 +17,7 @@ if TYPE_CHECKING:
     from ..ir import Entity
     from .attached import AttachmentFilter
     from .attributes import AttributeSpeller
+    from .comdats import Comdats
     from .constants import ConstantSpeller
     from .forms import FormSpeller
     from .layouts import Relayout
@@ -37,7 +39,7 @@ _HINTS: Final = by_word(
 
 
 class EntitySpeller:
-    __slots__ = ("_version", "_attributes", "_constants", "_forms", "_relayout", "_attached")
+    __slots__ = ("_version", "_attributes", "_constants", "_forms", "_relayout", "_attached", "_comdats")
 
     def __init__(
         self,
@@ -47,6 +49,7 @@ class EntitySpeller:
         forms: FormSpeller,
         relayout: Relayout,
         attached: AttachmentFilter,
+        comdats: Comdats,
     ) -> None:
         self._version = version
         self._attributes = attributes
@@ -54,9 +57,16 @@ class EntitySpeller:
         self._forms = forms
         self._relayout = relayout
         self._attached = attached
+        self._comdats = comdats
 
     def respell(self, entity: Entity) -> None:
         """Groups come last, since the others look into them."""
+        if (
+            isinstance(entity, Global)
+            and self._comdats.needs_entry(entity.ref)
+            and entity.linkage == "private"
+        ):
+            entity.linkage = "internal"
         if isinstance(entity, Function):
             self._header(entity)
         elif isinstance(entity, GlobalVariable):
@@ -72,11 +82,13 @@ class EntitySpeller:
         elif isinstance(entity, Verbatim):
             self._verbatim(entity)
 
-    def _properties(self, properties: tuple[str, ...]) -> tuple[str, ...]:
+    def _properties(self, symbol: str, properties: tuple[str, ...]) -> tuple[str, ...]:
         kept = []
         for each in properties:
             word = each.partition(" ")[0].partition("(")[0]
             if self._version < _HINTS.get(word, 0) or (self._version < 8 and each == "addrspace(0)"):
+                continue
+            if self._comdats.is_dissolved(symbol, each):
                 continue
             require(self._version, _HINTS.get(word) or _PROPERTIES.get(word, UNKNOWN), f"{each} on a global")
             kept.append(each)
@@ -94,7 +106,7 @@ class EntitySpeller:
         parts = (
             speller.of_value(old.result_attributes, old.type.result),
             speller.of_function(old.attributes),
-            self._properties(old.properties),
+            self._properties(function.ref, old.properties),
             tuple([(word, self._constants.respelled(each)) for word, each in old.constants]),
             attached,
         )
@@ -138,7 +150,7 @@ class EntitySpeller:
                 raise Untranslatable("an ifunc whose resolver returns no pointer")
         value = old.initializer and self._constants.respelled(old.initializer)
         properties, attributes = (
-            self._properties(old.properties),
+            self._properties(variable.ref, old.properties),
             self._attributes.of_function(old.attributes),
         )
         is_same = value is old.initializer and properties == old.properties and attributes is old.attributes
@@ -151,7 +163,4 @@ class EntitySpeller:
         if entity.describes_code:
             entity.module.remove(entity)
         elif entity.ref.startswith("$"):
-            start, _, kind = entity.text.rpartition("comdat")
-            if kind.strip() in ("nodeduplicate", "noduplicates"):
-                kind = "nodeduplicate" if self._version >= WORDS["nodeduplicate"] else "noduplicates"
-                entity.set_text(f"{start}comdat {kind}")
+            self._comdats.respell(entity)

@@ -26,6 +26,8 @@ if TYPE_CHECKING:
 _USABLE: Final = by_word({10: "lrint llrint lround llround", 17: "ssa.copy", 18: "minimum maximum roundeven"})
 _WITH_VECTORS: Final = by_word({18: "lrint llrint ptrmask", 20: "lround llround"})
 _FIRST_WITH_ASSUME_BUNDLES: Final = 12
+# An earlier back end calls `__muloti4`, which libgcc lacks.
+_FIRST_WITHOUT_MULOTI: Final = 14
 _MOST_ROUNDS: Final = 12
 
 
@@ -66,7 +68,9 @@ class IntrinsicCalls:
             return "" if is_new or (15 <= version <= 20 and str(type.result)[0] == "%") else name
         base, known = history[0].base, [each for each in history if each.since <= version]
         has_vectors = any(isinstance(each, VectorType) for each in type.parameters)
-        is_unusable = version < _USABLE.get(base, 0) and self._module.syntax.shows_at_least(version + 1)
+        is_wide = base == "smul.with.overflow" and any(each.scalar.bits > 64 for each in type.parameters)
+        usable = _FIRST_WITHOUT_MULOTI if is_wide else _USABLE.get(base, 0)
+        is_unusable = version < usable and self._module.syntax.shows_at_least(version + 1)
         if is_unusable or (has_vectors and version < _WITH_VECTORS.get(base, 0)):
             return ""
         if known and known[-1].accepts(type):

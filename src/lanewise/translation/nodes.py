@@ -176,6 +176,9 @@ class NodeSpeller:
             fields["language"] = (
                 "DW_LANG_C_plus_plus_14" if "plus" in old["sourceLanguageName"] else "DW_LANG_C11"
             )
+        elif kind == "DIDerivedType" and version < 8 and _is_variant(old):
+            # LLVM 7's bitcode loses the discriminator, and its back end then crashes on a value for it.
+            del fields["extraData"]
         elif kind == "DIGlobalVariable" and version < 15 and "name" not in old:
             fields["name"] = '".str"'
         elif kind == "DISubrange" and version < 11 and old.get("count", "!()")[-1:] == ")":
@@ -219,6 +222,13 @@ class NodeSpeller:
                 value = integer(I32, 1)
             if (behaviour, name, value) != old:
                 flag.operands = (behaviour, name, value)
+
+
+def _is_variant(fields: dict[str, str]) -> bool:
+    """Whether a member has the value of a discriminator, and not an offset or a constant of its own."""
+    flags, is_member = fields.get("flags", ""), fields.get("tag") == "DW_TAG_member"
+    has_number = fields.get("extraData", "").startswith("i")
+    return is_member and has_number and "BitField" not in flags and "StaticMember" not in flags
 
 
 def _nearest_kind(kind: str, items: list[str]) -> str:

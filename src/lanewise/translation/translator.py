@@ -22,9 +22,10 @@ from ..ir.releases import (
 )
 from ..splitting.calls import replace_calls
 from ..splitting.expressions import holds, unfold_expressions
-from . import atomics
+from . import atomics, variadic
 from .attached import AttachmentFilter
 from .attributes import AttributeSpeller
+from .comdats import Comdats
 from .constants import ConstantSpeller
 from .entities import EntitySpeller
 from .forms import FormSpeller
@@ -57,6 +58,7 @@ class Translator:
         "_records",
         "_attached",
         "_plain",
+        "_misplaces_i128",
         "_blamed",
     )
 
@@ -85,6 +87,7 @@ class Translator:
         self._attached = AttachmentFilter(module, version)
         self._plain: set[Outline] = set()
         """Those of instructions that stay as they are, constants and all."""
+        self._misplaces_i128 = variadic.misplaces_i128(module, version)
         module.dialect.written_for = version
 
     def _blame(self, subject: Instruction | Entity) -> None:
@@ -136,6 +139,10 @@ class Translator:
         if version < 15 and any(each.opcode == "phi" and not each.operand_types for each in forms):
             empty = [each for each in function.instructions if each.opcode == "phi" and not each.operands]
             replace_calls(empty, lambda each, _: undef(each.type))
+        if self._misplaces_i128 and any(variadic.on_stack(each) for each in forms):
+            for each in function.instructions:
+                if each.opcode in ("call", "invoke") and (positions := variadic.on_stack(each.form)):
+                    variadic.pass_copies(each, positions)
         is_new = False
         if any(each.opcode == "atomicrmw" and atomics.is_too_new(each, version) for each in forms):
             updates = [
@@ -233,7 +240,13 @@ class Translator:
             self._calls.declare(lambda _: True)
         entities = [each for each in module.listed_entities() if not each.removed]
         speller = EntitySpeller(
-            self.version, self._attributes, self._constants, self._forms, self._relayout, self._attached
+            self.version,
+            self._attributes,
+            self._constants,
+            self._forms,
+            self._relayout,
+            self._attached,
+            Comdats(module, self.version),
         )
         for each in sorted(entities, key=lambda each: isinstance(each, AttributeGroup)):
             is_intrinsic = isinstance(each, Function) and each.name.startswith("llvm.")
