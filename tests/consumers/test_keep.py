@@ -7,7 +7,7 @@ import pytest
 
 import lanewise
 from lanewise.consumers.keep import SPIRV_INTRINSICS
-from support import tools
+from support import jit, tools
 from support.recipes import follow, recipe, run
 
 INPUTS = Path(__file__).parents[1] / "intrinsics" / "consumers"
@@ -89,3 +89,18 @@ def test_masks_become_branches_for_analysis():
     output = str(lanewise.lower(lanewise.load(INPUTS / "six_lanes.ll"), consumer="analysis"))
     assert not re.search(r"<\d+ x |alloca", output)
     assert output.count("br i1") == 6
+
+
+def test_the_cases_that_share_a_phi_share_an_edge():
+    text = """define i8 @f(i8 noundef %x) {
+    entry:
+      switch i8 %x, label %done [ i8 1, label %done  i8 2, label %other  i8 3, label %done ]
+    other:
+      br i1 true, label %done, label %done
+    done:
+      %r = phi i8 [ 5, %entry ], [ %x, %other ], [ 5, %entry ], [ 5, %entry ], [ %x, %other ]
+      ret i8 %r
+    }"""
+    output = lanewise.run(lanewise.parse(text), "spirv-scalars", verify_each=True).module
+    assert len(output.function("f").blocks[-1].phis[0].incoming) == 2
+    assert jit.run(str(output), [("f", 2), ("f", 3), ("f", 4)]) == [(2, ()), (5, ()), (5, ())]

@@ -103,6 +103,7 @@ def test_opt_replays_the_pipeline(consumer):
         ("bpf", "call void %p(ptr byval(i8) %p)", "byval"),
         ("bpf", "%r = uitofp i8 %n to float ;; store float %r, ptr %p", "floating-point"),
         ("bpf", "call void @llvm.memset.p0.i8(ptr %p, i8 0, i8 %n, i1 false)", "constant number"),
+        ("bpf", "store atomic i64 1, ptr %p release, align 8", "only with -mcpu=v4"),
         ("spirv", "%r = alloca i8, i8 %n ;; store ptr %r, ptr %p", "fixed size"),
         ("spirv", "store fp128 undef, ptr %p", "no fp128"),
         ("nvvm", "%r = atomicrmw or ptr %p, i8 1 monotonic", "only on i32 and i64"),

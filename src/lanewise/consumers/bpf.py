@@ -27,6 +27,10 @@ def _computes_with_floats(instruction: Instruction) -> bool:
     return any(isinstance(each, FloatType) for each in (instruction.type, *instruction.form.operand_types))
 
 
+def _cpu_of(function: Function) -> str | None:
+    return function.attribute("target-cpu") or function.module.cpu
+
+
 def _objection(subject: Instruction | Entity) -> str:
     if isinstance(subject, Function):
         return "bpf defines no variadic function" * (subject.type.variadic and not subject.is_declaration)
@@ -40,6 +44,9 @@ def _objection(subject: Instruction | Entity) -> str:
         return "bpf has no fence and no atomic nand"
     if subject.opcode in ("atomicrmw", "cmpxchg") and 0 < subject.inputs[1].type.bits < 32:
         return "bpf has atomic operations only on 32 and 64 bits"
+    if subject.opcode in ("load", "store") and "atomic" in subject.flags:
+        is_taken = "seq_cst" not in subject.flags and _cpu_of(subject.function) == "v4"
+        return "bpf has atomic loads and stores only with -mcpu=v4, and none that is seq_cst" * (not is_taken)
     return "bpf has only a stack of a fixed size" * is_dynamic_alloca(subject)
 
 

@@ -42,8 +42,12 @@ def is_too_new(form: Form, version: int) -> bool:
     return version < max(since, by_type)
 
 
+def can_expand(update: Instruction) -> bool:
+    return update.form.predicate in _OPERATIONS and update.function.module.layout is not None
+
+
 def check_update(update: Instruction) -> None:
-    if update.form.predicate not in _OPERATIONS or update.function.module.layout is None:
+    if not can_expand(update):
         raise Untranslatable(f"atomicrmw {update.form.predicate} on {update.type}")
 
 

@@ -53,3 +53,13 @@ kernel void vectors(global float3 *p, global int8 *q, global uchar16 *r, global 
 }
 
 kernel void report(global const int *x) { printf("%d of %u\n", x[0], (uint)get_global_size(0)); }
+
+kernel void tally(global float *sum, global int *x, int key) {
+  int weight = x[0];
+  switch (key) {
+  case 0: case 30: case 500: break;
+  case 7: case 1000: weight = 2; break;
+  default: weight = x[key]++;
+  }
+  __atomic_fetch_add(sum, (float)weight, __ATOMIC_RELAXED);
+}

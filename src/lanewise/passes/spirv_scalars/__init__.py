@@ -30,13 +30,15 @@ from ...ir import (
 )
 from ...ir.names import split_intrinsic_name
 from ...ir.opcodes import INTEGER_BINARY
+from ...ir.releases import OLDEST_VERSION
 from ...splitting.aggregates import split_aggregates
 from ...splitting.calls import expand_scalar_calls, remove_unused_intrinsics, replace_calls
 from ...splitting.integers import IntegerSplitter
 from ...splitting.leaves import Leaves
 from ...splitting.unreachable import empty_unreachable_blocks
+from ...translation.atomics import can_expand, expand_updates, is_too_new
 from ..context import FunctionPass
-from .order import drop_loop_hints, put_allocas_first, put_dominators_first
+from .order import drop_loop_hints, join_parallel_edges, put_allocas_first, put_dominators_first
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -63,9 +65,12 @@ class SpirvRespelling(FunctionPass):
         if not self.context.may_change(function):
             return
         empty_unreachable_blocks(function, lambda each: each.opcode == "freeze")
+        updates = set(filter(_updates_in_a_loop, function.instructions))
+        if updates:
+            expand_updates(function, updates)
         names = expand_scalar_calls(function, _is_lacking)
         self._integers.expanded.update(names)
-        count = len(names) + self._integers.split(function)
+        count = len(updates) + len(names) + self._integers.split(function)
         if any(map(_selects_aggregate, function.summary.one_of_each())):
             count += split_aggregates(function, self._scalars, self.context.leave)[0]
         count += replace_calls(list(filter(_counts_with_booleans, function.instructions)), _on_bytes)
@@ -79,6 +84,7 @@ class SpirvRespelling(FunctionPass):
         count += replace_calls(freezes, lambda freeze, _: freeze.operands[0])
         self.context.count("instructions respelled for SPIR-V", count)
         drop_loop_hints(function)
+        join_parallel_edges(function)
         put_dominators_first(function)
         put_allocas_first(function)
 
@@ -103,6 +109,11 @@ class SpirvRespelling(FunctionPass):
 
 def _is_lacking(call: Instruction) -> bool:
     return not ROW.takes_intrinsic(split_intrinsic_name(call.callee)[0])
+
+
+def _updates_in_a_loop(update: Instruction) -> bool:
+    """Without extensions, SPIR-V has only the atomic operations on integers that LLVM has always had."""
+    return update.opcode == "atomicrmw" and is_too_new(update.form, OLDEST_VERSION) and can_expand(update)
 
 
 def _fills_from_constant(call: Instruction) -> bool:
