@@ -104,3 +104,33 @@ def test_the_cases_that_share_a_phi_share_an_edge():
     output = lanewise.run(lanewise.parse(text), "spirv-scalars", verify_each=True).module
     assert len(output.function("f").blocks[-1].phis[0].incoming) == 2
     assert jit.run(str(output), [("f", 2), ("f", 3), ("f", 4)]) == [(2, ()), (5, ()), (5, ())]
+
+
+@pytest.mark.parametrize("type", ["i1", "<2 x i1>"])
+def test_spirv_computes_nothing_on_booleans(type, tmp_path):
+    floats = type.replace("i1", "float")
+    text = f"""target triple = "spir64-unknown-unknown"
+    define spir_func {type} @f({type} noundef %a, {floats} noundef %x) {{
+      %b = fptoui {floats} %x to {type}
+      %c = call {type} @llvm.smin({type} %a, {type} %b)
+      %d = call {type} @llvm.ctlz({type} %c, i1 false)
+      %e = fcmp true {floats} %x, %x
+      %r = and {type} %d, %e
+      ret {type} %r
+    }}"""
+    text = tools.llvm("opt", "-S", text=text)
+    (tmp_path / "kernel.ll").write_text(text)
+    follow(recipe("Translate a kernel to SPIR-V"), tmp_path)
+    output = lanewise.parse(str(lanewise.run(lanewise.parse(text), "spirv-scalars")))
+    assert [each.status for each in lanewise.verify(lanewise.parse(text), output)] == ["proved"]
+
+
+def test_wide_integers_for_nvvm_compute_the_same():
+    text = """define i128 @f(half noundef %x) {
+      %a = fptosi half %x to i128
+      %b = call i128 @llvm.cttz.i128(i128 %a, i1 false)
+      %r = xor i128 %a, %b
+      ret i128 %r
+    }"""
+    output = str(lanewise.run(lanewise.parse(text), "nvvm-dialect"))
+    assert "fptosi half %x to i32" in output and "sext i32" in output and "@llvm.ct" not in output

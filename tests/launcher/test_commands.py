@@ -173,6 +173,7 @@ def test_flags_for_the_new_target_alone(cc):
         (["--whole-program"], "-c twice.c", "compiles all of a program's code"),
         (["--whole-program"], "-shared twice.c", "compiles all of a program's code"),
         (["--whole-program"], "twice.c calls.c ret.S", "compiles all of a program's code"),
+        (["--for=nvvm"], "-c add.c", "use lanewise lower --for nvvm"),
         (["-o", "x.o"], "-c add.c", "unknown option '-o'"),
         (["-Xtarget=-static"], "-c add.c", "needs -mtriple"),
         (["--assume", "much"], "--version", "cannot assume"),

@@ -50,6 +50,8 @@ def main(arguments: Sequence[str]) -> int:
         raise parser.mistake("COMPILER is missing")
     if options.Xtarget and options.mtriple is None:
         raise parser.mistake("-Xtarget needs -mtriple")
+    if options.consumer == "nvvm":
+        raise Error("the compiler cannot read what is written for libNVVM; use lanewise lower --for nvvm")
     if options.jobs < 1:
         raise Error("the number of jobs must be positive")
     # A mistake in the options is reported whatever the command does.

@@ -19,7 +19,8 @@ _NAME_CHARACTERS = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ01234567
 
 
 def _takes_vector(type: VectorType) -> bool:
-    return not type.scalable and not isinstance(type.element, PointerType) and type.element.bits <= 64
+    """It writes PTX that does not assemble for some operations on vectors of `i1`."""
+    return not type.scalable and not isinstance(type.element, PointerType) and 8 <= type.element.bits <= 64
 
 
 def _takes_intrinsic(base: str) -> bool:

@@ -32,16 +32,18 @@ def replace_calls(
     return len(calls)
 
 
-def expand_scalar_calls(function: Function, is_unwanted: Callable[[Instruction], bool]) -> list[str]:
+def expand_scalar_calls(
+    function: Function, is_unwanted: Callable[[Instruction], bool], on_vectors: bool = False
+) -> list[str]:
     """Expand the unwanted calls on scalars that have an expansion, and then any such in the new code.
 
-    Returns the callee of each.
+    Returns the callee of each. `on_vectors` takes those on vectors too, which stay vectors.
     """
 
     def is_chosen(call: Instruction) -> bool:
         if not (call.callee.startswith("llvm.") and has_expansion(call)):
             return False
-        return not call.arguments[0].type.lanes and is_unwanted(call)
+        return (on_vectors or not call.arguments[0].type.lanes) and is_unwanted(call)
 
     names: list[str] = []
     while function.summary.may_call("llvm.") and (calls := list(filter(is_chosen, function.instructions))):

@@ -79,3 +79,11 @@ KERNEL void report(int *x, int n) {
   if (n < 0) __builtin_trap();
   vprintf("%s: %d\n", &arguments);
 }
+
+typedef bool Flags __attribute__((ext_vector_type(8)));
+
+extern "C" __attribute__((global)) void unusual(unsigned __int128 *wide, _Float16 *small, Flags *flags, int at) {
+  wide[0] = __builtin_popcountg(wide[1]) + __builtin_clzg(wide[2]) + (unsigned __int128)small[0];
+  small[1] = wide[3];
+  wide[4] = flags[0][at];
+}

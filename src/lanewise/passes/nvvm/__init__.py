@@ -7,10 +7,18 @@ fence acquire                          llvm.nvvm.membar.sys()
 
 from __future__ import annotations
 
-from ...splitting.calls import remove_unused_intrinsics, replace_calls
+from ...splitting.calls import expand_scalar_calls, remove_unused_intrinsics, replace_calls
 from ..context import FunctionPass
 from .atomics import is_unsupported, respell_atomic
-from .calls import can_respell, freeze_by_move, is_register_freeze, respell_call
+from .calls import (
+    can_respell,
+    convert_in_two_steps,
+    converts_half_and_wide,
+    counts_unusual_bits,
+    freeze_by_move,
+    is_register_freeze,
+    respell_call,
+)
 from .header import annotate, complete_module, drop_host_attributes, spell_layout
 
 TYPE_CHECKING = False
@@ -32,9 +40,12 @@ class NvvmRespelling(FunctionPass):
         if not self.context.may_change(function):
             return
         drop_host_attributes(function)
+        expanded = expand_scalar_calls(function, counts_unusual_bits, True)
         calls = list(filter(can_respell, function.instructions))
-        self._replaced.update([each.callee for each in calls])
-        count = replace_calls(calls, respell_call)
+        self._replaced.update(expanded, [each.callee for each in calls])
+        count = len(expanded) + replace_calls(calls, respell_call)
+        casts = list(filter(converts_half_and_wide, function.instructions))
+        count += replace_calls(casts, convert_in_two_steps)
         count += replace_calls(list(filter(is_unsupported, function.instructions)), respell_atomic)
         count += replace_calls(list(filter(is_register_freeze, function.instructions)), freeze_by_move)
         self.context.count("instructions respelled for NVVM", count)

@@ -96,6 +96,29 @@ def _as_ptx(builder: Builder, code: str, result: Type, arguments: Sequence[Value
     return made
 
 
+def counts_unusual_bits(call: Instruction) -> bool:
+    """libNVVM counts the bits only of bytes and of words up to 64 bits."""
+    is_count = split_intrinsic_name(call.callee)[0] in ("ctpop", "ctlz", "cttz")
+    return is_count and call.type.scalar.bits not in (8, 16, 32, 64)
+
+
+def converts_half_and_wide(cast: Instruction) -> bool:
+    if cast.opcode not in ("sitofp", "uitofp", "fptosi", "fptoui"):
+        return False
+    types = (cast.type, cast.form.operand_types[0])
+    return HALF in types and any(each.bits > 64 for each in types)
+
+
+def convert_in_two_steps(cast: Instruction, builder: Builder) -> Value:
+    """A float holds each integer that does not overflow a half, and an i32 the integer in each half."""
+    value, name = cast.operands[0], cast.stem
+    if cast.type is HALF:
+        return builder.cast("fptrunc", builder.cast(cast.opcode, value, FLOAT, name), HALF, name)
+    return builder.resize(
+        builder.cast(cast.opcode, value, I32, name), cast.type, name, cast.opcode == "fptosi"
+    )
+
+
 def is_register_freeze(freeze: Instruction) -> bool:
     return (
         freeze.opcode == "freeze" and isinstance(freeze.type, (IntType, FloatType)) and freeze.type.bits <= 64

@@ -28,6 +28,7 @@ from ...ir import (
     shaped_like,
     zero,
 )
+from ...ir.builder.core import as_value
 from ...ir.names import split_intrinsic_name
 from ...ir.opcodes import INTEGER_BINARY
 from ...ir.releases import OLDEST_VERSION
@@ -69,6 +70,7 @@ class SpirvRespelling(FunctionPass):
         if updates:
             expand_updates(function, updates)
         names = expand_scalar_calls(function, _is_lacking)
+        names += expand_scalar_calls(function, lambda call: call.arguments[0].type.scalar is I1, True)
         self._integers.expanded.update(names)
         count = len(updates) + len(names) + self._integers.split(function)
         if any(map(_selects_aggregate, function.summary.one_of_each())):
@@ -130,13 +132,23 @@ def _selects_aggregate(instruction: Instruction) -> bool:
 
 
 def _counts_with_booleans(instruction: Instruction) -> bool:
-    """SPIR-V's booleans are no numbers."""
+    """SPIR-V's booleans are no numbers, and it has no compare whose result is known."""
+    if instruction.opcode in ("fptoui", "fptosi"):
+        return instruction.type.scalar is I1
+    if instruction.opcode == "fcmp":
+        return instruction.form.predicate in ("true", "false")
     return instruction.opcode in _ON_NUMBERS and instruction.form.operand_types[0].scalar is I1
 
 
 def _on_bytes(instruction: Instruction, builder: Builder) -> Value:
     opcode, predicate, name = instruction.opcode, instruction.form.predicate, instruction.stem
     signed, wide = predicate.startswith("s"), shaped_like(instruction.type, I8)
+    if opcode == "fcmp":
+        return as_value(int(predicate == "true"), instruction.type)
+    if opcode in ("fptoui", "fptosi"):
+        return builder.resize(
+            builder.cast(opcode, instruction.operands[0], wide, name), instruction.type, name
+        )
     left, right = [builder.resize(each, wide, name, signed) for each in instruction.operands]
     if opcode == "icmp":
         return builder.icmp(predicate, left, right, name)
