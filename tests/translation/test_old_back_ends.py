@@ -101,3 +101,33 @@ def test_the_debug_info_of_an_enum_with_data_compiles_from_bitcode(version, tmp_
     tools.llvm("llvm-as", "-o", tmp_path / "old.bc", text=translated(ENUM, version), version=version)
     code = tools.llvm("llc", tmp_path / "old.bc", "-o", "-", version=version)
     assert '"Some"' in code and ("DW_AT_discr_value" in code) == (version > 7)
+
+
+CALL = """
+@format = constant [4 x i8] c"%lx\\00"
+declare i32 @printf(ptr captures(none), ...)
+define {type} @f({type} %a, {type} %b) noinline nocreateundeforpoison {{
+  %r = call {type} @llvm.{call}
+  ret {type} %r
+}}
+define i32 @main() {{
+  %r = call {type} @f({type} {a}, {type} {b})
+  %bits = {cast} {type} %r to i64
+  call i32 (ptr, ...) @printf(ptr @format, i64 %bits)
+  ret i32 0
+}}
+"""
+
+
+@pytest.mark.parametrize("version", [7, 12, 14])
+def test_a_rotation_of_an_odd_width(version, tmp_path):
+    count = (1 << 32) + 5
+    text = CALL.format(type="i33", call="fshl.i33(i33 %a, i33 %a, i33 %b)", a=1, b=count, cast="zext")
+    assert "@llvm.fshl" not in translated(text, version)
+    assert printed(text, version, tmp_path) == f"{1 << count % 33:x}"
+
+
+def test_the_least_of_two_zeros_is_negative(tmp_path):
+    call = "minimumnum.f64(double %a, double %b)"
+    text = CALL.format(type="double", call=call, a="0.0", b="-0.0", cast="bitcast")
+    assert printed(text, 20, tmp_path) == "8000000000000000"

@@ -22,12 +22,21 @@ if TYPE_CHECKING:
     from ..splitting.rules.splitter import Rule
     from .catalog import IntrinsicSignature
 
-# An earlier release has the name, and some of its common back ends cannot compile it.
-_USABLE: Final = by_word({10: "lrint llrint lround llround", 17: "ssa.copy", 18: "minimum maximum roundeven"})
+# An earlier release has the name, and some of its common back ends cannot compile it, or get it wrong.
+_USABLE: Final = by_word(
+    {
+        10: "lrint llrint lround llround",
+        17: "ssa.copy",
+        18: "minimum maximum roundeven",
+        21: "minimumnum maximumnum",
+    }
+)
 _WITH_VECTORS: Final = by_word({18: "lrint llrint ptrmask", 20: "lround llround"})
 _FIRST_WITH_ASSUME_BUNDLES: Final = 12
 # An earlier back end calls `__muloti4`, which libgcc lacks.
 _FIRST_WITHOUT_MULOTI: Final = 14
+# An earlier back end may reduce the count wrongly if the width is no power of two.
+_FIRST_WITH_ODD_FUNNELS: Final = 15
 _MOST_ROUNDS: Final = 12
 
 
@@ -68,9 +77,7 @@ class IntrinsicCalls:
             return "" if is_new or (15 <= version <= 20 and str(type.result)[0] == "%") else name
         base, known = history[0].base, [each for each in history if each.since <= version]
         has_vectors = any(isinstance(each, VectorType) for each in type.parameters)
-        is_wide = base == "smul.with.overflow" and any(each.scalar.bits > 64 for each in type.parameters)
-        usable = _FIRST_WITHOUT_MULOTI if is_wide else _USABLE.get(base, 0)
-        is_unusable = version < usable and self._module.syntax.shows_at_least(version + 1)
+        is_unusable = version < _first_usable(base, type) and self._module.syntax.shows_at_least(version + 1)
         if is_unusable or (has_vectors and version < _WITH_VECTORS.get(base, 0)):
             return ""
         if known and known[-1].accepts(type):
@@ -181,6 +188,15 @@ class IntrinsicCalls:
                     module.remove(each)
         for name, type in self._used.items():
             module.declare(name, type)
+
+
+def _first_usable(base: str, type: FunctionType) -> int:
+    bits = type.parameters[0].scalar.bits if type.parameters else 0
+    if base == "smul.with.overflow" and bits > 64:
+        return _FIRST_WITHOUT_MULOTI
+    if base in ("fshl", "fshr") and bits & bits - 1:
+        return _FIRST_WITH_ODD_FUNNELS
+    return _USABLE.get(base, 0)
 
 
 def form_of(instruction: Instruction) -> Form:
