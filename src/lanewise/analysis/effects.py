@@ -39,6 +39,12 @@ def is_removable(instruction: Instruction) -> bool:
     return only_reads and "nounwind" in names and "willreturn" in names and not is_asm
 
 
+def is_limited_load(instruction: Instruction) -> bool:
+    """Whether it is a load whose metadata makes poison of some values."""
+    is_marked = instruction.opcode == "load" and instruction.has_metadata
+    return is_marked and bool(instruction.attachments_among(("range", "nonnull", "align", "nofpclass")))
+
+
 def is_static_alloca(instruction: Instruction) -> bool:
     """Whether an instruction of the entry block is a part of the function's fixed frame."""
     return (

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from ..ir import Argument, Expression, GlobalVariable, Instruction, Int, StructType, Symbol
+from ..ir import Argument, Expression, GlobalVariable, Instruction, Int, PointerType, StructType, Symbol
 from ..ir.types import member_type
 from .control_flow import reverse_post_order
 
@@ -65,13 +65,14 @@ class Pointers:
         """Another pointer, and how many bytes after it this one is."""
         found = self._starts.get(pointer)
         if found is None:
-            start, offset = pointer, 0
+            start, offset, type = pointer, 0, pointer.type
+            index_bits = self._layout.index_bits(type.address_space if isinstance(type, PointerType) else 0)
             for _ in range(_MOST_STEPS):
                 if not isinstance(start, (Instruction, Expression)) or not _is_step(start):
                     break
                 step = constant_offset(start, self._layout)
                 # Offsets this small cannot wrap around.
-                if step is None or abs(step) >> min(24, self._layout.index_bits() - 6):
+                if step is None or abs(step) >> max(0, min(24, index_bits - 6)):
                     break
                 start, offset = start.operands[0], offset + step
             found = self._starts[pointer] = (start, offset)

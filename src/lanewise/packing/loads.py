@@ -6,8 +6,9 @@ in one result anyway, where poison in any of them would be undefined behaviour, 
 
 from __future__ import annotations
 
+from ..analysis.effects import is_limited_load
 from ..analysis.pointers import base_of
-from ..ir import Builder, Constant, Instruction, Symbol
+from ..ir import Builder, Constant, FloatType, Instruction, IntType, PointerType, Symbol
 from ..ir.opcodes import BINARY, CASTS, COMPARES, DIVISIONS, INTEGER_BINARY
 from .operations import numbers_of, short_name
 
@@ -113,7 +114,9 @@ def _allowed(user: Instruction, index: int, grain: int) -> int:
     """The grain that one use allows, given that of the user."""
     operand = user.inputs[index].type
     if user.opcode == "bitcast":
-        return grain * user.type.scalar.bits // operand.scalar.bits if operand.scalar.bits else 0
+        # With lanes such as i24, a group of the operand could lie across two of the result.
+        bits, lane = grain * user.type.scalar.bits, operand.scalar.bits
+        return ALL if grain >= user.type.lanes else bits // lane if lane and not bits % lane else 0
     if user.opcode != "shufflevector":
         return _meeting(user, index) * grain
     places: dict[int, set[int]] = {}
@@ -144,16 +147,35 @@ def freeze_stores(function: Function) -> None:
     users: dict[Value, list[Instruction]] = {}
     spoiled: list[Instruction] = []
     for instruction in function.instructions:
-        if instruction.opcode not in ("debug", "freeze", "load", "alloca"):
+        if instruction.opcode == "load":
+            spoiled += [instruction] if is_limited_load(instruction) else []
+        elif instruction.opcode not in ("debug", "freeze", "alloca"):
             spoiled += [instruction] if _may_make_poison(instruction) else []
-            for operand in instruction.operands[:1] if instruction.opcode == "store" else instruction.inputs:
+            for operand in instruction.inputs:
                 users.setdefault(operand, []).append(instruction)
-    seen = set(spoiled)
+    seen: set[Value] = set(spoiled)
     for value in spoiled:
-        if value.opcode == "store":
-            value.set_operand(0, Builder.before(value).frozen(value.inputs[0]))
-        spoiled += [each for each in users.get(value, ()) if each not in seen]
+        spoiled += [each for each in dict.fromkeys(users.get(value, ())) if each not in seen]
         seen.update(users.get(value, ()))
+    for user in spoiled:
+        for at in _written_operands(user):
+            data = user.operands[at]
+            if data in seen or (isinstance(data, Constant) and data.may_be_poison):
+                user.set_operand(at, Builder.before(user).frozen(data))
+
+
+def _written_operands(user: Instruction) -> list[int]:
+    """Where those are that may go to memory. What is assumed of calls does not cover `memset` and its kin."""
+    if user.opcode != "call":
+        return [_WRITTEN[user.opcode]] if user.opcode in _WRITTEN else []
+    types = [each.type for each in user.arguments]
+    if (
+        user.ref
+        or not user.callee.startswith("llvm.")
+        or not any(isinstance(e.scalar, PointerType) for e in types)
+    ):
+        return []
+    return [at + 1 for at, each in enumerate(types) if each.lanes or isinstance(each, (IntType, FloatType))]
 
 
 def _may_make_poison(instruction: Instruction) -> bool:
@@ -165,7 +187,11 @@ def _may_make_poison(instruction: Instruction) -> bool:
         if not all(0 <= each < instruction.type.scalar.bits for each in counts):
             return True
     elif opcode == "call":
-        name = short_name(instruction.callee)
+        name, site = short_name(instruction.callee), instruction.form.call
+        if site is not None and any(
+            "range" in e for e in (site.result_attributes, *site.argument_attributes)
+        ):
+            return True
         return name == "abs" or not (
             name in _MEETING or name == "fshl" or instruction.callee.startswith("llvm.x86.")
         )
@@ -174,4 +200,5 @@ def _may_make_poison(instruction: Instruction) -> bool:
     return bool(instruction.flags) and opcode != "store"
 
 
+_WRITTEN: Final = {"store": 0, "atomicrmw": 1, "cmpxchg": 2}
 _NEVER_POISON: Final = frozenset("store phi select icmp zext sext trunc bitcast shufflevector".split())

@@ -69,7 +69,7 @@ def _shuffle_of(call: Instruction) -> _Shuffle | None:
         found.has_blocks = name == "pshuf.b"
     else:
         return None
-    is_known = row_of(call) is not None and all(map(has_place_after, arguments))
+    is_known = row_of(call) is not None and all(has_place_after(root_of(each)) for each in arguments)
     return found if is_known and not isinstance(found.control, Constant) and found.size <= _LINE else None
 
 

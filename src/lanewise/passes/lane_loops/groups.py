@@ -20,7 +20,7 @@ from ...ir import (
 )
 from ...splitting.halves import move_as_integers
 from ...splitting.rules.bulk import MOST_STORED_PIECES
-from ...splitting.table import has_place_after, has_room
+from ...splitting.table import has_place_after
 from .emission import LoopWriter
 from .steps import has_addresses, step_of
 
@@ -149,9 +149,7 @@ def _through_memory(function: Function, order: list[Block], layout: DataLayout, 
         if type is None or max(type.lanes, source.lanes) < fewest or old.block is None:
             continue
         is_phi = old.opcode == "phi"
-        if is_phi and not (
-            has_room(old) and has_place_after(old) and all(map(has_place_after, old.inputs[::2]))
-        ):
+        if is_phi and not _has_room_for_stores(old):
             continue
         if not is_phi and not (
             type is old.type and source.lanes not in (0, type.lanes) and has_addresses(source, layout)
@@ -168,6 +166,13 @@ def _through_memory(function: Function, order: list[Block], layout: DataLayout, 
         results[old] = builder.cast("trunc", builder.load(type, room, align, old.stem), old.type, old.stem)
     rewriter.substitute(results)
     rewriter.erase_all([each for each in results if isinstance(each, Instruction)])
+
+
+def _has_room_for_stores(phi: Instruction) -> bool:
+    """Whether each incoming value can be stored at the end of the block that it comes from."""
+    return has_place_after(phi) and all(
+        has_place_after(value) and block.terminator.opcode != "catchswitch" for value, block in phi.incoming
+    )
 
 
 def _in_memory(vector: Type, layout: DataLayout) -> Type | None:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from ...intrinsics.generic import has_no_effect
 from ...intrinsics.generic.masked import masked_call
-from ...ir import Constant, Instruction, Int
+from ...ir import Constant, Float, Instruction, Int, Null, Poison, Undef
 from ...ir.names import split_intrinsic_name
 from ...splitting.rules.calls import call_pieces
 from ...splitting.rules.lanewise import LANEWISE
@@ -75,8 +75,11 @@ def step_of(instruction: Instruction, layout: DataLayout, fewest: int, masked: b
 
 
 def _is_literal(constant: Constant) -> bool:
-    members = constant.members()
-    return members is not None and not any(each.holds_expression for each in set(members))
+    """A splat, or what a global can hold. The address of a thread-local or imported symbol is not that."""
+    members = set(constant.members() or ())
+    if len(members) == 1:
+        return not members.pop().holds_expression
+    return bool(members) and all(isinstance(each, (Int, Float, Null, Undef, Poison)) for each in members)
 
 
 def _other(instruction: Instruction, layout: DataLayout) -> Step | None:

@@ -44,9 +44,9 @@ class Scheduling(FunctionPass):
             return
         pointers = Pointers(function, layout)
         for block in reverse_post_order(function):
-            instructions = block.instructions
-            count = sum([each.is_new for each in instructions]) if self._after_lowering else len(instructions)
-            if count >= _FEWEST:
+            counted = [each for each in block.instructions if each.is_new or not self._after_lowering]
+            # Debug records must not change the code.
+            if len(counted) >= _FEWEST and sum([each.opcode != "debug" for each in counted]) >= _FEWEST:
                 context.count("blocks reordered", _order_block(block, pointers, layout))
 
 

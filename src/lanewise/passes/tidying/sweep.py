@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from ...analysis.effects import is_limited_load
 from ...analysis.pointers import Pointers
 from ...ir import Builder, Constant, Instruction, IntType
 from ...ir.folding import fold
@@ -53,7 +54,7 @@ class Sweep:
                 found = self._simpler(instruction)
                 if found is not None:
                     replaced[instruction] = found
-            elif not instruction.outline.computes and instruction.opcode not in ("load", "debug"):
+            elif self._memory and not _leaves_memory(instruction):
                 self._memory = {}
             out.append(instruction)
         if len(replaced) > count:
@@ -122,9 +123,12 @@ class Sweep:
             return None
         found = self._memory.setdefault((start, offset, access.type), access)
         # Its metadata may make the earlier load poison where this one is not.
-        is_alike = not isinstance(found, Instruction) or found.opcode != "load" or not _limits(found)
+        is_alike = not (isinstance(found, Instruction) and is_limited_load(found))
         return found if found is not access and is_alike else None
 
 
-def _limits(load: Instruction) -> bool:
-    return load.has_metadata and bool(load.attachments_among(("range", "nonnull", "align", "nofpclass")))
+def _leaves_memory(instruction: Instruction) -> bool:
+    """After an atomic load, what another thread has stored may be seen."""
+    if instruction.opcode == "load":
+        return instruction.form.is_simple_access
+    return instruction.outline.computes or instruction.opcode == "debug"
