@@ -189,3 +189,50 @@ def test_target_intrinsics(lane, word, operands):
         for type, rest in target_calls(lane)
     ]
     check(module(bodies, lane, 128 // lane, mark="noundef"), word, expands=True)
+
+
+@pytest.mark.parametrize("operands", ["any", "loose"])
+def test_two_bytes_in_a_word(operands):
+    bodies = [*operations("%b"), *UNARY, *MASKS[-24:], *REDUCTIONS]
+    check(module([f"{OPERANDS[operands]} ;; {each}" for each in bodies], 8, 2), 16)
+
+
+@pytest.mark.parametrize(("lane", "word"), SIZES)
+def test_long_shifts_choices_and_masks_of_two_widths(lane, word):
+    bodies = [
+        f"{OPERANDS[operands]} ;; %r = {shift} V %a, splat (T {count})"
+        for operands in ("any", "loose")
+        for shift in ("shl", "lshr", "ashr")
+        for count in (0, lane // 2, lane - 1)
+    ]
+    # Those of eight bytes take the solver seconds, and differ by one more round of the same formula.
+    bodies += [
+        f"%r = call T @llvm.vector.reduce.{each}(V %x)" for each in ("umax", "smin") if word // lane < 8
+    ]
+    bodies += ["%m = icmp eq V %x, %y ;; %c = extractelement M %m, i32 1 ;; %r = select i1 %c, V %x, V %y"]
+    narrow = "%h = trunc V %y to H ;; %c = icmp sgt H %h, splat (U 5) ;; %d = icmp ne V %x, %y"
+    uses = ("%r = select M %c, V %x, V %y", "%m = or M %c, %d ;; %r = sext M %m to V")
+    bodies += [f"{narrow.replace('U', f'i{lane // 2}')} ;; {use}" for use in uses if lane > 8]
+    check(module(bodies, lane, word // lane), word)
+
+
+@pytest.mark.parametrize("word", [32, 64])
+def test_products_long_sums_and_look_ups(word):
+    def by_splat(lanes, product):
+        return (
+            "%e = extractelement V %y, i32 0 ;; %o = insertelement V poison, T %e, i32 0 ;; "
+            f"%s = shufflevector V %o, V poison, <{lanes} x i32> zeroinitializer ;; %r = {product}"
+        )
+
+    neon = "call W @llvm.aarch64.neon"
+    products = [f"%r = {neon}.{sign}mull(V %x, V splat (T {by}))" for sign in "su" for by in (-3, 100)]
+    products += [by_splat(8, f"{neon}.{sign}mull(V %x, V %s)") for sign in ("su" if word == 32 else "u")]
+    products += [by_splat(8, "mul V %x, %s")] * (word == 32)
+    products += ["%m = icmp ult V %x, %y ;; %n = bitcast M %m to B ;; %r = call B @llvm.ctpop(B %n)"]
+    check(module(products, 8, 8, mark="noundef"), word, expands=True)
+    check(
+        module(["%r = call i32 @llvm.aarch64.neon.uaddlv(V %x)"], 16, 4, mark="noundef"), word, expands=True
+    )
+    tables = ("%x", "<" + ", ".join(f"T {7 * at + 3}" for at in range(16)) + ">")
+    look_ups = [f"%r = call V @llvm.x86.ssse3.pshuf.b.128(V {each}, V %y)" for each in tables]
+    check(module(look_ups, 8, 16, mark="noundef"), word, expands=True)

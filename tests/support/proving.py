@@ -33,3 +33,15 @@ def loop(step, start="0", test="icmp ult i32 %j, %x", more=""):
         f"e: ;; br label %l ;; l: ;; %i = phi i32 [0, %e], [%j, %l] ;; %s = phi i32 [{start}, %e], [%t, %l] "
         f";; {step} ;; %j = add i32 %i, 1 ;; %c = {test} ;; br i1 %c, label %l, label %d ;; d: ;; {more} ;; ret i32 %t"
     )
+
+
+def proved(text, pipeline, **options):
+    """What a pipeline makes of a module, once that is proved to refine it."""
+    after = lanewise.run(lanewise.parse(text), f"{pipeline},verify").module
+    failed = [
+        e
+        for e in lanewise.verify(lanewise.parse(text), after, timeout=120, **options)
+        if e.status != "proved"
+    ]
+    assert not failed, f"{failed[0]}\n{after}"
+    return str(after)

@@ -179,7 +179,8 @@ class DebugInfo:
         if type not in self._sizes:
             node, size = type, ""
             for _ in range(_MAX_TYPE_CHAIN):
-                if size.strip("0") or not node.startswith("!"):
+                # The size of a type that is written in place stays unknown.
+                if size.strip("0") or not (node.startswith("!") and node[1:].isdigit()):
                     break
                 text = self._module.metadata_node(node).body
                 size = _field(text, "size")
