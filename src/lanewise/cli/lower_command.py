@@ -120,6 +120,7 @@ def rewrite(module: Module, options: Namespace, observe: Observer | None) -> Res
         assume=options.assume,
         relaxed=options.relaxed,
         own_inlines=options.own_inlines,
+        jobs=options.jobs,
         verify_each=options.verify_each,
         observe=observe,
     )

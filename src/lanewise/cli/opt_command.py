@@ -85,7 +85,7 @@ def _spelled(word: str) -> str:
 
 def _run(module: Module, options: Namespace, observe: Observer | None) -> Result:
     steps = with_translation(_steps(options), options.llvm_version, options.assume)
-    return run_steps(module, steps, verify_each=options.verify_each, observe=observe)
+    return run_steps(module, steps, jobs=options.jobs, verify_each=options.verify_each, observe=observe)
 
 
 def _steps(options: Namespace) -> list[Step]:

@@ -63,5 +63,5 @@ def add_proof_options(parser: Parser) -> None:
         type=int,
         default=1,
         metavar="N",
-        help="files, or functions of one file to prove, at once",
+        help="processes to use: for many files, or for the functions of one",
     )

@@ -27,7 +27,19 @@ _FAMILIES: dict[str, str] = {
     "vector.reduce": "generic.reductions",
     **dict.fromkeys("vp masked.udiv masked.sdiv masked.urem masked.srem".split(), "generic.predicated"),
 }
+_MOST_FOUND = 5000
 _found: dict[str, Row | None] = {}
+
+
+def _row_named(name: str) -> Row | None:
+    row = _found.get(name)
+    if row is None and name not in _found:
+        family = _family(name, _FAMILIES)
+        module = __import__(f"{__name__}.{family}", fromlist=["find_row"]) if family else None
+        if len(_found) >= _MOST_FOUND:
+            _found.clear()
+        row = _found[name] = module.find_row(name) if module else None
+    return row
 
 
 def row_of(call: Instruction) -> Row | None:
@@ -35,11 +47,7 @@ def row_of(call: Instruction) -> Row | None:
     name = call.callee
     if call.opcode != "call" or not name.startswith("llvm."):
         return None
-    if name not in _found:
-        family = _family(name, _FAMILIES)
-        module = __import__(f"{__name__}.{family}", fromlist=["find_row"]) if family else None
-        _found[name] = module.find_row(name) if module else None
-    row = _found[name]
+    row = _row_named(name)
     site = call.form.call if row else None
     if row is None or site is None or site.bundles or "musttail" in call.form.flags:
         return None

@@ -15,8 +15,8 @@ if TYPE_CHECKING:
 class EntityList:
     """Those of the input keep their order, and stay listed when removed. A new one joins its section.
 
-    New types and intrinsics are sorted by name, so that the text does not depend on which pass or function
-    needed one first.
+    New types, intrinsics and tables are sorted by name, so that the text does not depend on which pass or
+    function needed one first.
     """
 
     __slots__ = ("_read", "_added")
@@ -57,5 +57,5 @@ class EntityList:
 
 
 def _rank(entity: Entity) -> tuple[int, str]:
-    is_sorted = entity.section == TYPES or entity.ref.startswith("@llvm.")
+    is_sorted = entity.section == TYPES or entity.ref.startswith(("@llvm.", "@lanewise."))
     return entity.section, entity.ref if is_sorted else ""

@@ -263,6 +263,11 @@ class Function(Global):
             block.is_erased = True
         self._blocks = self._rewriter = self._summary = None
 
+    def adopt_text(self, written: list[str] | bytes) -> None:
+        """Take the body that a copy of this module has written. Its own blocks must not be in memory."""
+        self.touch()
+        self.written, self.body_changed, self.implicit_numbers, self._summary = written, True, False, None
+
     @property
     def section(self) -> int:
         return FUNCTIONS

@@ -100,8 +100,17 @@ def is_type_suffix(part: str) -> bool:
     )
 
 
+_MOST_SPLIT_NAMES: Final = 2000
+_SPLIT_NAMES: Final[dict[str, tuple[str, list[str]]]] = {}
+
+
 def split_intrinsic_name(name: str) -> tuple[str, list[str]]:
     """`llvm.fptosi.sat.v2i8.v2f32` is "fptosi.sat" with the suffixes ["v2i8", "v2f32"]."""
-    parts = name.split(".")[1:] if name.startswith("llvm.") else []
-    end = next((at for at in range(1, len(parts)) if is_type_suffix(parts[at])), len(parts))
-    return ".".join(parts[:end]), parts[end:]
+    found = _SPLIT_NAMES.get(name)
+    if found is None:
+        parts = name.split(".")[1:] if name.startswith("llvm.") else []
+        end = next((at for at in range(1, len(parts)) if is_type_suffix(parts[at])), len(parts))
+        if len(_SPLIT_NAMES) >= _MOST_SPLIT_NAMES:
+            _SPLIT_NAMES.clear()
+        found = _SPLIT_NAMES[name] = ".".join(parts[:end]), parts[end:]
+    return found[0], found[1].copy()

@@ -61,7 +61,8 @@ class Vertex:
         self.estimates: dict[int, float] = {}
         self.shares: dict[int, float] = {}
         """By form, what `_share` has made of the estimates."""
-        self.web = self
+        self.web: Vertex | None = None
+        """Leads to the vertex that stands for all that are connected to this one."""
 
     def converting(self, held: int, wanted: int) -> float:
         """A form is a width of words. That of a mask is 1, or has the width of its lanes in the thousands."""
@@ -115,7 +116,8 @@ def choose(vertices: list[Vertex], always_packs: bool) -> None:
     for vertex in vertices:
         for use in vertex.sources:
             use.demand(vertex.chosen, 1)
-            _web_of(use.source).web = _web_of(vertex)
+            if (web := _web_of(use.source)) is not _web_of(vertex):
+                web.web = _web_of(vertex)
     plain = _web_costs(vertices)
     if always_packs:
         for vertex in operations:
@@ -139,9 +141,9 @@ def choose(vertices: list[Vertex], always_packs: bool) -> None:
 
 
 def _web_of(vertex: Vertex) -> Vertex:
-    while vertex.web is not vertex:
-        vertex.web = vertex.web.web
-        vertex = vertex.web
+    while (outer := vertex.web) is not None:
+        vertex.web = outer.web or outer
+        vertex = outer
     return vertex
 
 

@@ -139,6 +139,9 @@ class Graph:
         """The operations that are to be done on words."""
         vertices = sorted(self.vertices.values(), key=lambda each: bool(each.sources))
         choose(vertices, always_packs)
+        for vertex in vertices:
+            # The cycles of a loop would wait for the collector.
+            vertex.sources, vertex.web = [], None
         chosen = [(value, self.vertices[value].chosen) for value in self.operations]
         return {value: (self.operations[value], choice) for value, choice in chosen if choice.takes}
 

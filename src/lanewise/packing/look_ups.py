@@ -21,6 +21,7 @@ from ..ir import (
     mangle,
     zero,
 )
+from ..splitting.constant_tables import constant_table
 from ..splitting.table import has_place_after
 from .operations import WordOperation, numbers_of, root_of, short_name
 from .table import is_plain_load
@@ -231,19 +232,7 @@ def _upper_bound(control: Value) -> int:
 
 
 def _global(module: Module, data: bytes) -> Value:
-    found = module.caches.get(("table", data))
-    if not isinstance(found, Constant) or module.lookup(found.ref) is None:
-        contents = byte_string(data)
-        variable = module.add_variable(
-            module.unused_name("lanewise.table"),
-            contents.type,
-            contents,
-            constant=True,
-            linkage="private",
-            align=min(len(data), _LINE),
-        )
-        found = module.caches["table", data] = variable.address
-    return found
+    return constant_table(module, byte_string(data), min(len(data), _LINE)).address
 
 
 def _copy_bytes(builder: Builder, target: Value, source: Value, size: int) -> None:

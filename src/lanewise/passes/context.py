@@ -92,7 +92,7 @@ class Result:
 class RunState:
     """What the passes of one run share."""
 
-    __slots__ = ("result", "reasons", "held", "read_ahead")
+    __slots__ = ("result", "reasons", "held", "read_ahead", "remarks_made")
 
     def __init__(self, result: Result) -> None:
         self.result = result
@@ -102,6 +102,7 @@ class RunState:
         """The functions whose blocks the caller may hold, which are never released."""
         self.read_ahead = 0
         """How many instructions are in memory because a pass looked at them while it planned."""
+        self.remarks_made = 0
 
 
 class Context:
@@ -142,10 +143,15 @@ class Context:
 
     def leave(self, subject: Instruction | Entity, reason: str) -> None:
         """Say why an instruction, a function's signature or a global variable stays."""
-        self.remarks.append(Remark(self._pass_name, subject, reason))
+        self.remarks.append(self.remark(self._pass_name, subject, reason))
         # Why a struct stays whole says nothing of the vector in the instruction at fault.
         if self._pass_name != "split-structs":
             self._run.reasons[subject] = reason
+
+    def remark(self, pass_name: str, subject: Instruction | Entity, reason: str) -> Remark:
+        """One that the pass lists itself."""
+        self._run.remarks_made += 1
+        return Remark(pass_name, subject, reason)
 
     def reason_for(self, subject: Instruction | Entity) -> str:
         """What an earlier pass gave to `leave`; "" if none did."""

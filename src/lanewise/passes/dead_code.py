@@ -12,6 +12,7 @@ from ..analysis.control_flow import reverse_post_order
 from ..analysis.effects import is_removable
 from ..intrinsics import may_have_formulas
 from ..ir.opcodes import PADS
+from ..ir.symbol_uses import keys_of, uses_in
 from ..ir.types import TOKEN
 from .context import FunctionPass
 
@@ -52,8 +53,14 @@ class DeadCodeElimination(FunctionPass):
             was_lowered = is_candidate and (
                 function.summary.may_have_vectors or may_have_formulas(function.name)
             )
-            if was_lowered and not module.uses(function):
+            if was_lowered and not _is_used(function):
                 module.remove(function)
+
+
+def _is_used(function: Function) -> bool:
+    """This reads as little as it can."""
+    naming, keys = function.module.entities_naming(function), keys_of(function)
+    return any(uses_in(each, keys) for each in sorted(naming, key=lambda each: each.end - each.start))
 
 
 def _remove_unreachable_vectors(function: Function) -> None:

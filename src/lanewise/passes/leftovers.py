@@ -21,14 +21,14 @@ from ..ir import (
     VectorType,
 )
 from ..ir.opcodes import CALLS
-from .context import FunctionPass, Remark
+from .context import FunctionPass
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterable, Sequence
 
     from ..ir import Attributes, Entity, Type, Value
-    from .context import Context
+    from .context import Context, Remark
 
 # These only carry lanes to and from an instruction or a signature that stays, which is listed instead.
 _CARRIERS = ("extractelement", "insertelement", "extractvalue", "insertvalue", "ret", "debug")
@@ -60,7 +60,11 @@ class LeftoverListing(FunctionPass):
             from ..porting.foreign import foreign_code
 
             listed = {each.subject for each in self.left}
-            self.left += [Remark("lower", *each) for each in foreign_code(function) if each[0] not in listed]
+            self.left += [
+                self.context.remark("lower", *each)
+                for each in foreign_code(function)
+                if each[0] not in listed
+            ]
         if self.left:
             self.by_function[function], self.left = self.left, []
 
@@ -86,7 +90,7 @@ class LeftoverListing(FunctionPass):
         if module.ported_from:
             from ..porting.foreign import foreign_entities
 
-            self.left += [Remark("lower", *each) for each in foreign_entities(module)]
+            self.left += [self.context.remark("lower", *each) for each in foreign_entities(module)]
         self.context.record_left(self.left)
 
     @property
@@ -94,7 +98,7 @@ class LeftoverListing(FunctionPass):
         return "a vector type" + " or an odd integer" * bool(self.keep.consumer)
 
     def _add(self, subject: Instruction | Entity, reason: str) -> None:
-        self.left.append(Remark("lower", subject, self.context.reason_for(subject) or reason))
+        self.left.append(self.context.remark("lower", subject, self.context.reason_for(subject) or reason))
 
     def _ask_consumer(self, subjects: Sequence[Instruction | Function | GlobalVariable], start: int) -> None:
         """What is listed from `start` on is not listed again."""
@@ -107,7 +111,9 @@ class LeftoverListing(FunctionPass):
         for subject in subjects:
             if subject not in listed and (reason := refusal(consumer, subject)):
                 earlier = self.context.reason_for(subject)
-                self.left.append(Remark("lower", subject, f"{reason}: {earlier}" if earlier else reason))
+                self.left.append(
+                    self.context.remark("lower", subject, f"{reason}: {earlier}" if earlier else reason)
+                )
 
     def _has_left(self, types: Iterable[Type]) -> bool:
         leading = [type for type in types if self.reach.leads(type)]

@@ -10,6 +10,7 @@ from ..ir.collector import PausedCollector
 from ..ir.errors import Error, InputError, InternalError, IRError
 from .context import Context, FunctionPass, Result, RunState
 from .pipeline import consumer_of, lowering_steps, parse_pipeline, with_translation
+from .table import ORDERED
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -22,23 +23,32 @@ if TYPE_CHECKING:
     from .pipeline import Step
 
     Observer = Callable[[str, Module, float], object]
+    Plans = list[tuple["_RunningStep", FunctionPass]]
 
 # Code that was made and never placed can hold cycles. They are collected after this many instructions.
 _BETWEEN_COLLECTIONS = 100_000
+# Characters of functions for each process. Less does not pay for a fork.
+_LEAST_SHARE = 300_000
 
 
 def run(
-    module: Module, passes: str | Iterable[str], *, verify_each: bool = False, observe: Observer | None = None
+    module: Module,
+    passes: str | Iterable[str],
+    *,
+    jobs: int = 1,
+    verify_each: bool = False,
+    observe: Observer | None = None,
 ) -> Result:
     """Run passes, written as for `opt -passes=`, on a module in place. `optnone` functions are skipped.
 
     A module that has an `llvm_version` is then translated for it, unless the only pass is `verify`.
     `observe(name, module, seconds)` is called after each pass, and before the first with the name "".
+    On Linux, up to `jobs` processes share the functions of a large module, to the same result.
     """
     steps = parse_pipeline(passes)
     if [each.names[0] for each, _ in steps] != ["verify"]:
         steps = with_translation(steps, module.llvm_version)
-    return run_steps(module, steps, verify_each=verify_each, observe=observe)
+    return run_steps(module, steps, jobs=jobs, verify_each=verify_each, observe=observe)
 
 
 def lower(
@@ -52,6 +62,7 @@ def lower(
     assume: str | Iterable[str] = (),
     relaxed: bool = False,
     own_inlines: bool = False,
+    jobs: int = 1,
     verify_each: bool = False,
     observe: Observer | None = None,
 ) -> Result:
@@ -65,7 +76,7 @@ def lower(
     `plain_lanes` gives one scalar for each lane, in the order of the vector code. `assume="no-poison"` says
     that arguments and memory hold no poison, which allows wider loads. `relaxed` gives estimates such as
     `rsqrt` their exact results, and splits volatile accesses. With `own_inlines`, `linkonce_odr` functions
-    become internal where their signatures then can change. `observe` is as for `run`.
+    become internal where their signatures then can change. `jobs` and `observe` are as for `run`.
     """
     steps = lowering_steps(
         keep,
@@ -78,14 +89,21 @@ def lower(
         consumer=consumer,
         llvm_version=module.llvm_version,
     )
-    return run_steps(module, steps, verify_each=verify_each, observe=observe)
+    return run_steps(module, steps, jobs=jobs, verify_each=verify_each, observe=observe)
 
 
 def run_steps(
-    module: Module, steps: list[Step], *, verify_each: bool = False, observe: Observer | None = None
+    module: Module,
+    steps: list[Step],
+    *,
+    jobs: int = 1,
+    verify_each: bool = False,
+    observe: Observer | None = None,
 ) -> Result:
     """With `verify_each` or `observe`, each pass goes through all functions in turn, to the same end."""
-    runner = _Runner(module, verify_each, observe)
+    if jobs < 1:
+        raise Error("the number of jobs must be positive")
+    runner = _Runner(module, jobs, verify_each, observe)
     checks_edits = module.checks_edits
     try:
         with PausedCollector():
@@ -127,13 +145,26 @@ class _RunningStep:
 
 
 class _Runner:
-    __slots__ = ("module", "result", "_state", "_verify_each", "_observe", "_current")
+    __slots__ = (
+        "module",
+        "result",
+        "_state",
+        "_jobs",
+        "_verify_each",
+        "_observe",
+        "_current",
+        "_released",
+        "_writing",
+    )
 
-    def __init__(self, module: Module, verify_each: bool, observe: Observer | None) -> None:
+    def __init__(self, module: Module, jobs: int, verify_each: bool, observe: Observer | None) -> None:
         self.module = module
         self.result = Result(module)
         self.result.traces = None if observe is None else {}
         self._state = RunState(self.result)
+        self._jobs = jobs
+        self._released = 0
+        self._writing = 0.0
         self._verify_each = verify_each
         self._observe = observe
         self._current: _RunningStep | None = None
@@ -185,20 +216,41 @@ class _Runner:
 
     def _through_functions(self, stages: list[_RunningStep], releases: bool) -> None:
         plans = [(stage, stage.plan) for stage in stages if stage.plan is not None]
-        held, released, writing = self._state.held, 0, 0.0
-        for function in self.module.functions if plans else ():
-            now = perf_counter()
-            for stage, plan in plans:
-                self._current, stage.context.function = stage, function
-                plan.run(function)
-                before, now = now, perf_counter()
-                stage.seconds += now - before
-            if releases and function.is_read and function not in held:
-                self._respell(function)
-                released = _release(function, released)
-                writing += perf_counter() - now
-        if writing:
-            self.result.seconds.append(("printing functions", writing))
+        if not plans:
+            return
+        if not (releases and self._jobs > 1 and self._share(plans)):
+            for function in self.module.functions:
+                self._process(function, plans, releases)
+        if self._writing:
+            self.result.seconds.append(("printing functions", self._writing))
+
+    def _process(self, function: Function, plans: Plans, releases: bool) -> None:
+        now = perf_counter()
+        for stage, plan in plans:
+            self._current, stage.context.function = stage, function
+            plan.run(function)
+            before, now = now, perf_counter()
+            stage.seconds += now - before
+        if releases and function.is_read and function not in self._state.held:
+            self._respell(function)
+            self._released = _release(function, self._released)
+            self._writing += perf_counter() - now
+
+    def _share(self, plans: Plans) -> bool:
+        """Take the functions through the passes in several processes. False if that is not to be done."""
+        if any(not stage.is_built_in or stage.name in ORDERED for stage, _ in plans):
+            return False
+        size = sum([each.end - each.start for each in self.module.functions if each.summary.may_have_vectors])
+        jobs = min(self._jobs, size // _LEAST_SHARE)
+        if jobs < 2:
+            return False
+        from .sharing import SharedRun, can_fork
+
+        if not can_fork():
+            return False
+        contexts = [stage.context for stage, _ in plans]
+        SharedRun(self._state, contexts, lambda function: self._process(function, plans, True)).run(jobs)
+        return True
 
     def _finish(self, stage: _RunningStep) -> None:
         start, result = self._enter(stage), self.result

@@ -264,6 +264,8 @@ FOR_SPEED = ("loop-lanes", "pack-lanes", "tidy", "schedule")
 """The steps of `lower` that plain lanes go without."""
 FOR_CONSUMERS = ("unfold-constants", "expand-scalar-intrinsics", "split-aggregates", "split-integers")
 """The steps of `lower` that only a consumer needs."""
+ORDERED = ("expand-scalar-intrinsics", "split-integers", "spirv-scalars", "nvvm-dialect", "translate")
+"""Their `finish` needs more of `run` than its counts and remarks, so one process must do all functions."""
 UNPROVABLE = ("spirv-scalars", "nvvm-dialect")
 """These are right by their consumer's rules, which the prover does not know."""
 

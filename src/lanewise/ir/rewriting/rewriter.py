@@ -342,7 +342,7 @@ class Rewriter:
         for block in self.function.blocks:
             for instruction in block.instructions:
                 for value in instruction.inputs:
-                    if isinstance(value, Instruction) and value.mark == mark:
+                    if _is_marked(value, mark):
                         found.append(instruction)
                         break
         return found
@@ -356,12 +356,13 @@ class Rewriter:
 
         dead = find_dead(self.function, is_removable)
         mark = self._marked(dead)
-        for record in self._users_of_marked(mark) if dead else ():
-            if record.outline.opcode == "debug":
-                kept = [
-                    undef(v.type) if isinstance(v, Instruction) and v.mark == mark else v
-                    for v in record.inputs
-                ]
+        for record in self.function.instructions if dead else ():
+            if record.outline.opcode == "debug" and any(_is_marked(v, mark) for v in record.inputs):
+                kept = [undef(v.type) if _is_marked(v, mark) else v for v in record.inputs]
                 self.set_inputs(record, kept)
         self.erase_all(dead)
         return len(dead)
+
+
+def _is_marked(value: Value, mark: i32) -> bool:
+    return isinstance(value, Instruction) and value.mark == mark

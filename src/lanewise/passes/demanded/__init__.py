@@ -25,29 +25,26 @@ _MOST_CASES = 50_000
 class DemandSimplification(FunctionPass):
     """`after_lowering` keeps to the functions that have been changed, and to where it pays in them."""
 
-    __slots__ = ("_after_lowering", "_cache", "_tally")
+    __slots__ = ("_after_lowering", "_cache")
 
     def __init__(self, context: Context, after_lowering: bool) -> None:
         super().__init__(context)
         self._after_lowering = after_lowering
         self._cache = CaseCache(context.module)
-        self._tally = Tally()
 
     def run(self, function: Function) -> None:
-        context = self.context
+        context, tally = self.context, Tally()
         if len(self._cache.cases) > _MOST_CASES:
             self._cache = CaseCache(context.module)
         if not self._after_lowering:
             if context.may_change(function):
                 # Under `strictfp` the same call reads more, so what is remembered of it does not carry over.
                 is_strict = "strictfp" in function.attributes
-                simplify(function, CaseCache(context.module) if is_strict else self._cache, self._tally)
+                simplify(function, CaseCache(context.module) if is_strict else self._cache, tally)
         elif function.changed and context.may_change(function):
             part = promising_part(function)
             if is_worth_a_round(function, len(part)):
-                simplify_part(function, part, self._cache, self._tally)
-
-    def finish(self) -> None:
-        self.context.count("instructions simplified by demand", self._tally.rewritten)
-        self.context.count("operands simplified by demand", self._tally.swapped)
-        self.context.count("undemanded instructions removed", self._tally.removed)
+                simplify_part(function, part, self._cache, tally)
+        context.count("instructions simplified by demand", tally.rewritten)
+        context.count("operands simplified by demand", tally.swapped)
+        context.count("undemanded instructions removed", tally.removed)

@@ -21,6 +21,7 @@ from ...ir import (
 )
 from ...ir.opcodes import ACCESS_METADATA
 from ...ir.rewriting.flow import Flow
+from ...splitting.constant_tables import constant_table
 from ...splitting.rules.calls import call_pieces, declare_piece
 from ...splitting.rules.lanewise import LANE_METADATA
 from ...splitting.rules.splitter import narrowed
@@ -88,10 +89,7 @@ class LoopWriter:
                 members = [
                     zero(lane) if isinstance(e, (Undef, Poison)) else e for e in vector.members() or ()
                 ]
-                contents, name = aggregate(type, members), module.unused_name("lanewise.lanes")
-                self._arrays[vector] = module.add_variable(
-                    name, type, contents, constant=True, linkage="private"
-                ).address
+                self._arrays[vector] = constant_table(module, aggregate(type, members)).address
             else:
                 self._arrays[vector] = self._frame.alloca(
                     type, self.layout.align(lane), name, self.layout.alloca_address_space

@@ -29,6 +29,10 @@ def best_order(tasks: list[Task]) -> list[Instruction]:
         fetches = _fetches(order, least)
         if fetches < least:
             best, least = order, fetches
+    for task in tasks:
+        # Without cycles they are freed at once. With either list, that would recurse along each chain.
+        task.needs.clear()
+        task.users.clear()
     return [each.instruction for each in best if each.instruction is not None]
 
 

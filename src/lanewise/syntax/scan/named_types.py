@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from ...ir import Constant, Function, StructType
+from .characters import after_spaces
 from .mentions import TypeSearch, references
 from .source import find_vector
 
@@ -87,8 +88,9 @@ class NamedTypes:
         for entity in module.listed_entities():
             if entity.removed or by_ref.get(entity.ref) is entity or not search.refs:
                 continue
-            found = [ref for text in texts_of(entity) for ref in search.find(text, 0, len(text))]
-            if found and isinstance(entity, Function) and _may_be_locals(entity, found):
+            texts = list(texts_of(entity))
+            found = [ref for text in texts for ref in search.find(text, 0, len(text))]
+            if found and isinstance(entity, Function) and _may_be_locals(entity, found, "".join(texts)):
                 text = _without_locals(entity)
                 found = search.find(text, 0, len(text))
             for ref in found:
@@ -99,12 +101,27 @@ class NamedTypes:
         return [each for each in candidates if each.ref in search.refs]
 
 
-def _may_be_locals(function: Function, refs: list[str]) -> bool:
+def _may_be_locals(function: Function, refs: list[str], text: str) -> bool:
     """A type alias lives only in the text, so its name is always taken for a use."""
     if function.is_declaration or any(function.module.types[ref].text != ref for ref in refs):
         return False
-    names = {each.ref for each in (*function.arguments, *function.blocks, *function.instructions)}
-    return not names.isdisjoint(refs)
+    if any(each.ref in refs for each in function.arguments):
+        return True
+    if not any(_may_define(text, ref) for ref in set(refs)):
+        return False
+    return not {each.ref for each in (*function.blocks, *function.instructions)}.isdisjoint(refs)
+
+
+def _may_define(text: str, ref: str) -> bool:
+    """Whether a body may have a value or a block of this name. That is rare, and reading it is slow."""
+    at = text.find(ref)
+    if at < 0 or ref[1:].isdecimal() or f"{ref[1:]}:" in text:
+        return True
+    while at >= 0:
+        if text.startswith("=", after_spaces(text, at + len(ref), len(text))):
+            return True
+        at = text.find(ref, at + 1)
+    return False
 
 
 def _without_locals(function: Function) -> str:
