@@ -14,6 +14,7 @@ SCRIPTS = (
     "programs",
     "simd --chart",
     "tool",
+    "large_modules",
     "scaling",
     "translation",
     "coverage",

@@ -21,6 +21,7 @@ JOBS = {
         "scalarize-masked-mem-intrin",
     ),
     "scalarizer<load-store>": (["opt", "-passes=scalarizer<load-store>"], "scalarizer<load-store>"),
+    "lower --plain-lanes": (["lower", "--plain-lanes"], LLVM_PIPELINE),
     "lower": (["lower"], LLVM_PIPELINE),
     "demanded": (["opt", "-passes=demanded"], "instcombine<no-verify-fixpoint>,bdce"),
 }

@@ -4,20 +4,21 @@ from __future__ import annotations
 
 from types import MappingProxyType
 
+from .additions import add_function, add_named_metadata, add_node, add_string, add_variable
 from .attributes import NO_ATTRIBUTES, Attributes
-from .constants import Expression, Symbol, byte_string, spell_expression
+from .constants import Expression, Symbol, spell_expression
 from .entities import AttributeGroup, Directive, TypeDefinition
 from .entity_list import EntityList
 from .errors import IRError
 from .function import Function
-from .globals import LINKAGES, GlobalVariable, VariableDefinition
+from .globals import GlobalVariable
 from .layout import DataLayout
-from .metadata import MetadataLines, MetadataNode, NamedMetadata, spell_node
-from .names import canonical, local_reference, reference
+from .metadata import MetadataLines, MetadataNode
+from .names import canonical, reference
 from .signatures import Signature
 from .symbol_uses import SymbolIndex, keys_of, uses_in
 from .syntax import blank_syntax
-from .types import I8, VOID, FunctionType, StructBody, StructType
+from .types import I8, FunctionType, StructBody, StructType
 from .values import Argument
 
 TYPE_CHECKING = False
@@ -342,18 +343,7 @@ class Module:
         self, name: str, type: FunctionType, argument_names: Sequence[str] = (), linkage: str = "external"
     ) -> Function:
         """A new function. It is a declaration until it has a block."""
-        self.check_free_name(name)
-        names = list(argument_names) or [f"arg{at}" for at in range(len(type.parameters))]
-        if len(names) != len(type.parameters) or VOID in type.parameters:
-            raise IRError(f"{type} cannot have the arguments ({', '.join(names)})")
-        arguments = [Argument(each, local_reference(names[at])) for at, each in enumerate(type.parameters)]
-        if linkage not in LINKAGES:
-            raise IRError(f"'{linkage}' is not a linkage; there are: {', '.join(LINKAGES)}")
-        function = self.new_function(name)
-        self.add_symbol(
-            function, Signature(type, tuple(arguments), () if linkage == "external" else (linkage,))
-        )
-        return function
+        return add_function(self, name, type, argument_names, linkage)
 
     def declare(self, name: str, type: FunctionType, attributes: Attributes = NO_ATTRIBUTES) -> Constant:
         """The address of a function, which is declared unless the module has it."""
@@ -383,31 +373,14 @@ class Module:
         address_space: int = 0,
     ) -> GlobalVariable:
         """A new global variable. Without an initializer it is a declaration."""
-        self.check_free_name(name)
-        if type is VOID or isinstance(type, FunctionType):
-            raise IRError(f"a variable cannot hold {type}")
-        variable = GlobalVariable(self, reference("@", name))
-        space = (f"addrspace({address_space})",) if address_space else ()
-        variable.redefine(
-            VariableDefinition("constant" if constant else "global", space, type, None, address_space)
-        )
-        if initializer is not None:
-            variable.initializer = initializer
-        variable.linkage, variable.align = linkage, align
-        self.add(variable)
-        return variable
+        return add_variable(self, name, type, initializer, constant, linkage, align, address_space)
 
     def add_string(self, text: str | bytes, name: str = ".str") -> GlobalVariable:
         """A private constant that holds a string and a null byte.
 
         A number is added to a name that is taken.
         """
-        data = byte_string((text.encode() if isinstance(text, str) else text) + b"\0")
-        variable = self.add_variable(
-            self.unused_name(name), data.type, data, constant=True, linkage="private", align=1
-        )
-        variable.set_qualifiers((*variable.qualifiers, "unnamed_addr"))
-        return variable
+        return add_string(self, text, name)
 
     def add_struct(self, name: str, fields: Sequence[Type], packed: bool = False) -> StructType:
         """Define a named struct. A number is added to a name that is taken."""
@@ -435,7 +408,7 @@ class Module:
 
     def add_metadata(self, operands: Sequence[Metadata], distinct: bool = False) -> MetadataNode:
         """A new tuple such as `!{!"name", i32 1}`, from nodes, constants, strings and None."""
-        return self._add_node(spell_node(self, "", [("", each) for each in operands]), distinct)
+        return add_node(self, "", [("", each) for each in operands], distinct)
 
     def add_debug_node(
         self, kind: str, fields: Mapping[str, Metadata], distinct: bool = False
@@ -443,13 +416,7 @@ class Module:
         """A new node of debug info, such as `add_debug_node("DILocation", {"line": 3, "scope": scope})`."""
         if not (kind.startswith("DI") and all(each.isidentifier() for each in (kind, *fields))):
             raise IRError(f"'{kind}' with ({', '.join(fields)}) is no node of debug info")
-        return self._add_node(spell_node(self, kind, list(fields.items())), distinct)
-
-    def _add_node(self, body: str, distinct: bool) -> MetadataNode:
-        node = self.syntax.new_node("")
-        node.set_body(body, distinct)
-        self.add(node)
-        return node
+        return add_node(self, kind, list(fields.items()), distinct)
 
     def metadata_node(self, ref: str) -> MetadataNode:
         """The node with a reference such as "!7"."""
@@ -461,19 +428,7 @@ class Module:
 
     def add_named_metadata(self, name: str, node: MetadataNode) -> None:
         """Append a node to a named list such as "llvm.module.flags", which is made if need be."""
-        if (
-            not name.isascii()
-            or not name.replace(".", "_").replace("-", "_").isidentifier()
-            or node.is_inline
-        ):
-            raise IRError(f"cannot add {node.ref} to a list named '{name}'")
-        found = self.named_metadata(name)
-        body = spell_node(self, "", [("", each) for each in (*(found.operands if found else ()), node)])
-        if found is None:
-            found = self.syntax.new_node("!" + name)
-            self.add(found)
-        assert isinstance(found, NamedMetadata)
-        found.set_body(body, False)
+        add_named_metadata(self, name, node)
 
     def types_reaching_vectors(self) -> list[TypeDefinition]:
         """The named types that may lead to a vector, through members or typed pointers."""
