@@ -46,9 +46,13 @@ def not_simply_proved(verdicts: list[Verdict], prefix: str = "") -> str:
 
 
 def summary(verdicts: list[Verdict]) -> str:
-    counts = Counter(verdict.status for verdict in verdicts)
+    """A function that is the same before and after is counted apart, since it is no rewrite."""
+    counts = Counter(verdict.status for verdict in verdicts if not verdict.is_unchanged)
+    unchanged = len(verdicts) - counts.total()
     assumed = next((verdict.assumed for verdict in verdicts if verdict.assumed), ())
     return (
         f"{counts[PROVED]} proved, {counts[BOUNDED]} proved up to a loop bound, "
         f"{counts[WRONG]} wrong, {counts[UNDECIDED]} undecided"
-    ) + f", assuming {' and '.join(assumed)}" * bool(assumed)
+        + f", assuming {' and '.join(assumed)}" * bool(assumed)
+        + f"; {unchanged} unchanged" * bool(unchanged)
+    )

@@ -232,6 +232,12 @@ class WordTable(PartTable):
 
     def record(self, trace: Trace) -> None:
         super().record(trace)
-        for value, words in self._made.items():
-            if value.type.lanes:
-                trace.words[value] = [each.value for each in words]
+        held = dict(self._made)
+        for (root, _, _), words in self._regrouped.items():
+            is_loaded = isinstance(root, Instruction) and is_plain_load(root)
+            if is_loaded and any(self.is_placed(each.value) for each in words):
+                held.setdefault(root, words)
+        for value in [*held, *self.gone]:
+            root = value if value in held else root_of(value)
+            if value.type.lanes and root in held:
+                trace.words[value] = [each.value for each in held[root]]

@@ -36,7 +36,9 @@ class IntegerSplitting(FunctionPass):
 
     def run(self, function: Function) -> None:
         if self.context.may_change(function):
-            self.context.count("integer instructions split", self._splitter.split(function))
+            self.context.count(
+                "integer instructions split", self._splitter.split(function, self.context.trace(function))
+            )
 
     def finish(self) -> None:
         remove_unused_intrinsics(self.context.module, self._splitter.expanded)

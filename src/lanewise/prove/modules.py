@@ -14,7 +14,7 @@ from .functions import verify_function
 from .refinement.surroundings import Surroundings
 from .semantics.pair import ModulePair
 from .terms.solver import load_solver
-from .verdicts import PROVED, UNDECIDED, Verdict
+from .verdicts import PROVED, UNCHANGED, UNDECIDED, Verdict
 
 # All proofs of a process share one table of terms.
 _ONE_AT_A_TIME = Lock()
@@ -55,7 +55,7 @@ def verify_modules(
             elif obstacle := surroundings.obstacle(old, new):
                 record(Verdict(name, UNDECIDED, obstacle))
             elif not (caveat := surroundings.caveat(old, new)) and surroundings.are_identical(old, new):
-                record(Verdict(name, PROVED, "unchanged"))
+                record(Verdict(name, PROVED, UNCHANGED))
             else:
                 load_solver()
                 tasks.append((name, partial(verify_function, old, new, modules, timeout, unroll, caveat)))

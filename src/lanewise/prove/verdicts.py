@@ -6,6 +6,8 @@ from dataclasses import asdict, dataclass, field
 from typing import Any
 
 PROVED, BOUNDED, WRONG, UNDECIDED = "proved", "bounded", "wrong", "undecided"
+UNCHANGED = "unchanged"
+"""The reason for a function that is proved because it is the same before and after."""
 
 
 @dataclass(frozen=True)
@@ -70,6 +72,11 @@ class Verdict:
     seconds: float = field(default=0.0, compare=False)
     assumed: tuple[str, ...] = ()
     """What `assume` said of the inputs."""
+
+    @property
+    def is_unchanged(self) -> bool:
+        """Whether there was no rewrite to prove. Counts of proofs leave such a function out."""
+        return self.status == PROVED and self.reason == UNCHANGED
 
     def __str__(self) -> str:
         subject = f"@{self.function}" if self.function else "the module"

@@ -6,10 +6,9 @@ from dataclasses import dataclass, field
 
 from ..ir import Block, Constant, Error, Function, Instruction, Value
 from ..splitting.trace import StructSplit, Trace
-from .listing import KINDS, Facts, Listing, visible
-
-Target = int | str | None
-"""What a value became: the id of another, the text of a constant, or None if it was never emitted."""
+from .fates import Fate, Fates, Lineage, Target
+from .listing import KINDS, Facts, Listing, demanded_lanes, visible
+from .uses import Use, use_of
 
 
 @dataclass
@@ -45,6 +44,7 @@ class History:
         """The last version's values, by id."""
         self._replaced: dict[int, Target] = {}
         self._namesakes: dict[int, Target] = {}
+        self._uses: dict[int, list[Use]] = {}
 
     def add(self, stage: int, function: Function, text: str, listing: Listing) -> None:
         """`listing` is of a copy of `function`, and so has the same values in the same order."""
@@ -112,6 +112,8 @@ class History:
                         namesakes[stem, copy.type.text] = id
             for id, old in self._copies.items():
                 new = now.get(id)
+                if isinstance(old, Instruction) and old.opcode != "debug":
+                    self._note_uses(id, old, gone)
                 if isinstance(old, Instruction) and isinstance(new, Instruction):
                     for was, value in _changed_operands(old, new, gone):
                         self._replaced[gone[was]] = ids.get(value, visible(value.ref))
@@ -121,27 +123,72 @@ class History:
             # The listing has the reason why this function cannot be decoded.
             return
 
+    def _note_uses(self, id: int, user: Instruction, gone: dict[Value, int]) -> None:
+        if not gone.keys().isdisjoint(user.inputs):
+            for at, operand in enumerate(user.operands):
+                if operand in gone:
+                    self._uses.setdefault(gone[operand], []).append(use_of(user, id, at))
+
     def as_json(self, traces: dict[Function, Trace]) -> dict[str, object]:
-        replaced, pieces, origins, structs = dict(self._replaced), {}, {}, []
-        for trace in [traces[function] for function in self.functions if function in traces]:
-            for old, new in trace.replacements.items():
-                if (id := self.id_of(old)) is not None:
-                    replaced[id] = self._target(new, trace)
-            for old, (width, made) in trace.pieces.items():
-                if (id := self.id_of(old)) is not None:
-                    pieces[id] = (width, [self._target(each, trace) for each in made])
-            for new, old in trace.origins.items():
-                if new in self._ids and (id := self.id_of(old)) is not None:
-                    origins[self._ids[new]] = id
-            structs += [self._struct(each) for each in trace.structs]
+        own = [traces[function] for function in self.functions if function in traces]
+        lineage = self._lineage(own)
         return {
             "versions": [vars(each) for each in self.versions],
             "facts": list(self._facts),
-            "replaced": {id: new for id, new in self._namesakes.items() if id not in pieces} | replaced,
-            "pieces": pieces,
-            "origins": origins,
-            "structs": structs,
+            "replaced": lineage.replaced,
+            "pieces": lineage.pieces,
+            "origins": lineage.origins,
+            "fates": self._fates(lineage),
+            "structs": [self._struct(each) for trace in own for each in trace.structs],
         }
+
+    def _lineage(self, traces: list[Trace]) -> Lineage:
+        lineage = Lineage(set(self.versions[-1].ids), self._demands(), self._uses, dict(self._replaced))
+        for trace in traces:
+            for old, new in trace.replacements.items():
+                if (id := self.id_of(old)) is not None:
+                    lineage.replaced[id] = self._target(new, trace)
+                    # What stands for it may have been made and put in a loop by one pass.
+                    if new in trace.looped and self.id_of(new) is None:
+                        lineage.looped[id] = self._target(trace.looped[new], trace)
+            for old, new in trace.looped.items():
+                if (id := self.id_of(old)) is not None:
+                    lineage.looped[id] = self._target(new, trace)
+            for old, (width, made) in trace.pieces.items():
+                if (id := self.id_of(old)) is not None:
+                    lineage.pieces[id] = (width, [self._target(each, trace) for each in made])
+            for old, made in trace.words.items():
+                if (id := self.id_of(old)) is not None:
+                    lineage.words[id] = [self._target(each, trace) for each in made]
+            for new, old in trace.origins.items():
+                if new in self._ids and (id := self.id_of(old)) is not None:
+                    lineage.origins[self._ids[new]] = id
+        for id, namesake in self._namesakes.items():
+            if not (id in lineage.pieces or id in lineage.words or id in lineage.looped):
+                lineage.replaced.setdefault(id, namesake)
+        return lineage
+
+    def _demands(self) -> dict[int, tuple[int, int]]:
+        """A lane counts as demanded if it is in any version, since the picture may be of any."""
+        by_facts = [demanded_lanes(each) for each in self._facts] if self.versions[1:] else []
+        demands: dict[int, tuple[int, int]] = {}
+        for version in self.versions if by_facts else ():
+            for id, facts in zip(version.ids, version.facts, strict=True):
+                if found := by_facts[facts]:
+                    earlier = demands.get(id, found)
+                    demands[id] = found if earlier == found else (earlier[0], earlier[1] | found[1])
+        return demands
+
+    def _fates(self, lineage: Lineage) -> dict[int, list[Fate | None]]:
+        """Of each value that was removed or taken apart."""
+        values = {
+            id
+            for version in self.versions[:-1]
+            for id, facts in zip(version.ids, version.facts, strict=True)
+            if facts and (id not in lineage.output or id in lineage.pieces)
+        }
+        fates = Fates(lineage)
+        return {id: fates.of(id) for id in sorted(values)}
 
     def _target(self, value: Value, trace: Trace) -> Target:
         # An instruction may stand for another that is replaced in the same sweep.

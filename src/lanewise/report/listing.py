@@ -101,6 +101,14 @@ def _facts(value: Value, analysis: DemandAnalysis) -> Facts:
     )
 
 
+def demanded_lanes(facts: Facts | None) -> tuple[int, int] | None:
+    """The number of lanes, and a bit for each of which any is demanded. None if bits are not followed."""
+    if facts is None or len(facts) == 1:
+        return None
+    lanes, width, bits = facts[1], facts[2] or 1, int(facts[4], 16)
+    return lanes, sum([1 << lane for lane in range(lanes) if bits >> lane * width & (1 << width) - 1])
+
+
 def tidy(statement: str) -> str:
     """On one line, without comments, and with one spelling for each local name."""
     if _NEEDS_TIDYING.search(statement):

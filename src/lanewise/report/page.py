@@ -16,11 +16,11 @@ from jinja2 import Environment, StrictUndefined
 
 from ..ir import Instruction
 from ..passes import Remark, Result
-from ..prove.verdicts import BOUNDED, PROVED, UNDECIDED, WRONG, Verdict
+from ..prove.verdicts import BOUNDED, PROVED, UNCHANGED, UNDECIDED, WRONG, Verdict
 from ..version import __version__
 from .history import History
+from .labels import distinct, qualified_name, short_name
 from .listing import visible
-from .mangling import qualified_name
 from .recorder import Recorder
 
 # In the order in which they are joined into one script.
@@ -30,10 +30,14 @@ _SCRIPTS = (
     "tokens",
     "alignment",
     "windowed",
+    "cursor",
     "bits",
     "inspector",
     "structs",
+    "place",
     "listing",
+    "keys",
+    "functions",
     "app",
 )
 # The browser unpacks one bundle of about this many characters to show a function.
@@ -51,25 +55,25 @@ class Entry:
     left: list[Remark] = field(default_factory=list)
     remarks: list[Remark] = field(default_factory=list)
     verdict: Verdict | None = None
+    label: str = ""
+    short: str = ""
+    """For the list. Neither this nor the label is that of another function."""
 
     @property
     def changed(self) -> bool:
         return len(self.history.versions) > 1
 
-    @property
-    def label(self) -> str:
-        return qualified_name(self.history.name) or self.history.ref
-
     def id_of(self, remark: Remark) -> int | None:
         return self.history.id_of(remark.subject) if isinstance(remark.subject, Instruction) else None
 
-    def address(self, remark: Remark | None) -> str:
-        id = self.id_of(remark) if remark else None
-        return f"#f={self.number}" if id is None else f"#f={self.number}&at={id}"
+    def address(self, about: Remark | Verdict | None) -> str:
+        if isinstance(about, Remark):
+            return f"#f={self.number}&tab=notes&note={[*self.left, *self.remarks].index(about)}"
+        return f"#f={self.number}" + "&tab=verdict" * (about is not None)
 
 
 def render(recorder: Recorder, result: Result, verdicts: Iterable[Verdict] | None) -> str:
-    entries = [Entry(*each) for each in enumerate(recorder.histories.values())]
+    entries = _entries(recorder)
     by_name = {entry.history.name: entry for entry in entries}
     said = {(remark.subject, remark.reason) for remark in result.left}
     remarks = [each for each in result.remarks if (each.subject, each.reason) not in said]
@@ -83,6 +87,7 @@ def render(recorder: Recorder, result: Result, verdicts: Iterable[Verdict] | Non
     for verdict in proofs:
         if verdict.function in by_name:
             by_name[verdict.function].verdict = verdict
+    rewrites = [verdict for verdict in proofs if not verdict.is_unchanged]
 
     bundles = list(_bundles(_details(entry, result) for entry in entries))
     index = {
@@ -115,8 +120,9 @@ def render(recorder: Recorder, result: Result, verdicts: Iterable[Verdict] | Non
         left=_by_reason(result.left),
         left_count=len(result.left),
         remarks=_by_reason(remarks),
-        verdicts=None if verdicts is None else proofs,
-        statuses=Counter(verdict.status for verdict in proofs),
+        verdicts=None if verdicts is None else rewrites,
+        unchanged=len(proofs) - len(rewrites),
+        statuses=Counter(verdict.status for verdict in rewrites),
         index=_packed(json.dumps(index)),
         bundles=[packed for _, packed in bundles],
         style=style,
@@ -126,14 +132,24 @@ def render(recorder: Recorder, result: Result, verdicts: Iterable[Verdict] | Non
     )
 
 
+def _entries(recorder: Recorder) -> list[Entry]:
+    histories = list(recorder.histories.values())
+    labels = distinct([qualified_name(each.name) or each.ref for each in histories])
+    shorts = distinct([short_name(each.name, each.ref) for each in histories])
+    return [Entry(at, each, label=labels[at], short=shorts[at]) for at, each in enumerate(histories)]
+
+
 def _summary(entry: Entry) -> dict[str, object]:
+    versions, verdict = entry.history.versions, entry.verdict
     return {
         "ref": visible(entry.history.ref),
         "label": visible(entry.label),
+        "short": visible(entry.short),
+        "sizes": [versions[0].counts["instructions"], versions[-1].counts["instructions"]],
         "changed": entry.changed,
         "left": len(entry.left),
         "remarks": len(entry.remarks),
-        "status": entry.verdict.status if entry.verdict else "",
+        "status": "" if verdict is None else UNCHANGED if verdict.is_unchanged else verdict.status,
     }
 
 

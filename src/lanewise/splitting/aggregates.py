@@ -21,13 +21,14 @@ if TYPE_CHECKING:
 
     from ..ir import Function, Instruction, Type
     from .leaves import Leaves
+    from .trace import Trace
 
 # Where layouts differ between LLVM versions, offsets differ by a multiple of this.
 _PORTABLE_ALIGN = 4
 
 
 def split_aggregates(
-    function: Function, leaves: Leaves, leave: Callable[[Instruction, str], None]
+    function: Function, leaves: Leaves, leave: Callable[[Instruction, str], None], trace: Trace | None = None
 ) -> tuple[int, list[Instruction]]:
     """How many instructions were replaced, and those whose aggregate has too many leaves.
 
@@ -36,7 +37,7 @@ def split_aggregates(
     rules = _AggregateRules(leave, LeafTable(function, DebugInfo(function.module), leaves))
     if leaves.splits(function.type.result):
         rules.kept.update(carriers(function))
-    count = rules.table.split(rules.visit)
+    count = rules.table.split(rules.visit, trace)
     if count:
         function.rewriter.remove_dead(is_removable)
     return count, [each for each in rules.large if each.block is not None]

@@ -18,6 +18,7 @@ if TYPE_CHECKING:
     from ..ir import Builder, DataLayout, DebugInfo, Function, Module, Type, Value
 
     Leaf = tuple[tuple[int, ...], Type]
+    from .trace import Trace
 
 ON_AGGREGATES = frozenset(("extractvalue", "insertvalue", "load", "store", "phi", "select", "freeze"))
 MAX_PARTS = 256
@@ -116,6 +117,10 @@ class LeafTable(PartTable):
 
     def concerns(self, instruction: Instruction) -> bool:
         return instruction.outline.opcode in ON_AGGREGATES
+
+    def record(self, trace: Trace) -> None:
+        super().record(trace)
+        trace.pieces.update({old: (0, parts) for old, parts in self._parts.items() if old in self.gone})
 
     def growth(self, instruction: Instruction) -> int:
         form = instruction.form

@@ -38,13 +38,15 @@ class StructSplit:
 class Trace:
     """Of one function. It may name new instructions that were never placed, since nothing used them."""
 
-    __slots__ = ("pieces", "words", "replacements", "origins", "structs")
+    __slots__ = ("pieces", "words", "looped", "replacements", "origins", "structs")
 
     def __init__(self) -> None:
         self.pieces: dict[Value, tuple[int, list[Value]]] = {}
         """For a vector, how many lanes a piece has, and the pieces. For a struct, 0 and all of them."""
         self.words: dict[Value, list[Value]] = {}
         """For a vector whose lanes were packed, the words that hold them."""
+        self.looped: dict[Value, Value] = {}
+        """For an instruction that was put in a loop, what does its work for one lane."""
         self.replacements: dict[Value, Value] = {}
         self.origins: dict[Value, Value] = {}
         """For a new instruction, the old one for whose sake it was made."""

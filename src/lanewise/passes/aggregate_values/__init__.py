@@ -50,7 +50,7 @@ class AggregateSplitting(FunctionPass):
         if leaves.splits(function.type.result):
             return_tail_calls(function)
         copies = hold_in_memory(function, leaves)
-        count, large = split_aggregates(function, leaves, context.leave)
+        count, large = split_aggregates(function, leaves, context.leave, context.trace(function))
         for instruction in large:
             context.leave(instruction, TOO_LARGE)
         context.count("aggregate instructions split", count + copies)

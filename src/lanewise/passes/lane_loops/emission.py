@@ -29,6 +29,7 @@ from .steps import has_addresses, splat_of
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from ...ir import Block, DataLayout, Function, Type, Value
+    from ...splitting.trace import Trace
     from .steps import Step
 
 
@@ -98,7 +99,7 @@ class LoopWriter:
                 )
         return self._arrays[vector]
 
-    def write(self, plans: dict[Block, list[Instruction | list[Step]]]) -> None:
+    def write(self, plans: dict[Block, list[Instruction | list[Step]]], trace: Trace | None) -> None:
         function, flow, ends = self.function, self.flow, {}
         for block in function.blocks:
             point = block.insertion_point
@@ -112,6 +113,8 @@ class LoopWriter:
                 waiting = waiting if point is not None else []
                 if isinstance(item, list):
                     self._loop(item)
+                    if trace is not None:
+                        self._record(item, trace)
                 else:
                     flow.builder.out.append(item)
                     waiting.append(item)
@@ -120,6 +123,14 @@ class LoopWriter:
         rewriter.set_blocks(flow.blocks)
         rewriter.set_instructions(entry, [*self._frame.out, *entry.instructions])
         rewriter.redirect_phis({block: end for block, end in ends.items() if end is not block})
+
+    def _record(self, group: list[Step], trace: Trace) -> None:
+        """Of the loop that was just written."""
+        for step in group:
+            old = step.instruction
+            made = trace.looped[old] = self.results[old] if step.is_reduction else self._lanes[old]
+            if isinstance(made, Instruction) and made.block is None:
+                trace.origins.setdefault(made, old)
 
     def _put_away(self, vector: Value) -> None:
         """Store a vector that a loop needs and does not make."""

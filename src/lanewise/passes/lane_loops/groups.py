@@ -40,7 +40,10 @@ def loop_over_lanes(
 ) -> int:
     """Returns how many instructions went into loops."""
     order = reverse_post_order(function)
-    _through_memory(function, order, layout, fewest)
+    reloaded = _through_memory(function, order, layout, fewest)
+    trace = context.trace(function)
+    if trace is not None:
+        trace.replacements.update(reloaded)
     found = [step_of(each, layout, fewest, masked) for block in order for each in block.instructions]
     steps: dict[Value, Step] = {
         step.instruction: step
@@ -56,11 +59,11 @@ def loop_over_lanes(
     writer = LoopWriter(
         function, layout, steps, [each for plan in plans.values() for each in plan if isinstance(each, list)]
     )
-    writer.write(plans)
+    writer.write(plans, trace)
     rewriter = function.rewriter
     rewriter.substitute({each: writer.results.get(each) or undef(each.type) for each in steps if each.ref})
     rewriter.remove_dead(is_removable)
-    move_as_integers(function, context.trace(function))
+    move_as_integers(function, trace)
     return len(steps)
 
 
@@ -135,8 +138,13 @@ def _conflict(one: Step, other: Step, pointers: Pointers, layout: DataLayout) ->
     return not (is_apart or (offset, size) == (other_offset, other_size))
 
 
-def _through_memory(function: Function, order: list[Block], layout: DataLayout, fewest: int) -> None:
-    """Turn long PHIs, and bitcasts that change the number of lanes, into stores and loads."""
+def _through_memory(
+    function: Function, order: list[Block], layout: DataLayout, fewest: int
+) -> dict[Value, Value]:
+    """Turn long PHIs, and bitcasts that change the number of lanes, into stores and loads.
+
+    Returns what stands for each.
+    """
     entry = function.blocks[0]
     rewriter = function.rewriter
     # A loop in the entry block must not come before any part of the frame.
@@ -168,6 +176,7 @@ def _through_memory(function: Function, order: list[Block], layout: DataLayout, 
         results[old] = builder.cast("trunc", builder.load(type, room, align, old.stem), old.type, old.stem)
     rewriter.substitute(results)
     rewriter.erase_all([each for each in results if isinstance(each, Instruction)])
+    return results
 
 
 def _in_memory(vector: Type, layout: DataLayout) -> Type | None:

@@ -65,7 +65,7 @@ class SpirvRespelling(FunctionPass):
         empty_unreachable_blocks(function, lambda each: each.opcode == "freeze")
         names = expand_scalar_calls(function, _is_lacking)
         self._integers.expanded.update(names)
-        count = len(names) + self._integers.split(function)
+        count = len(names) + self._integers.split(function, self.context.trace(function))
         if any(map(_selects_aggregate, function.summary.one_of_each())):
             count += split_aggregates(function, self._scalars, self.context.leave)[0]
         count += replace_calls(list(filter(_counts_with_booleans, function.instructions)), _on_bytes)

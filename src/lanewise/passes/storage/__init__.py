@@ -71,7 +71,7 @@ class StorageLowering(FunctionPass):
             from .copies import retype_copies
 
             self._leaves = self._leaves or Leaves(context.module, context.keep)
-            count, large = split_aggregates(function, self._leaves, context.leave)
+            count, large = split_aggregates(function, self._leaves, context.leave, context.trace(function))
             count += retype_copies(context, self._leaves, function, large)
             context.count("aggregate instructions split", count)
 

@@ -41,6 +41,8 @@ class Tidying(FunctionPass):
         for block in reverse_post_order(function):
             sweep.visit(block)
         if sweep.replaced:
+            if trace := context.trace(function):
+                trace.replacements.update(sweep.replaced)
             function.rewriter.substitute(sweep.replaced)
             function.rewriter.remove_dead(is_removable)
             context.count("instructions tidied away", len(sweep.replaced))

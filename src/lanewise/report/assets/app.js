@@ -1,78 +1,78 @@
-// The list of functions, and what the address shows: `#f=3&pass=2` is function 3 in the second pass,
-// and `#f=3&at=7` is its instruction with the id 7, of which there is a remark.
+// What the address shows. `#f=3&pass=2` is function 3 in the second pass. Then `&tab=verdict` opens a tab,
+// `&at=7` chooses the value with the id 7, and `&note=1` goes to the instruction of the second remark.
 
-const FILTERS = {
-  All: () => true,
-  Changed: (each) => each.changed,
-  Left: (each) => each.left > 0,
-  Remarks: (each) => each.remarks > 0,
-  Unproved: (each) => each.status && each.status !== "proved",
-};
-const functionList = new WindowedList(byId("functions"), 28);
-let filter = "All";
 let view = null;
+/** For each entry of the browser's history, what the page was like when the reader left it. */
+const visits = new Map();
+let visit = null;
 
-function navigate(place, stage) {
-  location.hash = stage ? `f=${place}&pass=${stage}` : `f=${place}`;
-}
-
-function drawFunctions() {
-  const wanted = byId("search").value.trim().toLowerCase();
-  const matches = (each) => FILTERS[filter](each) && `${each.ref} ${each.label}`.toLowerCase().includes(wanted);
-  const places = [...index.functions.keys()].filter((place) => matches(index.functions[place]));
-  const offered = Object.keys(FILTERS).filter((name) => index.functions.some(FILTERS[name]));
-  const narrow = (name) => () => {
-    filter = name;
-    drawFunctions();
-  };
-  fill(byId("filters"), offered.map((name) => choice(name, name === filter, narrow(name))));
-  functionList.show(places, functionItem, !places.length && element("p.quiet", {}, "No function matches."));
-  return places;
-}
-
-function functionItem(place) {
-  const { ref, label, changed, left, status } = index.functions[place];
-  const mark = { proved: changed && "✓", bounded: "≤", wrong: "✕", undecided: "?" }[status];
-  return element(
-    `a.item.${changed ? "changed" : "quiet"}`,
-    { href: `#f=${place}`, title: ref, ariaCurrent: String(place === view?.past.place) },
-    element("span.name", {}, label === ref ? ref : label.split("::").at(-1)),
-    left > 0 && element("span.badge.warn", { title: `${plural(left, "vector")} left` }, number(left)),
-    mark && element(`span.${status}`, { title: status }, mark),
-  );
+function navigate(place, stage, rest = "") {
+  location.hash = (stage ? `f=${place}&pass=${stage}` : `f=${place}`) + rest;
 }
 
 async function route() {
   const address = location.hash;
   const asked = new URLSearchParams(address.slice(1));
-  const within = (key, items) => (/^\d+$/.test(asked.get(key)) && asked.get(key) < items.length ? +asked.get(key) : null);
-  const place = within("f", index.functions);
-  if (place !== null && place !== view?.past.place) {
-    const past = await loadHistory(place);
-    if (location.hash !== address) return;
-    view = new FunctionView(past);
-  }
-  if (place === null) view = null;
+  const numberOf = (key, limit) => (/^\d+$/.test(asked.get(key)) && asked.get(key) < limit ? +asked.get(key) : null);
+  const place = numberOf("f", index.functions.length);
+  const past = place === null ? null : place === view?.past.place ? view.past : await loadHistory(place);
+  if (location.hash !== address) return;
+
+  const focused = document.activeElement;
+  const left = view ? view.save() : { top: byId("overview").scrollTop, focused };
+  visits.set(visit, left);
+  if (!history.state) history.replaceState(`${performance.timeOrigin} ${performance.now()} ${visits.size}`, "");
+  visit = history.state;
+  const saved = visits.get(visit);
+  const isSameFunction = past === view?.past;
+  if (!isSameFunction) view = past && new FunctionView(past);
   byId("overview").hidden = Boolean(view);
   byId("function").hidden = !view;
-  view?.show(within("pass", index.stages) ?? 0);
-  const remarked = Number(asked.get("at") ?? NaN);
-  if (view?.notes.has(remarked)) view.goTo(remarked, view.versionWith(remarked), "notes");
-  for (const item of document.querySelectorAll("nav .item")) {
-    item.ariaCurrent = String(item.hash === (view ? `#f=${place}` : ""));
+  const stage = numberOf("pass", index.stages.length) ?? 0;
+  if (!view) {
+    byId("overview").scrollTop = saved?.top ?? 0;
+  } else if (saved) {
+    view.restore(stage, saved);
+  } else {
+    if (Object.hasOwn(PANELS, asked.get("tab"))) view.tab = asked.get("tab");
+    view.show(stage);
+    returnTo(view, isSameFunction ? left.place : null, true);
+    const [note, id] = [past.notes[numberOf("note", Infinity)], numberOf("at", Infinity)];
+    const holder = [view.after, view.before].find((version) => version.has(id));
+    if (note) showNote(note);
+    else if (holder) view.goTo(id, holder, view.tab);
+  }
+  followFunction(place);
+  // The focus must not stay in the part that has been hidden.
+  if (focused === document.body || focused.closest("main")?.hidden) {
+    const link = byId("overview").contains(saved?.focused ?? null) && saved.focused;
+    (view ? byId("code") : link || byId("overview")).focus({ preventScroll: true });
   }
   document.body.dataset.shows = address;
 }
 
-byId("search").oninput = drawFunctions;
-byId("search").onkeydown = (event) => {
-  const [first] = event.key === "Enter" ? drawFunctions() : [];
-  if (first !== undefined) navigate(first, 0);
+/** A remark may be of code that only some passes saw. The address is then corrected, so that back still works. */
+function showNote(note) {
+  const version = note.id === null ? view.after : view.versionWith(note.id);
+  if (version !== view.before && version !== view.after) {
+    view.show(version.stage);
+    location.replace(`#f=${view.past.place}&pass=${version.stage}&tab=notes&note=${view.past.notes.indexOf(note)}`);
+  }
+  view.goToNote(note);
+}
+
+byId("fold").onchange = byId("metadata").onchange = ({ target }) => {
+  const place = placeOf(view);
+  if (target === byId("fold")) view.unfolded = new Set();
+  view.show(view.stage);
+  returnTo(view, place, target !== byId("fold"));
 };
-byId("fold").onchange = byId("metadata").onchange = () => view.show(view.stage);
 byId("code").onclick = ({ target }) => {
-  if (!target.matches(".value")) return;
-  view.choose(Number(target.dataset.id), target.closest(".side").version);
+  // The keyboard clicks a whole row if that has no value, as `ret void` has none.
+  const side = target.matches(".row") ? target.querySelector(".side:not(.blank)") : target.closest(".side");
+  const id = target.matches(".value") ? Number(target.dataset.id) : target.matches(".row") ? side?.lineId : undefined;
+  if (id === undefined) return;
+  view.choose(id, side.version);
   // The drawer may have grown over it.
   target.scrollIntoView({ block: "nearest" });
 };
@@ -81,7 +81,7 @@ byId("theme").onclick = () => {
   const isDark = root.dataset.theme ? root.dataset.theme === "dark" : matchMedia("(prefers-color-scheme: dark)").matches;
   root.dataset.theme = isDark ? "light" : "dark";
 };
-addEventListener("keydown", (event) => event.key === "Escape" && view?.choose(null));
+history.scrollRestoration = "manual";
 addEventListener("hashchange", route);
 drawFunctions();
 await route();

@@ -49,7 +49,10 @@ class Version {
   }
 }
 
-/** A target is the id of a value, the text of a constant, or null for what was never emitted. */
+/**
+ * A target is the id of a value, the text of a constant, or null for what was never emitted. A fate says where
+ * a lane is in the output, as a kind and targets; it is null for a lane that is not demanded and not there.
+ */
 class FunctionHistory {
   constructor(place, data) {
     Object.assign(this, index.functions[place], data, { place });
@@ -80,6 +83,11 @@ class FunctionHistory {
     return whole === undefined ? null : this.pieces[whole];
   }
 
+  /** What holds the lanes of a value in the output, or was made in their stead. */
+  holders(id) {
+    return (this.fates[id] ?? []).flatMap((fate) => fate?.[1] ?? []);
+  }
+
   /** All values that stand for this one, or for a part of it. */
   descendants(id) {
     const found = new Set([id]);
@@ -87,6 +95,7 @@ class FunctionHistory {
       const next = [this.replaced[each], ...(this.pieces[each]?.[1] ?? [])];
       for (const target of next) if (typeof target === "number") found.add(target);
     }
+    for (const target of this.holders(id)) if (typeof target === "number") found.add(target);
     found.delete(id);
     return found;
   }

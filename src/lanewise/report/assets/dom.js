@@ -16,8 +16,17 @@ function fill(parent, ...children) {
   for (const child of children.flat(2)) if (child) parent.append(child);
 }
 
-function choice(label, isChosen, onclick, properties = {}) {
-  return element("button", { onclick, ariaPressed: String(isChosen), ...properties }, label);
+/** As `fill`. If one of the old buttons has the focus, the new one with its `name` takes it, or else `heir`. */
+function refill(parent, children, heir) {
+  const focused = parent.contains(document.activeElement) && document.activeElement;
+  fill(parent, children);
+  if (!focused || focused.isConnected) return;
+  const twin = [...parent.querySelectorAll("button")].find((each) => each.name && each.name === focused.name);
+  (twin ?? heir)?.focus({ preventScroll: true });
+}
+
+function choice(label, isChosen, onclick, name = label) {
+  return element("button", { onclick, name, ariaPressed: String(isChosen) }, label);
 }
 
 const number = (count) => count.toLocaleString("en");

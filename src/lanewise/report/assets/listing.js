@@ -2,6 +2,7 @@
 
 const PANELS = { value: valuePanel, structs: structsPanel, notes: notesPanel, verdict: verdictPanel };
 const codeList = new WindowedList(byId("code"), 20);
+const codeCursor = new Cursor(codeList, ".value");
 
 class FunctionView {
   constructor(past) {
@@ -9,14 +10,19 @@ class FunctionView {
     /** The id of the chosen value, and the version in which it was chosen. */
     this.chosen = null;
     this.kin = new Set();
-    this.notes = new Map(past.notes.filter((note) => note.id !== null).map((note) => [note.id, note]));
-    const isDoubted = past.verdict && past.status !== "proved";
+    /** The notes of each instruction, and the one that was last gone to. */
+    this.notes = Map.groupBy(past.notes.filter((note) => note.id !== null), (note) => note.id);
+    this.note = null;
+    /** The ids of the unchanged lines that have been brought out of their folds. */
+    this.unfolded = new Set();
+    const isDoubted = past.verdict && FILTERS.Unproved(past);
     this.tab = past.status === "wrong" ? "verdict" : past.left ? "notes" : isDoubted ? "verdict" : "value";
   }
 
-  /** Show one pass, or all of them if `stage` is 0. */
+  /** Show one pass, or all of them if `stage` is 0, from the top. */
   show(stage) {
     const { past } = this;
+    if (stage !== this.stage) this.unfolded = new Set();
     this.stage = stage;
     this.before = past.at(stage && stage - 1);
     this.after = past.at(stage || Infinity);
@@ -26,9 +32,24 @@ class FunctionView {
       this.chosen = { id, version: holder };
     }
     this.drawHeading();
-    this.drawCode();
     this.drawDrawer();
-    if (this.chosen) this.reveal(this.chosen.id);
+    this.rows = align(past, this.before, this.after, byId("metadata").checked);
+    byId("code").classList.toggle("single", this.before === this.after);
+    this.drawRows();
+    byId("code").scrollTop = 0;
+  }
+
+  /** All that is needed to come back to the view as it is. */
+  save() {
+    const { chosen, tab, note } = this;
+    return { chosen, tab, note: this.past.notes.indexOf(note), unfolded: new Set(this.unfolded), place: placeOf(this) };
+  }
+
+  restore(stage, { chosen, tab, note, unfolded, place }) {
+    Object.assign(this, { stage, tab, unfolded, note: this.past.notes[note] });
+    this.mark(chosen?.id ?? null, chosen && this.past.at(chosen.version.stage));
+    this.show(stage);
+    returnTo(this, place, false);
   }
 
   /** One in view if there is one, and else the first. */
@@ -52,23 +73,16 @@ class FunctionView {
     );
     const stages = new Set([0, ...past.versions.map((version) => version.stage), this.stage]);
     const steps = [...stages].map((stage) =>
-      choice(index.stages[stage] || "All passes", stage === this.stage, () => navigate(past.place, stage)),
+      choice(index.stages[stage] || "All passes", stage === this.stage, () => navigate(past.place, stage), `pass ${stage}`),
     );
-    fill(byId("steps"), steps);
-  }
-
-  drawCode() {
-    const { past, before, after } = this;
-    this.rows = align(past, before, after, byId("metadata").checked);
-    const isQuiet = (row) => row.same && before !== after && !this.notes.has(row.left);
-    this.shown = byId("fold").checked ? foldRows(this.rows, isQuiet) : this.rows;
-    byId("code").classList.toggle("single", before === after);
-    this.drawRows();
-    byId("code").scrollTop = 0;
+    refill(byId("steps"), steps, byId("code"));
   }
 
   drawRows() {
     const { before, after } = this;
+    const isQuiet = (row) => row.same && before !== after && !this.notes.has(row.left);
+    const folded = byId("fold").checked ? foldRows(this.rows, isQuiet) : this.rows;
+    this.shown = folded.flatMap((row) => (row.folded?.some((each) => this.unfolded.has(each.left)) ? row.folded : [row]));
     const name = index.stages[this.stage];
     const titles = before === after ? ["Unchanged"] : name ? [`Before ${name}`, `After ${name}`] : ["Input", "Output"];
     const header = { text: (version) => version.header || "; not defined", same: before.header === after.header };
@@ -83,7 +97,7 @@ class FunctionView {
   drawRow(row) {
     if (row.folded) {
       const label = `⋯ ${plural(row.folded.length, "unchanged line")}`;
-      return element("button.fold", { onclick: () => this.unfold(row) }, label);
+      return element("button.fold", { onclick: () => this.unfold(row.folded[0]), tabIndex: -1 }, label);
     }
     const sides = [this.drawSide(row, this.before, row.left, "removed")];
     if (this.before !== this.after) sides.push(this.drawSide(row, this.after, row.right, "added"));
@@ -98,23 +112,29 @@ class FunctionView {
     const line = byId("metadata").checked ? whole : withoutMetadata(whole);
     const isLabel = !row.text && line[0] !== " ";
     const isEdited = [this.before, this.after].every((each) => (row.text ? each.header : each.has(id)));
-    const note = version === this.after && this.notes.get(id);
+    const notes = (version === this.after || !this.after.has(id) ? this.notes.get(id) : null) ?? [];
     return element(
       `div.side.${row.same ? "" : isEdited ? "edited" : change}.${isLabel || row.text ? "flush" : ""}`,
       { version, lineId: id },
       isLabel ? [mention(line.slice(0, -1), id), ":"] : colour(line.trimStart(), version),
-      note && element(`span.note.${note.left ? "warn" : ""}`, {}, note.reason),
+      notes.map((note) => element(`span.note.${note.left ? "warn" : ""}`, {}, note.reason)),
     );
   }
 
-  unfold(fold) {
-    const top = byId("code").scrollTop;
-    const at = this.shown.indexOf(fold);
-    const offset = codeList.reveal(at + 1, "nearest").getBoundingClientRect().top + byId("code").scrollTop - top;
-    this.shown = this.shown.flatMap((row) => (row === fold ? fold.folded : [row]));
+  /** Where a row is in the list, which starts with the header. */
+  placeInList(row) {
+    return this.shown.findIndex((each) => each === row || each.folded?.includes(row)) + 1;
+  }
+
+  /** Bring a row out of its fold, if it is in one. The lines above the fold stay where they are. */
+  unfold(row) {
+    const at = this.placeInList(row);
+    if (!this.shown[at - 1]?.folded) return;
+    const offset = codeList.offsetOf(at);
+    this.unfolded.add(row.left);
     this.drawRows();
-    const moved = codeList.reveal(at + 1, "center").getBoundingClientRect().top - offset;
-    byId("code").scrollTop += moved;
+    codeList.put(at, offset);
+    codeCursor.set(at, 0);
   }
 
   /** Mark the chosen value, the lines that use it, and what it became. */
@@ -132,26 +152,39 @@ class FunctionView {
     }
   }
 
-  choose(id, version, tab = "value") {
+  mark(id, version) {
     this.chosen = id === null ? null : { id, version };
     this.kin = id === null ? new Set() : this.past.descendants(id);
+  }
+
+  choose(id, version, tab = "value") {
+    this.mark(id, version);
     this.tab = tab;
     this.paint(byId("code"));
     this.drawDrawer();
   }
 
   /** Choose a value and bring it into view, which may take another pass. */
-  goTo(id, version, tab) {
+  goTo(id, version, tab = "value") {
+    if (version !== this.before && version !== this.after) {
+      navigate(this.past.place, version.stage, `&at=${id}&tab=${tab}`);
+      return;
+    }
     this.choose(id, version, tab);
-    if (version === this.before || version === this.after) this.reveal(id);
-    else navigate(this.past.place, version.stage);
+    const isLeft = version === this.before && version !== this.after;
+    const row = this.rows.find((each) => (isLeft ? each.left : each.right) === id);
+    if (row) this.unfold(row);
+    // An argument has no row of its own, and is in the header.
+    const at = row ? this.placeInList(row) : 0;
+    const values = [...codeList.reveal(at, "center").querySelectorAll(".value")];
+    const isIt = (value) => Number(value.dataset.id) === id && value.closest(".side").version === version;
+    codeCursor.set(at, Math.max(values.findIndex(isIt), 0));
   }
 
-  reveal(id) {
-    const holds = (row) => (this.chosen.version === this.before ? row.left : row.right) === id;
-    const fold = this.shown.find((row) => row.folded?.some(holds));
-    if (fold) this.unfold(fold);
-    codeList.reveal(this.shown.findIndex(holds) + 1, "center");
+  goToNote(note) {
+    this.note = note;
+    if (note.id !== null) this.goTo(note.id, this.versionWith(note.id), "notes");
+    else this.choose(null, null, "notes");
   }
 
   drawDrawer() {
@@ -168,7 +201,12 @@ class FunctionView {
       this.drawDrawer();
     };
     const tabs = Object.keys(labels).filter((tab) => labels[tab]);
-    fill(byId("tabs"), tabs.map((tab) => choice(labels[tab], tab === this.tab, open(tab), { name: tab })));
-    fill(byId("panel"), this.tab && PANELS[this.tab](this));
+    if (this.tab && !tabs.includes(this.tab)) this.tab = "value";
+    refill(byId("tabs"), tabs.map((tab) => choice(labels[tab], tab === this.tab, open(tab), tab)), byId("code"));
+    const panel = byId("panel");
+    const top = this.tab === "notes" && panel.dataset.tab === "notes" ? panel.scrollTop : 0;
+    refill(panel, [this.tab && PANELS[this.tab](this)], byId("code"));
+    [panel.dataset.tab, panel.scrollTop] = [this.tab, top];
+    panel.querySelector("[aria-current=true]")?.scrollIntoView({ block: "nearest" });
   }
 }

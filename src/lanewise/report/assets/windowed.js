@@ -5,14 +5,10 @@ const STRETCH = 50;
 class WindowedList {
   /** `rowHeight` is a guess, which holds for a stretch until it has been shown. */
   constructor(scroller, rowHeight) {
-    Object.assign(this, { scroller, rowHeight });
-    const follow = (entries) => {
-      for (const { target, isIntersecting } of entries.filter((entry) => entry.target.isConnected)) {
-        if (isIntersecting) this.open(target);
-        else this.close(target);
-      }
-    };
-    this.observer = new IntersectionObserver(follow, { root: scroller, rootMargin: "600px 0px" });
+    Object.assign(this, { scroller, rowHeight, items: [], stretches: [] });
+    /** Called when rows have been drawn. */
+    this.ondraw = () => {};
+    this.observer = new IntersectionObserver(() => this.follow(), { root: scroller, rootMargin: "600px 0px" });
   }
 
   show(items, render, ...above) {
@@ -28,15 +24,74 @@ class WindowedList {
     if (items.length) this.open(this.stretches[0]);
   }
 
+  /** Draw what is near the view now, since the observer's news may be older than the last scroll. */
+  follow() {
+    const { scroller } = this;
+    if (!scroller.offsetHeight || !this.items.length) return;
+    const isAtEnd = scroller.scrollTop > 0 && scroller.scrollTop + scroller.clientHeight >= scroller.scrollHeight - 2;
+    const [first, view] = [this.firstInView(), scroller.getBoundingClientRect()];
+    const offset = this.offsetOf(first);
+    const isNear = this.stretches.map((stretch) => {
+      const { top, bottom } = stretch.getBoundingClientRect();
+      return bottom >= view.top - 700 && top <= view.bottom + 700;
+    });
+    const stale = this.stretches.filter((stretch, at) => isNear[at] !== Boolean(stretch.firstChild));
+    for (const stretch of stale) {
+      if (stretch.firstChild) this.close(stretch);
+      else this.open(stretch);
+    }
+    // Lines that wrap make a stretch taller than its guess, which must not move what is in view.
+    const moved = isAtEnd ? scroller.scrollHeight : this.offsetOf(first) - offset;
+    if (Math.abs(moved) >= 1) scroller.scrollTop += moved;
+  }
+
   open(stretch) {
     if (stretch.firstChild) return;
     fill(stretch, this.items.slice(stretch.start, stretch.start + STRETCH).map(this.render));
     stretch.style.height = "";
+    this.ondraw();
   }
 
   close(stretch) {
-    if (stretch.offsetHeight) stretch.style.height = `${stretch.offsetHeight}px`;
+    stretch.style.height = `${stretch.getBoundingClientRect().height}px`;
     fill(stretch);
+  }
+
+  /** The element of an item, if it is drawn. */
+  drawn(at) {
+    return this.stretches[Math.floor(at / STRETCH)]?.children[at % STRETCH];
+  }
+
+  /** Which item an element is a part of; -1 if none. */
+  itemOf(part) {
+    const stretch = this.stretches.find((each) => each.contains(part));
+    const at = stretch ? [...stretch.children].findIndex((row) => row.contains(part)) : -1;
+    return at < 0 ? -1 : stretch.start + at;
+  }
+
+  /** How far an item is below the top of the view. */
+  offsetOf(at) {
+    this.open(this.stretches[Math.floor(at / STRETCH)]);
+    return this.drawn(at).getBoundingClientRect().top - this.scroller.getBoundingClientRect().top;
+  }
+
+  isInView(at) {
+    const [box, view] = [this.drawn(at), this.scroller].map((each) => each?.getBoundingClientRect());
+    return Boolean(box) && box.bottom > view.top + this.covered() && box.top < view.bottom;
+  }
+
+  /** The height of what stays above the rows. */
+  covered() {
+    return parseFloat(getComputedStyle(this.scroller).scrollPaddingTop) || 0;
+  }
+
+  /** The first item that reaches further than `depth` into the view. */
+  firstInView(depth = this.covered()) {
+    const edge = this.scroller.getBoundingClientRect().top + depth;
+    const reaches = (each) => each.getBoundingClientRect().bottom > edge;
+    const stretch = this.stretches.find(reaches) ?? this.stretches.at(-1);
+    this.open(stretch);
+    return stretch.start + [...stretch.children].findIndex((row) => reaches(row) || !row.nextSibling);
   }
 
   /** Scroll to an item, and return its element. `block` is as for `scrollIntoView`. */
@@ -44,8 +99,13 @@ class WindowedList {
     const place = Math.floor(at / STRETCH);
     // The neighbours take their true heights now, so that the item stays where it is put.
     for (const stretch of this.stretches.slice(Math.max(place - 1, 0), place + 2)) this.open(stretch);
-    const row = this.stretches[place].children[at % STRETCH];
-    row.scrollIntoView({ block });
-    return row;
+    this.drawn(at).scrollIntoView({ block });
+    return this.drawn(at);
+  }
+
+  /** Scroll until an item is this far below the top of the view. */
+  put(at, offset) {
+    this.reveal(at, "start");
+    this.scroller.scrollTop += this.offsetOf(at) - offset;
   }
 }

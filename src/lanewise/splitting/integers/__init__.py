@@ -18,6 +18,7 @@ if TYPE_CHECKING:
 
     from ...consumers.keep import Keep
     from ...ir import Function, Instruction, Module
+    from ..trace import Trace
 
 
 class IntegerSplitter:
@@ -44,7 +45,7 @@ class IntegerSplitter:
     def _concerns(self, instruction: Instruction) -> bool:
         return self._limbs.concerns(instruction) or self._hides_integer(instruction)
 
-    def split(self, function: Function) -> int:
+    def split(self, function: Function, trace: Trace | None) -> int:
         """Returns how many instructions were replaced."""
         limbs, summary = self._limbs, function.summary
         if not any(map(self._concerns, summary.one_of_each())):
@@ -53,12 +54,12 @@ class IntegerSplitter:
         self.expanded.update(expand_scalar_calls(function, limbs.concerns))
         if any(map(self._hides_integer, summary.one_of_each())):
             for large in filter(
-                self._hides_integer, split_aggregates(function, self._leaves, self._leave)[1]
+                self._hides_integer, split_aggregates(function, self._leaves, self._leave, trace)[1]
             ):
                 self._leave(large, TOO_LARGE)
         count = reduce_operations(function, limbs, self._leave)
         table = LimbTable(function, self._debug, limbs)
-        count += table.split(LimbRules(table, self._leave).visit)
+        count += table.split(LimbRules(table, self._leave).visit, trace)
         if count:
             function.rewriter.remove_dead(is_removable)
         return count

@@ -15,6 +15,7 @@ if TYPE_CHECKING:
 
     from ...consumers.consumer import Consumer
     from ...ir import Builder, DebugInfo, Function, Instruction, Type, Value
+    from ..trace import Trace
 
 _WIDEST_LIMB = 64
 
@@ -90,6 +91,10 @@ class LimbTable(PartTable):
 
     def concerns(self, instruction: Instruction) -> bool:
         return self.limbs.concerns(instruction)
+
+    def record(self, trace: Trace) -> None:
+        super().record(trace)
+        trace.pieces.update({old: (0, parts) for old, parts in self._parts.items() if old in self.gone})
 
     def growth(self, instruction: Instruction) -> int:
         form = instruction.form

@@ -1,12 +1,14 @@
-"""A readable label for a function with a C++ or Rust name, which a list has no room for."""
+"""Readable labels for functions, whose C++ or Rust names a list has no room for."""
 
 from __future__ import annotations
 
 import re
+from collections import Counter
 
 _START = re.compile(r"_Z(N[rVKRO]*)?(St)?L?")
 _LENGTH = re.compile(r"[1-9][0-9]{0,3}")
 _RUST_HASH = re.compile(r"h[0-9a-f]{16}")
+_LONGEST = 56
 
 
 def qualified_name(name: str) -> str:
@@ -28,3 +30,18 @@ def qualified_name(name: str) -> str:
         parts.pop()
     is_cut = is_nested and not name.startswith("E", at)
     return "::".join(["std"] * bool(start[2]) + parts) + "…" * bool(is_cut)
+
+
+def short_name(name: str, ref: str) -> str:
+    """The last two parts of a qualified name, or else `ref`. A long one loses its middle."""
+    short = "::".join(qualified_name(name).split("::")[-2:]) or ref
+    return short if len(short) <= _LONGEST else f"{short[: _LONGEST // 2]}…{short[-_LONGEST // 2 :]}"
+
+
+def distinct(labels: list[str]) -> list[str]:
+    """Labels that are the same, as those of overloads are, get the numbers ` #1`, ` #2` and so on."""
+    totals, seen, found = Counter(labels), Counter[str](), []
+    for label in labels:
+        seen[label] += 1
+        found.append(label if totals[label] == 1 else f"{label} #{seen[label]}")
+    return found
