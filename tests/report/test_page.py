@@ -1,4 +1,4 @@
-"""The page as a user meets it, in Chromium."""
+"""The page as a user meets it, in Chromium and in Firefox."""
 
 from pathlib import Path
 
@@ -11,23 +11,6 @@ from lanewise.prove.verdicts import Verdict
 
 PIXELS = Path(__file__).with_name("pixels.ll").read_text()
 LEFT, RIGHT = "#code .side:first-child", "#code .side:nth-child(2)"
-
-
-@pytest.fixture
-def show(page, tmp_path):
-    def show(text, passes=None, function=None, verdicts=None, path="in.ll"):
-        module, report = lanewise.parse(text, path=path), lanewise.Report()
-        if passes is None:
-            result = lanewise.lower(module, observe=report.observe)
-        else:
-            result = lanewise.run(module, passes, observe=report.observe)
-        report.save(tmp_path / "out.html", result, verdicts)
-        page.open(tmp_path / "out.html")
-        if function:
-            page.click("#functions .name", function)
-        return result
-
-    return show
 
 
 def rows(page):
@@ -91,8 +74,7 @@ def test_each_pass_has_its_own_before_and_after(page, show):
     assert list(filter(None, page.texts(RIGHT))) == between
     page.click("#steps button", "scalarizer")
     assert list(filter(None, page.texts(LEFT))) == between
-    page.driver.back()
-    page.settle()
+    page.back()
     assert page.texts(".titles div") == ["Before split-structs", "After split-structs"]
 
 
@@ -120,6 +102,20 @@ def test_lanes_are_followed_through_several_passes(page, show):
     assert len(set(lanes)) == 2
     for lane in lanes:
         assert any(line.startswith(f"store i32 {lane},") for line in page.texts(RIGHT))
+
+
+def test_packed_and_looped_lanes_say_so_and_lead_to_their_code(page, show):
+    show(Path(__file__).with_name("lanes.ll").read_text(), function="@packed")
+    page.click(".value", "%mixed")
+    (word,) = set(page.texts(".beside .link")[:8])
+    assert page.texts(".beside")[0] == f"→packed in{word}"
+    assert word in page.texts(".value.kin")
+    page.click(".beside .link")
+    assert page.texts(f"{RIGHT}.involved")[0].startswith(f"{word} = xor i64")
+    page.click("#functions .name", "@summed")
+    page.click(".value", "%v")
+    assert terms(page)["Put in a loop by"] == "loop-lanes"
+    assert terms(page)["Became"].startswith("in a loop as%v")
 
 
 def test_the_picture_of_demand_and_known_bits(page, show):
@@ -200,7 +196,8 @@ def test_hostile_names_stay_text(page, show):
     for passes in (None, "split-structs,scalarizer"):
         show(text, passes, verdicts=verdicts, path=f"{markup}\udcff.ll")
         assert markup in page.texts("#verdicts")[0]
-        page.click("#functions .name", f'@"f{markup}"')
+        page.click("#functions .name")
+        assert page.texts("h1") == [f'@"f{markup}"']
         assert any(f'"{markup} \\E2\\80\\AE \\FF ; %p"' in line for line in page.texts(LEFT))
         page.click(".value", f'%"v{markup}"')
         assert page.texts("h3 b") == [f'%"v{markup}"']
@@ -220,7 +217,7 @@ def test_a_function_that_no_pass_reads_need_not_be_valid(page, show):
 def test_an_empty_module_and_a_bad_address(page, show, tmp_path):
     show("", "")
     page.open(tmp_path / "out.html", "#f=7&pass=x")
-    assert page.find("#overview").is_displayed()
+    assert page.texts("#overview:not([hidden])")
 
 
 def test_light_and_dark(page, show):
@@ -230,6 +227,7 @@ def test_light_and_dark(page, show):
     show(PIXELS)
     assert not is_dark()
     page.prefer("dark")
+    page.settle()
     assert is_dark()
     page.click("#theme")
     assert not is_dark()
@@ -243,9 +241,9 @@ def test_a_large_module_keeps_the_document_small(page, show):
     end = [f"  %end = add <2 x i8> %v{count}, %v0", "  ret <2 x i8> %end", "}"]
     lines = [*small, "define <2 x i8> @long(<2 x i8> %v0) {", *quiet, *chain, *end]
     show("\n".join(lines), "scalarizer")
-    page.find("#search").send_keys("LONG\n")
-    page.settle()
-    page.find("#search").send_keys("\b" * 4)
+    page.click("#search")
+    page.press("LONG", "Enter")
+    page.press(*["Backspace"] * 4)
     page.click(".fold")
     assert "%q10 = add i8 0, 0" in page.texts(LEFT)
     page.click(".value", "%v0")

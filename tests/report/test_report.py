@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 
 import lanewise
-from lanewise.report.mangling import qualified_name
+from lanewise.report.labels import distinct, qualified_name, short_name
 from support.command import lanewise as command
 from support.tools import ROOT
 
@@ -79,8 +79,10 @@ def test_the_command_writes_one_page_and_the_same_output(start, tmp_path):
 
 @pytest.mark.usefixtures("solver")
 def test_the_command_shows_the_verdicts(tmp_path):
-    assert command("lower", PIXELS, "--verify", "--report", tmp_path / "out.html").status == 0
-    assert "6 proved" in (tmp_path / "out.html").read_text(encoding="utf-8")
+    done = command("lower", PIXELS, "--verify", "--report", tmp_path / "out.html")
+    assert done.status == 0
+    assert "5 proved, 0 proved up to a loop bound, 0 wrong, 0 undecided; 1 unchanged\n" in done.err
+    assert "5 proved" in (tmp_path / "out.html").read_text(encoding="utf-8")
 
 
 @pytest.mark.parametrize(
@@ -133,6 +135,13 @@ def test_a_report_is_of_the_one_run_that_it_observed():
 )
 def test_mangled_names_get_short_labels(name, label):
     assert qualified_name(name) == label
+
+
+def test_no_two_names_in_the_list_are_the_same():
+    names = ["_ZN1a1b1fEi", "_ZN1a1b1fEf", "x" * 99 + "1", "x" * 99 + "2"]
+    shorts = distinct([short_name(name, f"@{name}") for name in names])
+    assert shorts[:2] == ["b::f #1", "b::f #2"]
+    assert len(set(shorts)) == 4 and max(map(len, shorts)) < 60
 
 
 def test_the_example_in_the_docs(tmp_path, monkeypatch):

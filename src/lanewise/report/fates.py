@@ -51,6 +51,9 @@ class Fates:
     def of(self, id: int) -> list[Fate | None]:
         """For each lane. It is None only for one that is not demanded and is nowhere in the output."""
         lanes = [(id, lane) for lane in range(self._count(id))]
+        if len(lanes) == 1 and id not in self._lineage.uses:
+            # The analysis demands an alloca even if nothing uses it.
+            return [self._holder(lanes[0])]
         return [
             self._holder(lane) or ((FOLDED, self._folded_into(lane)) if self._is_demanded(lane) else None)
             for lane in lanes

@@ -43,8 +43,9 @@ async function route() {
     else if (holder) view.goTo(id, holder, view.tab);
   }
   followFunction(place);
-  // The focus must not stay in the part that has been hidden.
-  if (focused === document.body || focused.closest("main")?.hidden) {
+  // The focus must not stay in the part that has been hidden. A new page leaves it at the top.
+  const isFirst = document.body.dataset.shows === undefined;
+  if ((focused === document.body && (view || !isFirst)) || focused.closest("main")?.hidden) {
     const link = byId("overview").contains(saved?.focused ?? null) && saved.focused;
     (view ? byId("code") : link || byId("overview")).focus({ preventScroll: true });
   }

@@ -7,13 +7,13 @@ function element(what, properties, ...children) {
   const [tag, ...classes] = what.split(".");
   const made = Object.assign(document.createElement(tag), properties);
   made.classList.add(...classes.filter(Boolean));
-  for (const child of children.flat(2)) if (child) made.append(child);
+  for (const child of children.flat(Infinity)) if (child) made.append(child);
   return made;
 }
 
 function fill(parent, ...children) {
   parent.replaceChildren();
-  for (const child of children.flat(2)) if (child) parent.append(child);
+  for (const child of children.flat(Infinity)) if (child) parent.append(child);
 }
 
 /** As `fill`. If one of the old buttons has the focus, the new one with its `name` takes it, or else `heir`. */

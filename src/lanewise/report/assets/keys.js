@@ -6,8 +6,7 @@ addEventListener("keydown", (event) => {
   if (event.defaultPrevented || event.target.matches("#search, select")) return;
   if (event.key === "Escape") view?.choose(null);
   const isJump = ["Home", "End", "PageUp", "PageDown"].includes(event.key);
-  if (view && isJump && !byId("panel").contains(event.target)) {
-    byId("code").focus({ preventScroll: true });
-    codeCursor.press(event);
-  }
+  if (!isJump || event.target.closest("#panel, #overview")) return;
+  byId(view ? "code" : "overview").focus({ preventScroll: true });
+  if (view) codeCursor.press(event);
 });

@@ -1,6 +1,8 @@
 // A list of any length, of which only the stretches near the view are in the document.
 
 const STRETCH = 50;
+/** In pixels. It is more than the observer's margin, so that whatever comes within that is drawn. */
+const NEAR = 700;
 
 class WindowedList {
   /** `rowHeight` is a guess, which holds for a stretch until it has been shown. */
@@ -9,6 +11,8 @@ class WindowedList {
     /** Called when rows have been drawn. */
     this.ondraw = () => {};
     this.observer = new IntersectionObserver(() => this.follow(), { root: scroller, rootMargin: "600px 0px" });
+    // A stretch that was closed just outside the margin may come back without the observer seeing a change.
+    scroller.addEventListener("scrollend", () => this.follow());
   }
 
   show(items, render, ...above) {
@@ -29,20 +33,29 @@ class WindowedList {
     const { scroller } = this;
     if (!scroller.offsetHeight || !this.items.length) return;
     const isAtEnd = scroller.scrollTop > 0 && scroller.scrollTop + scroller.clientHeight >= scroller.scrollHeight - 2;
-    const [first, view] = [this.firstInView(), scroller.getBoundingClientRect()];
+    const first = this.firstInView();
     const offset = this.offsetOf(first);
-    const isNear = this.stretches.map((stretch) => {
+    // Lines that wrap make a stretch taller than its guess. That must not move what is in view, and it
+    // changes which stretches are near.
+    for (let rounds = 0; rounds < 4; rounds++) {
+      const moved = isAtEnd ? scroller.scrollHeight : this.offsetOf(first) - offset;
+      if (Math.abs(moved) >= 1) scroller.scrollTop += moved;
+      if (!this.drawNear()) break;
+    }
+  }
+
+  /** Returns whether anything changed. */
+  drawNear() {
+    const view = this.scroller.getBoundingClientRect();
+    const stale = this.stretches.filter((stretch) => {
       const { top, bottom } = stretch.getBoundingClientRect();
-      return bottom >= view.top - 700 && top <= view.bottom + 700;
+      return (bottom >= view.top - NEAR && top <= view.bottom + NEAR) !== Boolean(stretch.firstChild);
     });
-    const stale = this.stretches.filter((stretch, at) => isNear[at] !== Boolean(stretch.firstChild));
     for (const stretch of stale) {
       if (stretch.firstChild) this.close(stretch);
       else this.open(stretch);
     }
-    // Lines that wrap make a stretch taller than its guess, which must not move what is in view.
-    const moved = isAtEnd ? scroller.scrollHeight : this.offsetOf(first) - offset;
-    if (Math.abs(moved) >= 1) scroller.scrollTop += moved;
+    return stale.length > 0;
   }
 
   open(stretch) {
