@@ -33,7 +33,7 @@ def test_peephole():
     assert "lshr i32 %byte, 2" in done.out
     assert "sdiv i32 %x, 2" in done.out
     assert "the dividend may be negative" in done.err
-    assert "2 proved, 0 proved up to a loop bound, 0 wrong, 0 undecided" in done.err
+    assert "1 proved, 0 proved up to a loop bound, 0 wrong, 0 undecided; 1 unchanged" in done.err
 
 
 def test_the_instrumented_code_calls_the_hook():

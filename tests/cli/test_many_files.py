@@ -168,4 +168,4 @@ def test_a_wrong_rewrite_holds_back_only_its_file(tmp_path):
     assert (done.status, files_in(tmp_path / "out")) == (1, ["a.ll"])
     assert done.err.startswith("in/wrong.ll:\n@add: wrong")
     assert done.err.count("undecided") == 1
-    assert done.err.endswith("; 1 proved, 0 proved up to a loop bound, 1 wrong, 0 undecided\n")
+    assert done.err.endswith("; 0 proved, 0 proved up to a loop bound, 1 wrong, 0 undecided; 1 unchanged\n")

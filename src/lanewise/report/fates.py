@@ -9,7 +9,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
-from .uses import Use, overlap
+from .uses import LaneUse, overlap
 
 Target = int | str | None
 """What a value became: the id of another, the text of a constant, or None if it was never emitted."""
@@ -30,7 +30,7 @@ class Lineage:
     output: set[int]
     demands: dict[int, tuple[int, int]]
     """For a value that has a picture: its number of lanes, and a bit for each of which any is demanded."""
-    uses: dict[int, list[Use]]
+    uses: dict[int, list[LaneUse]]
     """Of each value that was removed, just before that."""
     replaced: dict[int, Target] = field(default_factory=dict)
     pieces: dict[int, tuple[int, list[Target]]] = field(default_factory=dict)

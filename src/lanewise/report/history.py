@@ -8,7 +8,7 @@ from ..ir import Block, Constant, Error, Function, Instruction, Value
 from ..splitting.trace import StructSplit, Trace
 from .fates import Fate, Fates, Lineage, Target
 from .listing import KINDS, Facts, Listing, demanded_lanes, visible
-from .uses import Use, use_of
+from .uses import LaneUse, use_of
 
 
 @dataclass
@@ -44,7 +44,7 @@ class History:
         """The last version's values, by id."""
         self._replaced: dict[int, Target] = {}
         self._namesakes: dict[int, Target] = {}
-        self._uses: dict[int, list[Use]] = {}
+        self._uses: dict[int, list[LaneUse]] = {}
 
     def add(self, stage: int, function: Function, text: str, listing: Listing) -> None:
         """`listing` is of a copy of `function`, and so has the same values in the same order."""

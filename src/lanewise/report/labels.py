@@ -8,6 +8,9 @@ from collections import Counter
 _START = re.compile(r"_Z(N[rVKRO]*)?(St)?L?")
 _LENGTH = re.compile(r"[1-9][0-9]{0,3}")
 _RUST_HASH = re.compile(r"h[0-9a-f]{16}")
+# Rust's "v0" scheme: a mark of generic arguments, a tag for each level below the crate, and the crate's tag.
+_RUST_PATH = re.compile(r"_R(I?)((?:N[a-zA-Z])+)C")
+_RUST_LENGTH = re.compile(r"(?:s[0-9a-zA-Z]*_)?(0|[1-9][0-9]{0,3})_?")
 _LONGEST = 56
 
 
@@ -18,7 +21,7 @@ def qualified_name(name: str) -> str:
     """
     start = _START.match(name)
     if start is None:
-        return ""
+        return _rust_path(name)
     parts: list[str] = []
     at, is_nested = start.end(), start[1]
     while (is_nested or not parts) and (length := _LENGTH.match(name, at)):
@@ -30,6 +33,21 @@ def qualified_name(name: str) -> str:
         parts.pop()
     is_cut = is_nested and not name.startswith("E", at)
     return "::".join(["std"] * bool(start[2]) + parts) + "…" * bool(is_cut)
+
+
+def _rust_path(name: str) -> str:
+    """`_RNvCs1a_4demo3sum` is `demo::sum`. "" for any other kind of name, and for a method of an `impl`."""
+    start = _RUST_PATH.match(name)
+    if start is None:
+        return ""
+    parts: list[str] = []
+    at = start.end()
+    for _ in range(len(start[2]) // 2 + 1):
+        length = _RUST_LENGTH.match(name, at)
+        if length is None or (at := length.end() + int(length[1])) > len(name):
+            return ""
+        parts.append(name[length.end() : at] or "{closure}")
+    return "::".join(parts) + "…" * bool(start[1])
 
 
 def short_name(name: str, ref: str) -> str:

@@ -10,7 +10,7 @@ from ..ir.names import split_intrinsic_name
 
 
 @dataclass(frozen=True, slots=True)
-class Use:
+class LaneUse:
     """A use by the instruction with the id `user`. A scalar has the one lane 0."""
 
     user: int
@@ -22,7 +22,7 @@ class Use:
     """The lane that an `insertelement` does not read."""
 
 
-def use_of(user: Instruction, id: int, operand: int) -> Use:
+def use_of(user: Instruction, id: int, operand: int) -> LaneUse:
     operands, opcode = user.operands, user.opcode
     lanes, last = operands[operand].type.lanes, operands[-1]
     if opcode == "shufflevector" and isinstance(last, Constant):
@@ -30,16 +30,16 @@ def use_of(user: Instruction, id: int, operand: int) -> Use:
         for place, pick in enumerate(last.members() or ()):
             if lanes and isinstance(pick, Int) and pick.value // lanes == operand:
                 moves.setdefault(pick.value % lanes, []).append(place)
-        return Use(id, True, moves)
+        return LaneUse(id, True, moves)
     if opcode == "extractelement" and isinstance(last, Int):
-        return Use(id, True, {last.value: [0]})
+        return LaneUse(id, True, {last.value: [0]})
     if opcode == "insertelement" and isinstance(last, Int):
-        return Use(id, True, {0: [last.value]}) if operand else Use(id, True, overwritten=last.value)
+        return LaneUse(id, True, {0: [last.value]}) if operand else LaneUse(id, True, overwritten=last.value)
     if not (user.ref and lanes and user.type.lanes):
-        return Use(id)
+        return LaneUse(id)
     if user.form.call is None:
-        return Use(id, True)
-    return Use(id, lanes == user.type.lanes and has_no_effect(split_intrinsic_name(user.callee)[0]))
+        return LaneUse(id, True)
+    return LaneUse(id, lanes == user.type.lanes and has_no_effect(split_intrinsic_name(user.callee)[0]))
 
 
 def overlap(lane: int, lanes: int, parts: int) -> range:

@@ -43,9 +43,10 @@ async function route() {
     else if (holder) view.goTo(id, holder, view.tab);
   }
   followFunction(place);
-  // The focus must not stay in the part that has been hidden. A new page leaves it at the top.
+  // The focus leaves the part that has been hidden, and follows a click in the list. A new page has none.
   const isFirst = document.body.dataset.shows === undefined;
-  if ((focused === document.body && (view || !isFirst)) || focused.closest("main")?.hidden) {
+  const isClicked = focused === byId("functions") && !document.body.classList.contains("keyboard");
+  if (isClicked || (focused === document.body && (view || !isFirst)) || focused.closest("main")?.hidden) {
     const link = byId("overview").contains(saved?.focused ?? null) && saved.focused;
     (view ? byId("code") : link || byId("overview")).focus({ preventScroll: true });
   }

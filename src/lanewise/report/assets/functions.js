@@ -49,7 +49,7 @@ function functionItem(place) {
     `a.item.${changed ? "changed" : "quiet"}`,
     { href: `#f=${place}`, title: ref, tabIndex: -1, role: "option", ariaCurrent: String(place === openFunction) },
     element("span.name", {}, words),
-    left > 0 && element("span.badge.warn", { title: `${plural(left, "vector")} left` }, number(left)),
+    left > 0 && element("span.badge.warn", { title: `${number(left)} left` }, number(left)),
     size !== undefined && element("span.size", { title: plural(size, "instruction") }, number(size)),
     mark && element(`span.${status}`, { title: status }, mark),
   );
