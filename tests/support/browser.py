@@ -190,7 +190,8 @@ class FirefoxPage(Page):
 
     def complaints(self):
         return self.driver.execute_in_browser(
-            """const all = Services.console.getMessageArray().filter(each => each instanceof Ci.nsIScriptError);
+            """const all = Services.console.getMessageArray();
             Services.console.reset();
-            return all.filter(each => !each.flags && each.sourceName.startsWith("file:")).map(String)"""
+            const errors = all.filter(each => each instanceof Ci.nsIScriptError && !each.flags);
+            return errors.filter(each => each.sourceName.startsWith("file:")).map(String)"""
         )
