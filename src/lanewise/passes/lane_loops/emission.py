@@ -21,6 +21,7 @@ from ...ir import (
 )
 from ...ir.opcodes import ACCESS_METADATA
 from ...ir.rewriting.flow import Flow
+from ...splitting.constant_tables import constant_table
 from ...splitting.rules.calls import call_pieces, declare_piece
 from ...splitting.rules.lanewise import LANE_METADATA
 from ...splitting.rules.splitter import narrowed
@@ -29,6 +30,7 @@ from .steps import has_addresses, splat_of
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from ...ir import Block, DataLayout, Function, Type, Value
+    from ...splitting.trace import Trace
     from .steps import Step
 
 
@@ -88,17 +90,14 @@ class LoopWriter:
                 members = [
                     zero(lane) if isinstance(e, (Undef, Poison)) else e for e in vector.members() or ()
                 ]
-                contents, name = aggregate(type, members), module.unused_name("lanewise.lanes")
-                self._arrays[vector] = module.add_variable(
-                    name, type, contents, constant=True, linkage="private"
-                ).address
+                self._arrays[vector] = constant_table(module, aggregate(type, members)).address
             else:
                 self._arrays[vector] = self._frame.alloca(
                     type, self.layout.align(lane), name, self.layout.alloca_address_space
                 )
         return self._arrays[vector]
 
-    def write(self, plans: dict[Block, list[Instruction | list[Step]]]) -> None:
+    def write(self, plans: dict[Block, list[Instruction | list[Step]]], trace: Trace | None) -> None:
         function, flow, ends = self.function, self.flow, {}
         for block in function.blocks:
             point = block.insertion_point
@@ -112,6 +111,8 @@ class LoopWriter:
                 waiting = waiting if point is not None else []
                 if isinstance(item, list):
                     self._loop(item)
+                    if trace is not None:
+                        self._record(item, trace)
                 else:
                     flow.builder.out.append(item)
                     waiting.append(item)
@@ -120,6 +121,14 @@ class LoopWriter:
         rewriter.set_blocks(flow.blocks)
         rewriter.set_instructions(entry, [*self._frame.out, *entry.instructions])
         rewriter.redirect_phis({block: end for block, end in ends.items() if end is not block})
+
+    def _record(self, group: list[Step], trace: Trace) -> None:
+        """Of the loop that was just written."""
+        for step in group:
+            old = step.instruction
+            made = trace.looped[old] = self.results[old] if step.is_reduction else self._lanes[old]
+            if isinstance(made, Instruction) and made.block is None:
+                trace.origins.setdefault(made, old)
 
     def _put_away(self, vector: Value) -> None:
         """Store a vector that a loop needs and does not make."""
