@@ -93,7 +93,7 @@ LIBRARIES = {
     ),
     "lanewise_translation": ("translation/**/*.py",),
 }
-INTERPRETED = (PACKAGE / "ir/compiling.py",)
+INTERPRETED = (PACKAGE / "ir/compiling.py", PACKAGE / "ir/exchange.py")
 # Where Bitwuzla has a wheel, as far as a marker can say. Darwin 24 is macOS 15. `platform_release` is of no
 # use, since some releases of pip fail on comparing one that is no version number, as on Linux.
 SOLVER_MARKER = (

@@ -17,7 +17,7 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from typing import Any, NamedTuple
 
-from ..ir import Entity, Function, FunctionType, GlobalVariable, Module
+from ..ir import Entity, Function, GlobalVariable, Module, exchange
 from ..splitting.constant_tables import PREFIX, constant_table
 from .context import Context, RunState
 
@@ -27,7 +27,7 @@ _FREE, _OURS, _THEIRS = 0, 1, 2
 class _Body(NamedTuple):
     """What a worker made of a function."""
 
-    written: list[str] | bytes | None
+    code: exchange.Body
     counts: list[dict[str, int]]
     """For each pass."""
 
@@ -119,13 +119,13 @@ class SharedRun:
         if any(now.get(each) != text for each, text in others.items()):
             return {}, [], []
         sent = {at: tuple(each) for at, each in bodies.items() if not _names(self._functions[at], private)}
-        declared = [(each.name, str(each.type), each.attributes.words) for each in intrinsics]
-        stored = [(each.name, str(each.value_type), each.initializer, each.align) for each in tables]
-        return (
-            sent,
-            [each for each in declared if not any(ref in each[1] for ref in private)],
-            [(name, type, value.ref, align) for name, type, value, align in stored if value is not None],
-        )
+        declared = [exchange.export_declaration(each) for each in intrinsics if not _names(each, private)]
+        stored = [
+            (each.name, exchange.export_constant(each.initializer), each.align)
+            for each in tables
+            if each.initializer is not None
+        ]
+        return sent, declared, stored
 
     def _work_on(self, function: Function) -> _Body | None:
         for context in self._contexts:
@@ -133,7 +133,11 @@ class SharedRun:
         remarks = self._state.remarks_made
         self._process(function)
         is_whole = not (function.is_read or function.header_changed or self._state.remarks_made > remarks)
-        return _Body(function.written, [each.counts for each in self._contexts]) if is_whole else None
+        return (
+            _Body(exchange.export_body(function), [each.counts for each in self._contexts])
+            if is_whole
+            else None
+        )
 
     def _receive(self, pipe: int) -> dict[int, _Body]:
         with open(pipe, "rb", closefd=False) as file:
@@ -142,20 +146,15 @@ class SharedRun:
             except EOFError:
                 return {}
         module = self._module
-        for name, spelling, words in intrinsics:
-            type = module.syntax.read_type(spelling)
-            assert isinstance(type, FunctionType)
-            module.declare(name, type, module.attributes_of(words))
-        for name, spelling, text, align in tables:
-            contents = module.syntax.read_constant(module.syntax.read_type(spelling), text)
-            if constant_table(module, contents, align).name != name:
+        for each in intrinsics:
+            exchange.import_declaration(module, each)
+        for name, contents, align in tables:
+            if constant_table(module, exchange.import_constant(module, contents), align).name != name:
                 return {}
         return {at: _Body(*each) for at, each in bodies.items()}
 
     def _adopt(self, function: Function, body: _Body) -> None:
-        function.release()
-        if body.written is not None:
-            function.adopt_text(body.written)
+        exchange.import_body(function, body.code)
         for context, counts in zip(self._contexts, body.counts, strict=True):
             for what, count in counts.items():
                 context.count(what, count)
@@ -172,7 +171,7 @@ def _outside_functions(module: Module) -> dict[Entity, str]:
 
 def _names(function: Function, refs: set[str]) -> bool:
     """Whether its text may hold one of some references."""
-    if not refs or function.written is None:
+    if not (refs and function.changed):
         return False
     text = str(function)
     # Many differ only in a number at their end.
