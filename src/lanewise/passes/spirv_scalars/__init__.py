@@ -72,7 +72,7 @@ class SpirvRespelling(FunctionPass):
         names = expand_scalar_calls(function, _is_lacking)
         names += expand_scalar_calls(function, lambda call: call.arguments[0].type.scalar is I1, True)
         self._integers.expanded.update(names)
-        count = len(updates) + len(names) + self._integers.split(function)
+        count = len(updates) + len(names) + self._integers.split(function, self.context.trace(function))
         if any(map(_selects_aggregate, function.summary.one_of_each())):
             count += split_aggregates(function, self._scalars, self.context.leave)[0]
         count += replace_calls(list(filter(_counts_with_booleans, function.instructions)), _on_bytes)
