@@ -1,4 +1,4 @@
-"""Turn vector and aggregate LLVM IR into fast scalar IR, for the LLVM version it came from."""
+"""Turn vector LLVM IR into fast scalar IR, write it for older LLVMs, and prove rewrites right."""
 
 from __future__ import annotations
 

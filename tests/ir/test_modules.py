@@ -184,6 +184,13 @@ IGNORED_BEFORE = [
     lambda m, f, i: setattr(f, "name", "f"),
     lambda m, f, i: setattr(f, "linkage", "secret"),
     lambda m, f, i: setattr(f, "attributes", "align"),
+    lambda m, f, i: setattr(f, "attributes", "noinlien"),
+    lambda m, f, i: setattr(f, "attributes", f.attributes.adding("noinlien")),
+    lambda m, f, i: setattr(f, "linkage", "common"),
+    lambda m, f, i: setattr(m.variable("count"), "linkage", "appending"),
+    lambda m, f, i: m.add_function("new", function_type(VOID, []), linkage="common"),
+    lambda m, f, i: m.add_struct("new", [I32, VOID]),
+    lambda m, f, i: Builder.before(i).alloca(VOID, 4),
     lambda m, f, i: setattr(i, "flags", ["exact"]),
     lambda m, f, i: i.metadata.__setitem__("note", "!0"),
     lambda m, f, i: i.metadata.__setitem__("note", lanewise.parse(TEXT).metadata_node("!0")),
@@ -206,6 +213,14 @@ def test_an_edit_that_cannot_take_effect_raises(module, edit):
     with pytest.raises((IRError, AttributeError, TypeError)):
         edit(module, main, named(main, "sum"))
     assert str(module) == TEXT
+
+
+@pytest.mark.parametrize("written", ["future", "#0"])
+def test_an_unknown_attribute_of_the_input_survives_an_edit(written):
+    module = lanewise.parse(f"declare void @f() {written}\nattributes #0 = {{ future nounwind }}\n")
+    function = module.function("f")
+    function.attributes = function.attributes.without("nounwind").adding("cold")
+    assert "declare void @f() future cold\n" in str(module)
 
 
 def test_setting_flags_changes_one_instruction():

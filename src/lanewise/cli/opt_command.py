@@ -57,7 +57,7 @@ def _parser() -> Parser:
         nargs="*",
         default=["-"],
         metavar="IN",
-        help="text, bitcode or folders (default: standard input)",
+        help="text, bitcode, archives or folders (default: standard input)",
     )
     add("-passes", "-p", action="append", default=[], metavar="A,B<x;y=1>", help="the passes, in order")
     add("--load", action="append", default=[], metavar="FILE.py", help="run a file that registers passes")

@@ -35,7 +35,7 @@ def _help(commands: dict[str, str]) -> str:
     listed = "\n".join([f"  {name:16}{summary}" for name, summary in commands.items()])
     return f"""usage: lanewise COMMAND [options] FILE...
 
-Turn vector LLVM IR into fast scalar IR, for the LLVM version it came from.
+Turn vector LLVM IR into fast scalar IR, write it for older LLVMs, and prove rewrites right.
 
 commands, each with a --help of its own:
 {listed}

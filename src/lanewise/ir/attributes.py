@@ -5,6 +5,7 @@ from __future__ import annotations
 from .compiling import seal
 from .errors import IRError
 from .names import quoted_text, unquoted_text
+from .releases import ATTRIBUTES
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -175,4 +176,8 @@ def as_attributes(module: Module, given: AttributesLike) -> Attributes:
         words = list(given.words) if is_ours else [each.text for each in given.members()]
     else:
         words = [given] if isinstance(given, str) else [str(each) for each in given]
-    return module.attributes_of(module.syntax.read_attributes(" ".join(words)))
+    checked = module.syntax.read_attributes(" ".join(words))
+    for word in checked if module.checks_edits else ():
+        if word[0] not in '"#' and Attribute(word).name not in ATTRIBUTES and not module._has_attribute(word):
+            raise IRError(f"'{word}' is not an attribute; one of your own is written in quotes")
+    return module.attributes_of(checked)

@@ -241,7 +241,8 @@ class InlineAsm(Constant):
 class Expression(Constant):
     """A constant expression, with a `form` and `operands` as an instruction has.
 
-    Each LLVM accepts fewer of them. So a pass makes only casts of pointers, and opcodes that its input has.
+    Each release of LLVM accepts fewer of them. So a pass makes only casts, GEPs and opcodes that its input
+    has. Translation also writes a scalable splat as older releases do.
     """
 
     __slots__ = ("form", "operands")

@@ -9,7 +9,7 @@ from .constants import Symbol
 from .entities import VARIABLES, Entity
 from .errors import IRError
 from .metadata import AttachedMetadata
-from .types import compatible
+from .types import ArrayType, FunctionType, compatible
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -28,6 +28,16 @@ LINKAGES: Final = tuple(
 )
 LOCAL_LINKAGES: Final = ("private", "internal")
 _NOT_LOCAL: Final = ("hidden", "protected", "dllimport", "dllexport", "dso_preemptable")
+
+
+def check_linkage(linkage: str, type: Type) -> None:
+    """For a function or a variable whose `value_type` is `type`."""
+    if linkage not in LINKAGES:
+        raise IRError(f"'{linkage}' is not a linkage; there are: {', '.join(LINKAGES)}")
+    if linkage == "common" and isinstance(type, FunctionType):
+        raise IRError("only a variable can be common")
+    if linkage == "appending" and not isinstance(type, ArrayType):
+        raise IRError("only a variable that holds an array can be appending")
 
 
 class Global(Entity):
@@ -79,8 +89,7 @@ class Global(Entity):
 
     @linkage.setter
     def linkage(self, linkage: str) -> None:
-        if linkage not in LINKAGES:
-            raise IRError(f"'{linkage}' is not a linkage; there are: {', '.join(LINKAGES)}")
+        check_linkage(linkage, self.value_type)
         if linkage != "external" and self.is_declaration != (linkage == "extern_weak"):
             raise IRError(f"a {'declaration' if self.is_declaration else 'definition'} cannot be {linkage}")
         dropped = LINKAGES + (_NOT_LOCAL if linkage in LOCAL_LINKAGES else ())

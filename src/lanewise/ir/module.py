@@ -10,7 +10,7 @@ from .entities import AttributeGroup, Directive, TypeDefinition
 from .entity_list import EntityList
 from .errors import IRError
 from .function import Function
-from .globals import LINKAGES, GlobalVariable, VariableDefinition
+from .globals import GlobalVariable, VariableDefinition, check_linkage
 from .layout import DataLayout
 from .metadata import MetadataLines, MetadataNode, NamedMetadata, spell_node
 from .names import canonical, local_reference, reference
@@ -347,8 +347,7 @@ class Module:
         if len(names) != len(type.parameters) or VOID in type.parameters:
             raise IRError(f"{type} cannot have the arguments ({', '.join(names)})")
         arguments = [Argument(each, local_reference(names[at])) for at, each in enumerate(type.parameters)]
-        if linkage not in LINKAGES:
-            raise IRError(f"'{linkage}' is not a linkage; there are: {', '.join(LINKAGES)}")
+        check_linkage(linkage, type)
         function = self.new_function(name)
         self.add_symbol(
             function, Signature(type, tuple(arguments), () if linkage == "external" else (linkage,))
@@ -411,6 +410,9 @@ class Module:
 
     def add_struct(self, name: str, fields: Sequence[Type], packed: bool = False) -> StructType:
         """Define a named struct. A number is added to a name that is taken."""
+        for field in fields:
+            if field is VOID or isinstance(field, FunctionType):
+                raise IRError(f"a struct cannot hold {field}")
         struct = self.add_opaque_struct(name)
         struct.define(StructBody(tuple(fields), packed))
         return struct
@@ -518,6 +520,10 @@ class Module:
         if isinstance(constant, Expression) and not self.has_typed_expressions:
             self.has_typed_expressions = self.syntax.text_reaches_vector(constant.ref)
         return self._constants.setdefault((constant.type, constant.ref), constant)
+
+    def _has_attribute(self, word: str) -> bool:
+        """Whether it has been read. The input may be newer than the table of attributes."""
+        return any(word in words for words in self._attributes)
 
     def check_constant(self, constant: Constant) -> None:
         """Raise IRError if a constant names a function or a variable that the module lacks."""

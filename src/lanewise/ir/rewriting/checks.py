@@ -9,7 +9,7 @@ from ..errors import IRError
 from ..forms import Form
 from ..function import Function
 from ..instructions import Instruction
-from ..types import VOID, FloatType, compatible
+from ..types import VOID, FloatType, FunctionType, compatible
 from ..values import Argument, Value
 from .intrinsic_checks import check_intrinsic
 
@@ -18,7 +18,6 @@ if TYPE_CHECKING:
     from typing import Final
 
     from ..module import Module
-    from ..types import FunctionType
 
 _ATOMIC: Final = ("volatile", *opcodes.ORDERINGS)
 _FLAGS: Final = {
@@ -135,6 +134,8 @@ def _check_form(function: Function, form: Form, operands: list[Value], old: Form
     for flag in form.flags:
         if old is None or old.opcode != opcode or flag not in old.flags:
             _check_flag(function.module, form, flag)
+    if opcode == "alloca" and (form.element is VOID or isinstance(form.element, FunctionType)):
+        raise IRError(f"an alloca cannot hold {form.element}")
     if opcode == "ret" and not compatible(given[0] if given else VOID, function.type.result):
         raise IRError(f"{function.ref} returns {function.type.result}, not {given[0] if given else VOID}")
     cases = operands[2::2] if opcode == "switch" else []
