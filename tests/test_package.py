@@ -3,9 +3,12 @@
 import importlib
 import pkgutil
 import re
+import shutil
+
+import pytest
 
 import lanewise
-from support import tools
+from support import recipes, tools
 
 
 def test_every_module_imports():
@@ -22,8 +25,21 @@ def test_the_readmes_example_is_what_lower_gives():
     assert str(lanewise.lower(lanewise.parse(before))) == after
 
 
+@pytest.mark.usefixtures("solver")
+def test_the_readmes_three_jobs_run(tmp_path):
+    commands = re.findall(r"(?m)^    (lanewise .*)", (tools.ROOT / "README.md").read_text())
+    tools.find_llvm("clang")
+    for name in ("program.ll", "before.ll"):
+        shutil.copy(tools.ROOT / "examples" / "kernel.ll", tmp_path / name)
+    shutil.copy(tools.ROOT / "tests" / "intrinsics" / "consumers" / "avx2.c", tmp_path / "program.c")
+    lanewise.save(lanewise.lower(lanewise.load(tmp_path / "before.ll")).module, tmp_path / "after.ll")
+    assert len(commands) == 3 and "@brighten: proved" in recipes.follow(commands, tmp_path)
+    assert (tmp_path / "program.o").exists()
+    assert tools.rejection((tmp_path / "plain.ll").read_text(), 14) == ""
+
+
 def test_links_in_the_docs_lead_somewhere():
-    for page in [tools.ROOT / "README.md", *(tools.ROOT / "docs").rglob("*.md")]:
+    for page in [*tools.ROOT.glob("*.md"), *(tools.ROOT / "docs").rglob("*.md")]:
         for path, anchor in re.findall(r"\]\(([\w./-]*)#?([\w-]*)\)", page.read_text()):
             target = page.parent / path if path else page
             assert target.exists(), f"{page}: {path}"

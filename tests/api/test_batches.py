@@ -1,5 +1,7 @@
 """Many files from Python, on each kind of Executor."""
 
+import subprocess
+import sys
 from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
 from contextlib import contextmanager, nullcontext
 from multiprocessing import get_context
@@ -100,3 +102,14 @@ def test_no_output_may_replace_another_input(tmp_path):
     write_files(tmp_path, {"in/sub/a.ll": ADD, "out/sub/a.ll": SCALABLE})
     with pytest.raises(lanewise.Error, match="would replace another input"):
         lanewise.lower_files([tmp_path / "in", tmp_path / "out/sub/a.ll"], tmp_path / "out")
+
+
+def test_a_script_without_a_main_guard_is_told_so(tmp_path):
+    script = tmp_path / "unguarded.py"
+    script.write_text(
+        "import multiprocessing, sys, lanewise\n"
+        "multiprocessing.set_start_method('spawn', force=True)\n"
+        "print(lanewise.lower_files(sys.argv[1], None, jobs=2)[0].error)\n"
+    )
+    done = subprocess.run([sys.executable, script, EXAMPLES], capture_output=True, text=True)
+    assert 'if __name__ == "__main__":' in done.stdout

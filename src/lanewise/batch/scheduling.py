@@ -23,7 +23,7 @@ Task = Callable[[Job, list[bytes]], Answer[Given]]
 Progress = Callable[[Outcome], object]
 
 _HANDED_OUT = 64
-# The modules of one process share their types and constants, which no lock guards.
+# A task may load a user's passes or redirect standard error, which the whole process shares.
 _ONE_AT_A_TIME = Lock()
 
 
@@ -65,8 +65,15 @@ def answers(
             if isinstance(answer, BrokenPipeError):
                 raise answer
             if isinstance(answer, BrokenExecutor):
-                answer = Error(f"the worker died on {job.inputs[0]}; was it out of memory?")
+                answer = Error(f"the worker died on {job.inputs[0]}; {_likely_cause(executor)}")
             yield job, (_failure(job, answer), None) if isinstance(answer, Exception) else answer
+
+
+def _likely_cause(executor: Executor | None) -> str:
+    """A worker that is not forked imports the main script again, and dies if that starts workers too."""
+    if executor is None and multiprocessing.get_start_method() != "fork":
+        return 'was it out of memory, or does the script lack `if __name__ == "__main__":`?'
+    return "was it out of memory?"
 
 
 def worst_status(outcomes: Sequence[Outcome]) -> int:
