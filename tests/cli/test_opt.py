@@ -108,3 +108,8 @@ def test_the_run_lines_of_the_corpus(monkeypatch, capsysbinary):
             failures.append((path.name, arguments, shown.err))
     assert failures == []
     assert count > 150
+
+
+def test_an_unknown_assumption_is_refused_even_if_nothing_reads_it():
+    done = lanewise("opt", "--assume", "poison", stdin="")
+    assert done.status == 2 and "cannot assume 'poison'" in done.err

@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 import sys
 
+from ..assumptions import assumptions
 from ..files import encode, is_archive, names_bitcode, parse
 from ..ir import DataLayout, Error
 from ..passes.table import UNPROVABLE
@@ -41,6 +42,7 @@ def check_options(options: Namespace) -> None:
         raise Error("the number of jobs must be positive")
     if not options.output:
         raise Error("the name of the output is empty")
+    assumptions(options.assume)
     if options.data_layout is not None:
         DataLayout(options.data_layout)
     if options.report is not None:
