@@ -87,6 +87,7 @@ LIBRARIES = {
         "passes/scheduling/*.py",
         "passes/tidying/*.py",
         "splitting/aggregates.py",
+        "splitting/integers/limbs.py",
         "splitting/leaves.py",
         "splitting/stand_ins.py",
     ),
