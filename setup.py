@@ -88,6 +88,7 @@ LIBRARIES = {
         "passes/tidying/*.py",
         "splitting/aggregates.py",
         "splitting/constant_tables.py",
+        "splitting/integers/limbs.py",
         "splitting/leaves.py",
         "splitting/stand_ins.py",
     ),

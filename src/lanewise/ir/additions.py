@@ -7,7 +7,7 @@ from __future__ import annotations
 
 from .constants import byte_string
 from .errors import IRError
-from .globals import LINKAGES, GlobalVariable, VariableDefinition
+from .globals import GlobalVariable, VariableDefinition, check_linkage
 from .metadata import NamedMetadata, spell_node
 from .names import local_reference, reference
 from .signatures import Signature
@@ -33,8 +33,7 @@ def add_function(
     if len(names) != len(type.parameters) or VOID in type.parameters:
         raise IRError(f"{type} cannot have the arguments ({', '.join(names)})")
     arguments = [Argument(each, local_reference(names[at])) for at, each in enumerate(type.parameters)]
-    if linkage not in LINKAGES:
-        raise IRError(f"'{linkage}' is not a linkage; there are: {', '.join(LINKAGES)}")
+    check_linkage(linkage, type)
     function = module.new_function(name)
     module.add_symbol(
         function, Signature(type, tuple(arguments), () if linkage == "external" else (linkage,))
@@ -93,3 +92,9 @@ def add_node(module: Module, kind: str, fields: list[tuple[str, Metadata]], dist
     node.set_body(body, distinct)
     module.add(node)
     return node
+
+
+def check_fields(fields: Sequence[Type]) -> None:
+    for field in fields:
+        if field is VOID or isinstance(field, FunctionType):
+            raise IRError(f"a struct cannot hold {field}")

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from types import MappingProxyType
 
-from .additions import add_function, add_named_metadata, add_node, add_string, add_variable
+from .additions import add_function, add_named_metadata, add_node, add_string, add_variable, check_fields
 from .attributes import NO_ATTRIBUTES, Attributes
 from .constants import Expression, Symbol, spell_expression
 from .entities import AttributeGroup, Directive, TypeDefinition
@@ -384,6 +384,7 @@ class Module:
 
     def add_struct(self, name: str, fields: Sequence[Type], packed: bool = False) -> StructType:
         """Define a named struct. A number is added to a name that is taken."""
+        check_fields(fields)
         struct = self.add_opaque_struct(name)
         struct.define(StructBody(tuple(fields), packed))
         return struct
@@ -473,6 +474,10 @@ class Module:
         if isinstance(constant, Expression) and not self.has_typed_expressions:
             self.has_typed_expressions = self.syntax.text_reaches_vector(constant.ref)
         return self._constants.setdefault((constant.type, constant.ref), constant)
+
+    def _has_attribute(self, word: str) -> bool:
+        """Whether it has been read. The input may be newer than the table of attributes."""
+        return any(word in words for words in self._attributes)
 
     def check_constant(self, constant: Constant) -> None:
         """Raise IRError if a constant names a function or a variable that the module lacks."""
