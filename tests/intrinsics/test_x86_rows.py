@@ -18,6 +18,8 @@ from support import jit, tools, x86_calls
 from support.x86_calls import Case
 from support.x86_inputs import REGISTER
 
+pytestmark = pytest.mark.slow
+
 ROUNDS = int(os.environ.get("X86_ROUNDS", "1"))
 RECORDS = 96
 # LLVM promises no particular NaN of these.

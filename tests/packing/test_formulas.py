@@ -8,7 +8,7 @@ import pytest
 import lanewise
 from support import tools
 
-pytestmark = pytest.mark.usefixtures("solver")
+pytestmark = [pytest.mark.slow, pytest.mark.usefixtures("solver")]
 
 BINARY = "add sub and or xor".split()
 CALLED = "umin umax smin smax uadd.sat usub.sat sadd.sat ssub.sat".split()

@@ -10,6 +10,8 @@ import lanewise
 from support import jit, native, tools
 from support.programs import narrow
 
+pytestmark = pytest.mark.slow
+
 COUNT = int(os.environ.get("LANEWISE_SEEDS", "30")) // 3
 FIRST_SEED = int(os.environ.get("LANEWISE_FIRST_SEED", "0"))
 INPUTS = narrow.inputs(12)

@@ -8,6 +8,8 @@ import pytest
 import lanewise
 from support import tools
 
+pytestmark = pytest.mark.slow
+
 PIPELINES = (
     "verify,scalarize-masked-mem-intrin,scalarizer<load-store>,verify",
     "scalarize-masked-mem-intrin<force;strategy=loop>,scalarizer<selective;min-bits=32>,dce,verify",

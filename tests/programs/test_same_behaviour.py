@@ -14,6 +14,8 @@ import pytest
 import lanewise
 from support import jit, programs, tools
 
+pytestmark = pytest.mark.slow
+
 SEEDS = int(os.environ.get("LANEWISE_SEEDS", "30"))
 FIRST_SEED = int(os.environ.get("LANEWISE_FIRST_SEED", "0"))
 

@@ -9,6 +9,8 @@ import pytest
 import lanewise
 from support import tools
 
+pytestmark = pytest.mark.slow
+
 VERSIONS = (7, 11, 14, 15, 16, 19)
 # These leave their processor to the command line.
 FLAGS = {"triton": ("-march=nvptx64", "-mcpu=sm_70", "-mattr=+ptx60"), "ispc": ("-mcpu=haswell",)}

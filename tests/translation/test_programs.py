@@ -11,6 +11,8 @@ from support import native, tools
 sys.path.append(str(tools.ROOT / "benchmarks"))
 import translation
 
+pytestmark = pytest.mark.slow
+
 LIBRARIES = ("-lstdc++", "-lm", "-no-pie")
 
 

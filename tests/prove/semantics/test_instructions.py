@@ -13,6 +13,8 @@ from passes.demanded.test_x86 import FEATURES
 from support import execution
 from support.proving import module
 
+pytestmark = pytest.mark.slow
+
 _BLOCKS = 4
 B, W, D, Q = "<16 x i8>", "<8 x i16>", "<4 x i32>", "<2 x i64>"
 BB, WW, DD, QQ = "<32 x i8>", "<16 x i16>", "<8 x i32>", "<4 x i64>"

@@ -15,6 +15,8 @@ from lanewise.prove.terms.model import Model, TermExpansion
 from support import execution
 from support.proving import module
 
+pytestmark = pytest.mark.slow
+
 RUNS = 40
 SUFFIXES = {"half": "f16", "float": "f32", "double": "f64", "ptr": "p0"}
 
