@@ -14,8 +14,8 @@ def add_rewrite_options(parser: Parser) -> None:
     add("-S", action="store_true", help="write text, whatever the name of the output")
     add("--bitcode", action="store_true", help="write bitcode, whatever the name of the output")
     add("-disable-output", action="store_true", help="write nothing")
-    add_version_options(parser, "write for this LLVM (default: the oldest that could have written IN)")
-    add("-mtriple", metavar="TRIPLE", help="set the module's target triple")
+    add_version_options(parser, "translate for this LLVM, 7 to 23 (default: keep the syntax of IN)")
+    add("-mtriple", metavar="TRIPLE", help="port the module to this target, or refuse")
     add("-data-layout", metavar="LAYOUT", help="set the module's data layout")
     add("-mcpu", default="", metavar="CPU", help="the CPU of functions that name none")
     add("-mattr", action="append", default=[], metavar="+F,-G", help="target features to add or remove")
@@ -63,5 +63,5 @@ def add_proof_options(parser: Parser) -> None:
         type=int,
         default=1,
         metavar="N",
-        help="files, or functions of one file to prove, at once",
+        help="processes to use: for many files, or for the functions of one",
     )
