@@ -25,6 +25,9 @@ SCRIPTS = (
     "demanded_soundness",
     "prover",
     "prover_real",
+    "prover_pairs",
+    "prover_reach",
+    "prover_soundness",
     "prover_solvers",
 )
 

@@ -22,6 +22,19 @@ def row(name, counts):
     print(f"{name:28}{counts.total():8}" + "".join(f"{counts[status]:11}" for status in STATUSES), flush=True)
 
 
+def corpus_modules():
+    names = [path.name.removesuffix(".ll.xz") for path in sorted((tools.corpus() / "real").glob("*.ll.xz"))]
+    return {name: tools.real_module(name) for name in names}
+
+
+def changed(text, timeout, jobs):
+    """The verdicts on what `lower` changes."""
+    result = lanewise.lower(lanewise.parse(text))
+    modules = lanewise.parse(text), lanewise.parse(str(result))
+    verdicts = lanewise.verify(*modules, timeout=timeout, jobs=jobs, split_signatures=result.split_signatures)
+    return [each for each in verdicts if each.reason != "unchanged"]
+
+
 def main():
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("files", nargs="*", type=Path)
@@ -30,23 +43,15 @@ def main():
     parser.add_argument("--list", action="store_true", help="name each function that is not proved")
     options = parser.parse_args()
     texts = {path.name: path.read_text() for path in options.files}
-    for path in () if texts else sorted((tools.corpus() / "real").glob("*.ll.xz")):
-        texts[path.name.removesuffix(".ll.xz")] = tools.real_module(path.name.removesuffix(".ll.xz"))
+    texts = texts or corpus_modules()
     print(f"{'':28} changed" + "".join(f"{status:>11}" for status in STATUSES))
     total = Counter()
     for name, text in texts.items():
-        result = lanewise.lower(lanewise.parse(text))
-        verdicts = lanewise.verify(
-            lanewise.parse(text),
-            lanewise.parse(str(result)),
-            timeout=options.timeout,
-            jobs=options.jobs,
-            split_signatures=result.split_signatures,
-        )
+        verdicts = changed(text, options.timeout, options.jobs)
         for verdict in verdicts:
             if verdict.status == "wrong" or (options.list and verdict.status != "proved"):
                 print(verdict)
-        counts = Counter(verdict.status for verdict in verdicts if verdict.reason != "unchanged")
+        counts = Counter(verdict.status for verdict in verdicts)
         row(name, counts)
         total += counts
     row("all", total)

@@ -54,7 +54,7 @@ def test_a_bounded_result_is_no_proof(files, capsys):
         }
     """
     assert (
-        main(["verify", "--unroll=2", *files(count.replace("MOD", "100"), count.replace("MOD", "99"))]) == 3
+        main(["verify", "--unroll=2", *files(count.replace("MOD", "1000"), count.replace("MOD", "999"))]) == 3
     )
     assert capsys.readouterr().out == "@f: bounded: it holds for up to 2 loop iterations\n"
 

@@ -7,6 +7,7 @@ A case is IR with comment lines that direct the runner:
     ; REMARK: volatile                       part of a reason that a pass must give for leaving something
     ; UNDECIDED: @f the reason               a function that cannot be proved; it must not be found wrong
     ; ASSUMES: @f the assumption             a function that is right only under what an option assumes
+    ; NO-UNDEF: @f the reason                a function that is proved only for arguments that are not undef
     ; CHECK: add i32                         FileCheck lines for the output
 """
 
@@ -60,9 +61,9 @@ def test_llvm_accepts_the_output(case):
 def test_output_is_proved(case):
     result = rewrite(case)
     output, split = str(result), result.split_signatures
-    undecided, assumed = (
+    undecided, assumed, defined = (
         [line.split()[0].removeprefix("@") for line in directives(case, name)]
-        for name in ("UNDECIDED", "ASSUMES")
+        for name in ("UNDECIDED", "ASSUMES", "NO-UNDEF")
     )
     # What an undefined shuffle lane gives depends on the release, and the output must suit each later one.
     is_open = "shufflevector" in output + case.read_text() and "llvm.masked" not in case.read_text()
@@ -72,7 +73,9 @@ def test_output_is_proved(case):
             lanewise.parse(output, llvm_version=version),
         )
         names = [each.name for each in before.functions if each.name not in undecided + assumed]
-        for verdict in lanewise.verify(before, after, timeout=120, functions=names, split_signatures=split):
-            assert verdict.status in ("proved", "bounded"), f"{verdict}\n{output}"
+        for assume, chosen in (("", set(names) - set(defined)), ("no-undef", defined)):
+            options = {"assume": assume, "functions": chosen, "split_signatures": split}
+            for verdict in lanewise.verify(before, after, timeout=120, **options):
+                assert verdict.status in ("proved", "bounded"), f"{verdict}\n{output}"
         for verdict in lanewise.verify(before, after, timeout=2, functions=undecided, split_signatures=split):
             assert verdict.status != "wrong", f"{verdict}\n{output}"

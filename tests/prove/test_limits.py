@@ -19,7 +19,10 @@ on_linux = pytest.mark.skipif(sys.platform != "linux", reason="other systems tel
 
 def product(type):
     """Two ways to multiply, which only the solver finds equal."""
-    return [each.replace("T", type) for each in ("T (T %a, T %b)", "%r = mul T %a, %b ;; ret T %r", PRODUCT)]
+    return [
+        each.replace("T", type)
+        for each in ("T (T noundef %a, T noundef %b)", "%r = mul T %a, %b ;; ret T %r", PRODUCT)
+    ]
 
 
 def doubling(first):

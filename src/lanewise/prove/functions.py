@@ -101,7 +101,8 @@ class _Attempt:
         return self._by_induction_or_unrolling(world.afresh(is_thorough=True))
 
     def _by_blocks(self, world: World) -> bool:
-        is_worth_it = not self.caveat and world.source.size + world.target.size > _WORTH_DIVIDING
+        is_large = world.source.size + world.target.size > _WORTH_DIVIDING
+        is_worth_it = not self.caveat and (is_large or len(world.source.blocks) > 1)
         pairs = paired_regions(world.source, world.target) if is_worth_it else None
         try:
             with part_of_time(_BLOCKS_SHARE):

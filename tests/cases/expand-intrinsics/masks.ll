@@ -1,4 +1,5 @@
 ; PASSES: expand-intrinsics
+; NO-UNDEF: @run_time_mask a lane is read at several places, of which only the solver knows that one counts
 
 ; CHECK-LABEL: @known_mask_only_moves_lanes(
 ; CHECK-NOT: select

@@ -1,4 +1,5 @@
 ; PASSES: expand-intrinsics
+; NO-UNDEF: @times_its_transpose each lane of an operand is read once for each product
 
 ; CHECK-LABEL: @times_its_transpose(
 ; CHECK-NOT: call

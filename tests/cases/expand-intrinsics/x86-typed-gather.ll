@@ -1,5 +1,6 @@
 ; Two indices fill half of the result, and the rest is zero.
 ; PASSES: expand-intrinsics<no-compute>
+; NO-UNDEF: @half the base is read once for each lane
 ; LLVM: 14 22
 
 ; CHECK: inttoptr <2 x i64> {{.*}} to <2 x float*>

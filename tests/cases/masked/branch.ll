@@ -1,4 +1,5 @@
 ; PASSES: scalarize-masked-mem-intrin<strategy=branch>
+; NO-UNDEF: @histogram the scalar operand is read once for each lane
 
 target datalayout = "e-i64:64"
 

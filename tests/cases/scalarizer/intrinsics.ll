@@ -1,4 +1,6 @@
 ; PASSES: scalarizer
+; NO-UNDEF: @scalar_operand the exponent is read once for each lane
+; NO-UNDEF: @whole_struct the result and its overflow bit are read apart
 
 ; CHECK-LABEL: @scalar_operand(
 ; CHECK: tail call nsz float @llvm.powi.f32.i32(float %x.i0, i32 %n)

@@ -15,9 +15,10 @@ from ..refinement.goals import Goal, Goals, Subject
 from ..refinement.merging import Merger
 from ..semantics.annotations import named
 from ..semantics.behaviour import Behaviour, Crossing
-from ..semantics.lanes import SmtLane, check_undef_is_independent, in_shared_memory
+from ..semantics.lanes import SmtLane, in_shared_memory
 from ..semantics.machine import Machine
 from ..semantics.memory import check_stored_undef
+from ..semantics.undef_uses import check_undef_is_independent
 from ..semantics.world import World
 from ..terms.bits import and_, or_
 from ..terms.queries import Queries

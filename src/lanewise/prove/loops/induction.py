@@ -21,10 +21,11 @@ from ..refinement.merging import Merger
 from ..semantics.annotations import named
 from ..semantics.behaviour import Behaviour, Crossing
 from ..semantics.executor import LoopBound, SymbolicExecutor
-from ..semantics.lanes import Lanes, check_undef_is_independent, in_shared_memory
+from ..semantics.lanes import Lanes, in_shared_memory
 from ..semantics.loop_nest import LoopNest, NestedLoop
 from ..semantics.memory import check_stored_undef
 from ..semantics.reading import AnnotationReader
+from ..semantics.undef_uses import check_undef_is_independent
 from ..semantics.world import World
 from ..terms import contents
 from ..terms.bits import and_, eq, not_

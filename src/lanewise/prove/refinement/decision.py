@@ -138,16 +138,23 @@ class Refinement:
         tests = list(dict.fromkeys(map(following(self.guess), self.world.counted)))
         if len(tests) > _MAX_COUNTED:
             return False
+        # Which undef of the target is seen may depend on the case, so those are matched in each.
+        frozen = self.free_source.mapped(
+            following({x: y for x, y in self.guess.items() if not x.taint & UNDEF})
+        )
+        loose = {choice: loop for choice, loop in self.free_source.choices.items() if choice.taint & UNDEF}
         for values in product((FALSE, TRUE), repeat=len(tests)):
             fix = Replacement(
                 {test: value for test, value in zip(tests, values, strict=True) if test.value < 0}
             )
-            source = self.source.mapped(fix)
+            source = frozen.mapped(fix)
             other = or_(*map(ne, tests, values))
             source = replace(
-                source, undefined=[*source.undefined, UndefinedBehaviour(other, None, "", 0)], choices={}
+                source, undefined=[*source.undefined, UndefinedBehaviour(other, None, "", 0)], choices=loose
             )
             case = Refinement(self.world, source, self.target.mapped(fix), self.queries, self.more_goals)
+            if loose:
+                case._open_goals(exact=False)
             if not all(map(case._settles, case._open_goals(exact=True))):
                 return False
         return True

@@ -35,6 +35,15 @@ def match_choices(
         if each.detail[0] == "freeze" and counts[each.detail[:-1]] == 1
     }
     found = {choice: only[choice.detail[:-1]] for choice in source.choices if choice.detail[:-1] in only}
+    # Nor does one that both sides make equally often.
+    own = Counter(choice.detail[:-1] for choice in source.choices)
+    found |= {
+        each: each
+        for each in source.choices
+        if each.detail[0] == "freeze"
+        and own[each.detail[:-1]] == counts[each.detail[:-1]]
+        and each in target.choices
+    }
     pieces: dict[SmtTerm, dict[int, SmtTerm]] = {}
     seen: set[tuple[SmtTerm, SmtTerm]] = set()
     alike = list(pairs)[::-1]

@@ -16,7 +16,8 @@ def covers_undef(source: Behaviour, target: Behaviour, about: set[int]) -> bool:
     """`about` has what the choices for each lane are about. Both behaviours must be whole, with no loop cut
     short."""
     seen, allowed = _looks(target, about), _looks(source, about)
-    if any(each.why.endswith("is undef") for each in target.undefined):
+    excused = {each.condition for each in source.undefined}
+    if any(each.why.endswith("is undef") and each.condition not in excused for each in target.undefined):
         return False
     # What the source has frozen must not stay undef in the target.
     frozen = {each.detail[3] for each in allowed if each.taint & FROZEN}

@@ -9,7 +9,7 @@ from typing import NamedTuple, Protocol
 from ...ir import Block, Constant, Function, Instruction, Int, Type, Value
 from ...ir.opcodes import COMPUTATIONS
 from ..limits import Undecided, check_limits
-from ..terms.bits import and_, eq, mul, not_, or_, zext
+from ..terms.bits import eq, mul, not_, or_, zext
 from ..terms.paths import PathCondition, join
 from ..terms.table import FALSE, TRUE, UNDEF, SmtTerm, const
 from . import atomics, calls, operations, signatures
@@ -26,6 +26,7 @@ from .loop_nest import LoopNest, NestedLoop
 from .machine import ANSWER, Machine, State
 from .memory import PUBLIC, SmtMemory, space_of
 from .slot_accesses import use_slot
+from .undef_uses import UndefUses
 from .unmodelled import Unmodelled
 from .world import World
 
@@ -73,10 +74,7 @@ class SymbolicExecutor:
         self.claims = HeaderClaims(self.memory)
         self.values: dict[Value, Lanes] = {}
         self._slots = self.machine.escapes.slots
-        self._used: dict[object, tuple[SmtTerm, ...]] = {}
-        """For a lane that may be undef, the guards of the uses that took its first choices."""
-        self._scopes: dict[Value, int] = {}
-        """The cut loop in which each value was defined."""
+        self._undef = UndefUses(self.machine)
         self._arriving: dict[Block | str, list[Edge]] = {}
         self._thrown: Type | None = None
 
@@ -112,12 +110,12 @@ class SymbolicExecutor:
     def trial(self, cuts: Cuts | None) -> Iterator[Behaviour]:
         """What is run inside leaves no trace, but in the behaviour that this gives."""
         machine, memory = self.machine, self.memory
-        own = self.cuts, self._arriving, self._used, self.unmodelled, memory.regions, memory.log
+        own = self.cuts, self._arriving, self._undef, self.unmodelled, memory.regions, memory.log
         kept = machine.behaviour, machine.path, machine.state, machine.guide, machine.cut_loop, machine.stage
-        self.cuts, self._arriving, self._used, self.unmodelled = (
+        self.cuts, self._arriving, self._undef, self.unmodelled = (
             cuts,
             {},
-            dict(self._used),
+            self._undef.copy(),
             Unmodelled(memory),
         )
         memory.regions, memory.log = dict(memory.regions), []
@@ -126,7 +124,7 @@ class SymbolicExecutor:
         try:
             yield machine.behaviour
         finally:
-            self.cuts, self._arriving, self._used, self.unmodelled, memory.regions, memory.log = own
+            self.cuts, self._arriving, self._undef, self.unmodelled, memory.regions, memory.log = own
             machine.behaviour, machine.path, machine.state, machine.guide, machine.cut_loop, machine.stage = (
                 kept
             )
@@ -172,6 +170,8 @@ class SymbolicExecutor:
         machine = self.machine
         machine.path, machine.state, values = edges[-1]
         if len(edges) > 1:
+            edges = self._undef_chosen(edges)
+            values = edges[-1].values
             machine.path, tests = join([edge.path for edge in edges])
             machine.behaviour.joins += tests[:-1]
             for test, edge in zip(tests[-2::-1], edges[-2::-1], strict=True):
@@ -181,6 +181,26 @@ class SymbolicExecutor:
                     machine.state = {key: _either(test, edge.state[key], lanes) for key, lanes in kept}
         return Edge(machine.path, machine.state, values)
 
+    def _undef_chosen(self, edges: list[Edge]) -> list[Edge]:
+        """A lane of a PHI is moved if all edges agree on it, and else used."""
+        chosen = [list(edge.values) for edge in edges]
+        for at, values in enumerate(zip(*chosen, strict=True)):
+            differing = [
+                index
+                for index, row in enumerate(zip(*values, strict=True))
+                if any(each.taint & UNDEF for each in row) and len(set(row)) > 1
+            ]
+            for edge, own in zip(edges, chosen, strict=True) if differing else ():
+                used = dict(
+                    zip(
+                        differing,
+                        self._undef.use([own[at][each] for each in differing], edge.path.guard),
+                        strict=True,
+                    )
+                )
+                own[at] = [used.get(index, lane) for index, lane in enumerate(own[at])]
+        return [edge._replace(values=own) for edge, own in zip(edges, chosen, strict=True)]
+
     def _leave(self, source: Block, target: Block, decision: SmtTerm) -> None:
         machine = self.machine
         path, state = machine.path.then(decision), machine.state
@@ -189,7 +209,7 @@ class SymbolicExecutor:
         values = []
         for phi in target.phis:
             operands = phi.operands
-            values.append(self._use(operands[operands.index(source) - 1]))
+            values.append(self._use(operands[operands.index(source) - 1], _is_move(phi)))
         for loop in self.loops.around[source]:
             # Values leave a loop, and the header of one that may be cut below it, in the state.
             kept = loop.live_out if target not in loop.blocks else loop.from_header * (source is loop.header)
@@ -197,38 +217,31 @@ class SymbolicExecutor:
                 state = {**state, **{each: self.values[each] for each in defined}}
         self.put(target, Edge(path, state, values))
 
-    def _use(self, value: Value, lane: int | None = None) -> Lanes:
+    def _use(self, value: Value, is_move: bool = False, lane: int | None = None) -> Lanes:
         """With `lane`, only that one is looked at."""
         if isinstance(value, Constant):
             return self.constants.lanes(value)
-        lanes = self.machine.state.get(value) or self.values.get(value)
+        machine = self.machine
+        lanes = machine.state.get(value) or self.values.get(value)
         if lanes is None:
             raise self.function.error(
-                self.machine.instruction, f"{value.ref} is not defined on every path to this use"
+                machine.instruction, f"{value.ref} is not defined on every path to this use"
             )
-        if not any(each.taint & UNDEF for each in lanes):
-            return lanes
-        # The first use of an undef on each path takes the choices that it was made with.
-        wanted = lanes if lane is None else lanes[lane : lane + 1]
-        keys = [(value, each) for each in wanted if each.taint & UNDEF]
-        earlier, guard = {each for key in keys for each in self._used.get(key, ())}, self.machine.path.guard
-        if (
-            all(and_(each, guard) is FALSE for each in earlier)
-            and self._scopes.get(value, -1) == self.machine.cut_loop
-        ):
-            self._used.update({key: (*self._used.get(key, ()), guard) for key in keys})
-            return lanes
+        if lane is None:
+            return self._undef.use(lanes, machine.path.guard, is_move)
         return (
-            self.machine.anew(lanes)
-            if lane is None
-            else lanes[:lane] + self.machine.anew(wanted) + lanes[lane + 1 :]
+            lanes[:lane]
+            + self._undef.use(lanes[lane : lane + 1], machine.path.guard, is_move)
+            + lanes[lane + 1 :]
         )
 
     def _define(self, instruction: Instruction, lanes: Lanes) -> None:
         machine = self.machine
+        if any(lane.taint & UNDEF for lane in lanes):
+            lanes = self._undef.made(lanes, _is_move(instruction), summarises=not self.loops.is_whole)
         if machine.guide and not machine.side:
             lanes = [machine.guide.merged(lane, machine.guard) for lane in lanes]
-        self.values[instruction], self._scopes[instruction] = lanes, machine.cut_loop
+        self.values[instruction] = lanes
         machine.behaviour.steps.append(ExecutedInstruction(instruction, machine.path.guard, lanes))
 
     def _run_block(self, block: Block, incoming: list[Lanes]) -> None:
@@ -257,9 +270,9 @@ class SymbolicExecutor:
             raise Undecided(f"{opcode} is not modelled")
         if instruction.form.call is None:
             if opcode == "extractelement" and isinstance(values[1], Int):
-                return [self._use(values[0], values[1].value), self._use(values[1])]
+                return [self._use(values[0], True, values[1].value), self._use(values[1])]
             used = values[:2] if opcode == "shufflevector" else values
-            return [self._use(each) for each in used if not isinstance(each, Block)]
+            return [self._use(each, _is_move(instruction)) for each in used if not isinstance(each, Block)]
         return [
             self._use(each) if is_value(instruction, at) else []
             for at, each in enumerate(values)
@@ -365,6 +378,16 @@ class SymbolicExecutor:
                 ways[target] = or_(ways.get(target, FALSE), decision)
             for target, decision in ways.items():
                 self._leave(block, target, decision)
+
+
+def _is_move(instruction: Instruction) -> bool:
+    """Whether each lane of its result is one of its operands' as it was."""
+    opcode, form = instruction.opcode, instruction.form
+    if opcode in ("extractelement", "insertelement"):
+        return isinstance(instruction.operands[-1], Int)
+    if opcode == "bitcast":
+        return form.type.lanes == form.operand_types[0].lanes
+    return opcode in ("shufflevector", "extractvalue", "insertvalue") or (opcode == "phi" and not form.flags)
 
 
 def _either(test: SmtTerm, x: Lanes, y: Lanes) -> Lanes:

@@ -10,7 +10,7 @@ from ...ir import DataLayout, FloatType, IntType, PointerType, SequenceType, Str
 from ..limits import Undecided
 from ..terms.bits import and_, concat, extract, is_zero, ite, ne, not_, or_, sext, zext
 from ..terms.provenance import PROVENANCE_BITS
-from ..terms.table import FALSE, TRUE, UNDEF, SmtTerm, const, walk
+from ..terms.table import FALSE, TRUE, SmtTerm, const
 
 MAX_LANES = 1 << 13
 MAX_BITS = 1 << 16
@@ -48,16 +48,6 @@ def poison_like(lane: SmtLane) -> SmtLane:
 def in_shared_memory(provenance: SmtTerm) -> SmtTerm:
     """The same provenance, unless it is that of a private alloca."""
     return zext(zext(provenance, PROVENANCE_BITS - 1), PROVENANCE_BITS)
-
-
-def check_undef_is_independent(lanes: Sequence[SmtLane]) -> None:
-    """After a cut each lane chooses its undef alone, which must not give the source more freedom."""
-    seen: set[SmtTerm] = set()
-    for lane in lanes:
-        own = {term for term in walk([lane.bits, lane.poison], lambda t: t.taint & UNDEF) if term.op == "var"}
-        if not seen.isdisjoint(own):
-            raise Undecided("lanes that share an undef cross a cut")
-        seen |= own
 
 
 def any_poison(lanes: Sequence[SmtLane]) -> SmtTerm:

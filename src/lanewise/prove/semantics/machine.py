@@ -165,6 +165,12 @@ class Machine:
         self.behaviour.choices[choice] = self.cut_loop
         return choice
 
+    def settle(self, kind: str, undef: SmtTerm, about: SmtTerm) -> SmtTerm:
+        """A choice that is made once, in place of one use of an undef."""
+        choice = variable((kind, undef.width, self.cut_loop, topic(about), undef.detail), undef.width, FROZEN)
+        self.behaviour.choices[choice] = self.cut_loop
+        return choice
+
     def any_lane(self, scalar: Type, taint: int, *about: SmtTerm) -> SmtLane:
         """Any value but poison."""
         return self._any_like(self.lane_types.width(scalar), isinstance(scalar, PointerType), taint, about)

@@ -320,9 +320,8 @@ class SmtMemory:
 
     def _settled(self, data: Sequence[SmtByte], place: PointerCase) -> list[SmtByte]:
         """Bytes with their undef chosen once, at the store."""
-        kept, choose = [], self.machine.choose
-        where = place.position
-        settle = Substitution(UNDEF, lambda choice: choose(STORED_UNDEF, choice.width, where))
+        kept, where = [], place.position
+        settle = Substitution(UNDEF, lambda choice: self.machine.settle(STORED_UNDEF, choice, where))
         for at, byte in enumerate(data):
             where = plus(place.position, at)
             kept.append(SmtByte(*map(settle, byte)))
@@ -400,7 +399,8 @@ class SmtMemory:
 def check_stored_undef(source: Behaviour, target: Behaviour) -> None:
     """Where memory holds no undef, a store of one chooses a value. That is sound only if both sides store
     it."""
-    if not all(each in source.choices for each in target.choices if each.detail[0] == STORED_UNDEF):
+    places = {each.detail[:-1] for each in source.choices if each.detail[0] == STORED_UNDEF}
+    if not all(each.detail[:-1] in places for each in target.choices if each.detail[0] == STORED_UNDEF):
         raise Undecided("the target stores an undef where the source does not")
 
 

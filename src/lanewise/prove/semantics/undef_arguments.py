@@ -50,9 +50,17 @@ def _uses(reader: AnnotationReader, function: Function, root: Value) -> Iterator
 
 def _is_fatal(reader: AnnotationReader, user: Instruction, position: int) -> bool:
     if user.form.call is None:
-        return (user.opcode, position) in (("load", 0), ("store", 1), ("br", 0), ("switch", 0))
+        return (user.opcode, position) in (
+            ("load", 0),
+            ("store", 1),
+            ("cmpxchg", 0),
+            ("atomicrmw", 0),
+            ("br", 0),
+            ("switch", 0),
+        )
     is_masked = any(
-        user.callee.startswith(f"llvm.masked.{name}.") and position == at for name, at in _MASKED.items()
+        f"{user.callee}.".startswith(f"llvm.masked.{name}.") and position == at
+        for name, at in _MASKED.items()
     )
     return is_masked or bool(position and named(reader.of_instruction(user), "noundef", position=position))
 

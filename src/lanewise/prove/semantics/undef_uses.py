@@ -1,0 +1,121 @@
+"""Each use of a value that depends on undef sees a choice of its own.
+
+New choices make new terms, which are slow to build and hard to pair with the other side's. So the first use
+of a lane on each path takes the choices that it was made with, and to move a lane is no use of it.
+"""
+
+from __future__ import annotations
+
+from ..limits import Undecided
+from ..terms.bits import and_
+from ..terms.table import FALSE, FROZEN, UNDEF, SmtTerm, Substitution, apply, spend, variable, walk
+from .lanes import Lanes, SmtLane
+from .machine import Machine
+
+Group = tuple[SmtLane, ...]
+"""A lane, or those of one value that share a choice."""
+
+
+def undef_choices(lane: SmtLane) -> set[SmtTerm]:
+    terms = (
+        walk([each for each in lane if each], lambda term: term.taint & UNDEF) if lane.taint & UNDEF else []
+    )
+    return {term for term in terms if term.op == "var"}
+
+
+class UndefUses:
+    def __init__(self, machine: Machine) -> None:
+        self.machine = machine
+        self._taken: dict[Group, tuple[SmtTerm, ...]] = {}
+        """The guards of the uses that have taken each."""
+        self._next: dict[tuple[Group, int], Group] = {}
+        """Each with new choices, in a cut loop or block."""
+        self._groups: dict[SmtLane, Group] = {}
+        """For a lane that shares a choice with others of its value, all of them."""
+
+    def made(self, lanes: Lanes, is_move: bool = False, summarises: bool = False) -> Lanes:
+        """The result of an instruction. A lane that was moved into it twice is chosen twice."""
+        if is_move:
+            first: dict[SmtLane, int] = {}
+            is_new = [
+                first.setdefault(lane, at) == at or lane in self._groups for at, lane in enumerate(lanes)
+            ]
+            lanes = [
+                lane if each else self.machine.anew([lane])[0]
+                for lane, each in zip(lanes, is_new, strict=True)
+            ]
+        loose = [lane for lane in lanes if lane.taint & UNDEF]
+        choices = list(map(undef_choices, loose))
+        if sum(map(len, choices)) > len(set().union(*choices)):
+            self._groups.update(dict.fromkeys(loose, tuple(loose)))
+        elif summarises and not is_move:
+            summaries = {
+                lane: self._summary(lane) for lane, own in zip(loose, choices, strict=True) if len(own) > 1
+            }
+            return [summaries.get(lane, lane) for lane in lanes]
+        return lanes
+
+    def use(self, lanes: Lanes, guard: SmtTerm, is_move: bool = False) -> Lanes:
+        if not any(lane.taint & UNDEF for lane in lanes):
+            return lanes
+        seen: dict[SmtLane, SmtLane] = {}
+        for lane in lanes:
+            if lane.taint & UNDEF and lane not in seen:
+                group = self._groups.get(lane, (lane,))
+                seen.update(zip(group, self._take(group, guard, is_move and len(group) == 1), strict=True))
+        return [seen.get(lane, lane) for lane in lanes]
+
+    def _take(self, group: Group, guard: SmtTerm, is_move: bool) -> Group:
+        """The first version of some lanes that nothing on this path has used."""
+        scope = self.machine.cut_loop
+        # A choice from before a cut is made once, however often the code after it runs.
+        is_local = all(each.detail[2] == scope for lane in group for each in undef_choices(lane))
+        while not is_local or not (
+            is_move or all(and_(each, guard) is FALSE for each in self._taken.get(group, ()))
+        ):
+            if (group, scope) not in self._next:
+                self._next[group, scope] = tuple(self.machine.anew(list(group)))
+            group, is_local = self._next[group, scope], True
+            spend(1)
+        self._groups.update(dict.fromkeys(group if len(group) > 1 else (), group))
+        if not is_move:
+            self._taken[group] = (*self._taken.get(group, ()), guard)
+        return group
+
+    def copy(self) -> UndefUses:
+        other = UndefUses(self.machine)
+        other._taken, other._next, other._groups = dict(self._taken), dict(self._next), dict(self._groups)
+        return other
+
+    def _summary(self, lane: SmtLane) -> SmtLane:
+        """The lane as any member of a set that is known only by the expression that gives it.
+
+        That keeps terms from doubling at each use, and loses what they mean.
+        """
+        if lane.provenance and lane.provenance.taint & UNDEF:
+            return lane
+        order: dict[SmtTerm, SmtTerm] = {}
+        pending, seen = [lane.poison, lane.bits], set()
+        while pending:
+            term = pending.pop()
+            if term.taint & (UNDEF | FROZEN) and term not in seen:
+                seen.add(term)
+                pending += sorted(term.args, key=lambda each: each.structure)
+                if term.op == "var":
+                    order[term] = variable(("placeholder", len(order), term.taint), term.width)
+        rename = Substitution(UNDEF | FROZEN, order.__getitem__)
+        name = f"a value of {rename(lane.bits).number} and {rename(lane.poison).number}"
+        frozen = [each for each in order if each.taint & FROZEN]
+        free = self.machine.choose("undef", lane.bits.width + 1, rename(lane.bits), taint=UNDEF)
+        return SmtLane(
+            apply(name, lane.bits.width, free, *frozen) if lane.bits.taint & UNDEF else lane.bits,
+            apply(f"{name} (poison)", 1, free, *frozen) if lane.poison.taint & UNDEF else lane.poison,
+            lane.provenance,
+        )
+
+
+def check_undef_is_independent(lanes: Lanes) -> None:
+    """After a cut each lane chooses its undef alone, which must not give the source more freedom."""
+    choices = list(map(undef_choices, lanes))
+    if sum(map(len, choices)) > len(set().union(*choices)):
+        raise Undecided("lanes that share an undef cross a cut")
