@@ -14,10 +14,9 @@ from pathlib import Path
 
 sys.path.insert(0, str(Path(__file__).resolve().parents[1] / "tests"))
 
+import lanewise
 import prover_pairs
 import prover_real
-
-import lanewise
 from support import tools
 
 SIMD_FLAGS = ("-O1", "-fwrapv", "-mavx2")

@@ -107,11 +107,7 @@ class _Attempt:
         try:
             with part_of_time(_BLOCKS_SHARE):
                 return bool(pairs and BlockSimulation(world, pairs, self.queries).proves())
-        except Undecided as e:
-            import os
-
-            if os.environ.get("DBG"):
-                print("   blocks:", repr(e))
+        except Undecided:
             return False
 
     def _by_induction_or_unrolling(self, world: World) -> Verdict:

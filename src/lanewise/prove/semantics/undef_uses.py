@@ -6,6 +6,9 @@ of a lane on each path takes the choices that it was made with, and to move a la
 
 from __future__ import annotations
 
+from collections import Counter
+from itertools import compress
+
 from ..limits import Undecided
 from ..terms.bits import and_
 from ..terms.table import FALSE, FROZEN, UNDEF, SmtTerm, Substitution, apply, spend, variable, walk
@@ -44,16 +47,17 @@ class UndefUses:
                 lane if each else self.machine.anew([lane])[0]
                 for lane, each in zip(lanes, is_new, strict=True)
             ]
-        loose = [lane for lane in lanes if lane.taint & UNDEF]
-        choices = list(map(undef_choices, loose))
-        if sum(map(len, choices)) > len(set().union(*choices)):
-            self._groups.update(dict.fromkeys(loose, tuple(loose)))
-        elif summarises and not is_move:
-            summaries = {
-                lane: self._summary(lane) for lane, own in zip(loose, choices, strict=True) if len(own) > 1
-            }
-            return [summaries.get(lane, lane) for lane in lanes]
-        return lanes
+        choices = [set() if is_move and lane in self._groups else undef_choices(lane) for lane in lanes]
+        counts = Counter(choice for own in choices for choice in own)
+        is_tied = [any(counts[each] > 1 for each in own) for own in choices]
+        group = tuple(compress(lanes, is_tied))
+        self._groups.update(dict.fromkeys(group, group))
+        if is_move or not summarises:
+            return lanes
+        return [
+            self._summary(lane) if len(own) > 1 and not tied else lane
+            for lane, own, tied in zip(lanes, choices, is_tied, strict=True)
+        ]
 
     def use(self, lanes: Lanes, guard: SmtTerm, is_move: bool = False) -> Lanes:
         if not any(lane.taint & UNDEF for lane in lanes):
