@@ -18,7 +18,7 @@ from .loops.unrolling import decide_by_unrolling, find_by_example
 from .refinement.single_uses import covers_undef
 from .semantics.executor import LoopBound, SymbolicExecutor
 from .semantics.inlining import with_callees_inlined
-from .semantics.loop_nest import LoopNest
+from .semantics.loop_nest import LoopNest, has_cycle
 from .semantics.machine import topic
 from .semantics.pair import ModulePair
 from .semantics.undef_arguments import arguments_where_undef_matters
@@ -48,9 +48,9 @@ def verify_function(
 
 def _has_single_uses(world: World) -> bool:
     functions = world.source, world.target
-    loops, world = [LoopNest(each) for each in functions], world.afresh()
-    if any(each.all for each in loops):
+    if any(map(has_cycle, functions)):
         return False
+    loops, world = [LoopNest(each) for each in functions], world.afresh()
     source, target = (
         SymbolicExecutor(world, *each, LoopBound(0)).run() for each in zip(functions, loops, strict=True)
     )

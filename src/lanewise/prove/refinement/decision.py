@@ -153,8 +153,6 @@ class Refinement:
                 source, undefined=[*source.undefined, UndefinedBehaviour(other, None, "", 0)], choices=loose
             )
             case = Refinement(self.world, source, self.target.mapped(fix), self.queries, self.more_goals)
-            if loose:
-                case._open_goals(exact=False)
             if not all(map(case._settles, case._open_goals(exact=True))):
                 return False
         return True
@@ -169,7 +167,7 @@ class Refinement:
         """Those that take a solver."""
         goals = self._goals(self.source, exact)
         found = self._unsettled(goals)
-        if found and not exact and self.source is self.free_source and self.source.choices:
+        if found and self.source is self.free_source and self.source.choices:
             self.guess = match_choices(goals.pairs, self.source, self.target)
             self.source = self.source.mapped(following(self.guess))
             if self.guess:

@@ -11,7 +11,7 @@ from collections.abc import Iterable
 from ..limits import check_limits
 from ..semantics.behaviour import Behaviour
 from ..semantics.machine import STAYS_POISON
-from ..terms.bits import concat, extract, not_, sub, xor
+from ..terms.bits import concat, extract, is_undef_input, not_, sub, xor
 from ..terms.table import FALSE, FROZEN, UNDEF, SmtTerm, walk
 
 _BEST_AT_ZERO = (STAYS_POISON, "licence", "sign of zero", "fusing")
@@ -99,6 +99,16 @@ def _may_follow(choice: SmtTerm, value: SmtTerm, source: Behaviour, target: Beha
 
 
 def _opposites(x: SmtTerm, y: SmtTerm) -> list[tuple[SmtTerm, SmtTerm]]:
+    # An argument that is only handed on, and is undef, can be whatever the target has in its place.
+    if is_undef_input(x) and not (is_undef_input(y) and y.args[0] is x.args[0]):
+        return [(x.args[1], y)]
+    if (
+        x.op == "ite"
+        and not is_undef_input(x)
+        and x.structure != y.structure
+        and any(map(is_undef_input, x.args[1:]))
+    ):
+        return [(arm, y) for arm in x.args[1:]]
     if x.op == y.op and len(x.args) == len(y.args) and (x.detail == y.detail or x.op == "sum"):
         unordered = x.op in ("and", "or", "xor", "eq", "mul", "sum", "extreme") or (
             x.op == "float" and x.structure == y.structure

@@ -73,6 +73,11 @@ class LoopNest:
                         loop.live_out.append(instruction)
 
 
+def has_cycle(function: Function) -> bool:
+    position = {block: at for at, block in enumerate(reverse_post_order(function))}
+    return any(position[each] <= at for block, at in position.items() for each in block.successors)
+
+
 def _natural_loops(function: Function, order: list[Block]) -> list[NestedLoop]:
     position = {block: at for at, block in enumerate(order)}
     sources, loops, dominators = predecessors(function), [], None

@@ -236,15 +236,15 @@ def extract(x: SmtTerm, low: int, width: int) -> SmtTerm:
         return sext(extract(inner, first, min(width, inner.width - first)), width)
     if op == "not":
         return not_(extract(x.args[0], low, width))
-    if op == "ite" and (min(x.args[1].value, x.args[2].value) >= 0 or _is_undef_input(x)):
+    if op == "ite" and (min(x.args[1].value, x.args[2].value) >= 0 or is_undef_input(x)):
         return ite(x.args[0], extract(x.args[1], low, width), extract(x.args[2], low, width))
     return make("extract", width, (x,), low)
 
 
-def _is_undef_input(choice: SmtTerm) -> bool:
-    """Whether an `ite` is bits of an argument that may be undef. Each slice of one is a term of its own."""
-    test = choice.args[0]
-    return test.op == "var" and isinstance(test.detail, str) and test.detail.endswith("(undef)")
+def is_undef_input(term: SmtTerm) -> bool:
+    """Whether it is bits of an argument that may be undef. Each slice of one is a term of its own."""
+    name = term.args[0].detail if term.op == "ite" else None
+    return isinstance(name, str) and name.endswith("(undef)")
 
 
 def sign(x: SmtTerm) -> SmtTerm:
@@ -276,7 +276,7 @@ def _join(high: SmtTerm, low: SmtTerm) -> SmtTerm | None:
         return const(width, high.value << low.width | low.value)
     if op == "extract" and high.args == low.args and high.detail == low.detail + low.width:
         return extract(low.args[0], low.detail, width)
-    if op == "ite" and high.args[0] is low.args[0] and _is_undef_input(high):
+    if op == "ite" and high.args[0] is low.args[0] and is_undef_input(high):
         return ite(high.args[0], *[concat([high.args[arm], low.args[arm]]) for arm in (1, 2)])
     if op == "not" and (inner := _join(high.args[0], low.args[0])):
         return not_(inner)
