@@ -1,6 +1,7 @@
 """Several processes on one module give what one gives."""
 
 import select
+import signal
 import sys
 
 import pytest
@@ -65,6 +66,25 @@ def test_the_result_is_that_of_one_process(adopted, jobs):
     assert "@lanewise.table" in alone[0] and alone[2]
     assert outcome(lanewise.lower(lanewise.parse(TEXT), jobs=jobs)) == alone
     assert {int(name[1:]) % len(KINDS) for name in adopted} == {0, 1, 2, 6}
+
+
+def test_a_type_that_no_code_names_in_the_end_is_added_all_the_same(adopted):
+    text = HEAD + "%three = type { i32, <2 x float>, i32 }\n"
+    for at in range(9):
+        text += f"define void @f{at}(ptr %p) {{\n%s = alloca %three\n%unused = load i32, ptr %s\n"
+        text += "store <2 x i8> zeroinitializer, ptr %p\nret void\n}\n"
+    alone = outcome(lanewise.lower(lanewise.parse(text)))
+    assert alone[1]["structs split"] == 9
+    assert outcome(lanewise.lower(lanewise.parse(text), jobs=2)) == alone
+
+
+def test_a_caller_may_ignore_its_children(adopted):
+    handler = signal.signal(signal.SIGCHLD, signal.SIG_IGN)
+    try:
+        shared = outcome(lanewise.lower(lanewise.parse(TEXT), jobs=2))
+    finally:
+        signal.signal(signal.SIGCHLD, handler)
+    assert adopted and shared == outcome(lanewise.lower(lanewise.parse(TEXT)))
 
 
 def test_a_fault_that_a_worker_meets_is_reported_with_its_line(adopted):

@@ -92,7 +92,7 @@ class Result:
 class RunState:
     """What the passes of one run share."""
 
-    __slots__ = ("result", "reasons", "held", "read_ahead", "remarks_made")
+    __slots__ = ("result", "reasons", "held", "read_ahead", "marks_left")
 
     def __init__(self, result: Result) -> None:
         self.result = result
@@ -102,7 +102,8 @@ class RunState:
         """The functions whose blocks the caller may hold, which are never released."""
         self.read_ahead = 0
         """How many instructions are in memory because a pass looked at them while it planned."""
-        self.remarks_made = 0
+        self.marks_left = 0
+        """How often a pass has left more of a function than its body and counts: a remark, or a type."""
 
 
 class Context:
@@ -150,8 +151,12 @@ class Context:
 
     def remark(self, pass_name: str, subject: Instruction | Entity, reason: str) -> Remark:
         """One that the pass lists itself."""
-        self._run.remarks_made += 1
+        self._run.marks_left += 1
         return Remark(pass_name, subject, reason)
+
+    def uses_new_type(self) -> None:
+        """The function has been given a named type that the pass adds, which stays whatever becomes of it."""
+        self._run.marks_left += 1
 
     def reason_for(self, subject: Instruction | Entity) -> str:
         """What an earlier pass gave to `leave`; "" if none did."""

@@ -14,7 +14,7 @@ import signal
 import sys
 import threading
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from typing import Any, NamedTuple
 
 from ..ir import Entity, Function, GlobalVariable, Module, exchange
@@ -86,8 +86,11 @@ class SharedRun:
         finally:
             for child, pipe in pipes.items():
                 os.close(pipe)
-                os.kill(child, signal.SIGKILL)
-                os.waitpid(child, 0)
+                # Where SIGCHLD is ignored, one that has ended is gone already.
+                with suppress(ChildProcessError, ProcessLookupError):
+                    if os.waitpid(child, os.WNOHANG)[0] == 0:
+                        os.kill(child, signal.SIGKILL)
+                        os.waitpid(child, 0)
 
     def _serve(self, parent: int, pipe: int, inherited: list[int]) -> None:
         """If it fails, it sends nothing, and the parent meets the same fault."""
@@ -130,9 +133,9 @@ class SharedRun:
     def _work_on(self, function: Function) -> _Body | None:
         for context in self._contexts:
             context.counts = {}
-        remarks = self._state.remarks_made
+        marks = self._state.marks_left
         self._process(function)
-        is_whole = not (function.is_read or function.header_changed or self._state.remarks_made > remarks)
+        is_whole = not (function.is_read or function.header_changed or self._state.marks_left > marks)
         return (
             _Body(exchange.export_body(function), [each.counts for each in self._contexts])
             if is_whole

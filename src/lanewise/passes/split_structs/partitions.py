@@ -101,7 +101,7 @@ class Partitions:
 
     def define(self, draft: Type) -> Type:
         """The type for a draft, whose new structs are now added to the module."""
-        for inner in inner_types_first(draft, lambda each: each in self._defined or not self._is_draft(each)):
+        for inner in inner_types_first(draft, lambda each: each in self._defined or not self.is_draft(each)):
             parts = [self._defined.get(part, part) for part in inner.parts]
             if isinstance(inner, ArrayType):
                 self._defined[inner] = array_type(parts[0], inner.count)
@@ -109,7 +109,8 @@ class Partitions:
                 self._defined[inner] = self._module.add_struct(self._names[inner], parts)
         return self._defined.get(draft, draft)
 
-    def _is_draft(self, type: Type) -> bool:
+    def is_draft(self, type: Type) -> bool:
+        """Whether it has a struct that the module is to get."""
         while isinstance(type, ArrayType):
             type = type.element
         return type in self._names

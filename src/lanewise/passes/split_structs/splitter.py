@@ -62,6 +62,8 @@ class StructSplitter:
                 self._context.leave(obstacle.instruction, f"{alloca.ref} stays whole: {obstacle.reason}")
                 continue
             rewrite = StructRewrite(alloca, align, plan, self._partitions, self._layout)
+            if any(self._partitions.is_draft(each.draft) for each in plan.bytes.partition.pieces.values()):
+                self._context.uses_new_type()
             describe_pieces(plan, rewrite.pieces, self._debug)
             if trace := self._context.trace(function):
                 from .tracing import record_split
