@@ -88,3 +88,17 @@ thrown:
   resume { ptr, i32 } %pad
 }"""
     assert tools.rejection(proved(text, "pack-lanes<force>")) == ""
+
+
+@pytest.mark.parametrize("plain_lanes", [False, True])
+@pytest.mark.parametrize(("operation", "deciding"), [("or", -1), ("and", 0), ("umax", -1), ("mul", 0)])
+def test_a_literal_poison_lane_does_not_spoil_a_reduction(plain_lanes, operation, deciding):
+    text = f"""declare i8 @llvm.vector.reduce.{operation}.v8i8(<8 x i8>)
+define i8 @f(i8 %x) {{
+  %u = insertelement <8 x i8> poison, i8 %x, i32 0
+  %v = insertelement <8 x i8> %u, i8 {deciding}, i32 2
+  %r = call i8 @llvm.vector.reduce.{operation}.v8i8(<8 x i8> %v)
+  ret i8 %r
+}}"""
+    after = str(lanewise.lower(lanewise.parse(text), plain_lanes=plain_lanes))
+    assert f"ret i8 {deciding}\n" in tools.llvm("opt", "-O2", "-S", text=after)

@@ -117,9 +117,10 @@ def shuffle(
 
 
 def reduce(operation: Operation, vector: KnownBits) -> KnownBits:
-    if vector.zeros & vector.ones:
-        return never(operation.shape.width)
-    known, *others = operation.shapes[0].split_known(vector)
+    # As in a bitcast, a poison lane does not spoil what the others decide.
+    spoiled = vector.zeros & vector.ones
+    lanes = KnownBits(vector.width, vector.zeros & ~spoiled, vector.ones & ~spoiled)
+    known, *others = operation.shapes[0].split_known(lanes)
     for other in others:
         known = transfer.BINARY[operation.predicate](known, other)
     return known

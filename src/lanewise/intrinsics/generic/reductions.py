@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from ...ir import I1
+from ...ir import I1, Poison
 from ...ir.names import split_intrinsic_name
 from ..notation import matching
 from ..rows import Row
@@ -66,10 +66,13 @@ def _is_fast(call: Instruction) -> bool:
 
 
 def _unordered(operation: str) -> Row:
-    return Row(
-        accepts=matching("T <- NxT for anyint"),
-        compute=lambda site: [reduce_by_halves(site, operation, site.lanes(0))],
-    )
+    """A literal poison lane is left out. LLVM's code generator lets another lane decide, as in an `or`."""
+
+    def compute(site: CallLanes) -> list[Value]:
+        lanes = [each for each in site.lanes(0) if not isinstance(each, Poison)]
+        return [reduce_by_halves(site, operation, lanes or site.lanes(0))]
+
+    return Row(accepts=matching("T <- NxT for anyint"), compute=compute)
 
 
 def _float_extremum(operation: str) -> Row:
