@@ -130,8 +130,18 @@ def test_vectors_that_are_left_stop_only_a_strict_build(cc, tmp_path):
 
 
 def test_a_whole_program_may_pass_vectors_between_its_files(cc, tmp_path):
-    assert cc("-O2 -w twice.c calls.c -o program", "--strict", "--whole-program").status == 0
+    assert cc("-O2 -w twice.c calls.c -L. -lm -o program", "--strict", "--whole-program").status == 0
     assert status_of(tmp_path / "program") == 10
+
+
+@pytest.mark.parametrize(
+    "rest",
+    ["--shared", "@shared", "@object", "-Wl,calls.o", "-L. -lcalls", "-L . -l:calls.o", "calls.c -rdynamic"],
+)
+def test_code_that_is_linked_unseen_makes_no_whole_program(cc, rest, tmp_path):
+    write_files(tmp_path, {"shared": "-shared", "object": "calls.o", "calls.o": "", "libcalls.a": ""})
+    done = cc(f"-w twice.c {rest} -o program", "--whole-program")
+    assert done.status == 2 and "compiles all of a program's code" in done.err
 
 
 def test_inline_functions_that_take_vectors_are_lowered(cc, tmp_path):

@@ -2,26 +2,22 @@
 
 from __future__ import annotations
 
-import os
-import shlex
 from collections.abc import Sequence
 
-from ..files import read_bytes
 from ..ir import Error
-from .driver import DriverJob, DriverPlan, compiler_of
+from .driver import DriverJob, DriverPlan, compiler_of, with_response_files
 
 # The flags that choose a target, a processor or one of their conventions.
 _OF_OLD_TARGET = ("-m", "--target=", "-fcf-protection")
 _OF_OLD_TARGET_WITH_VALUE = ("-target", "-arch")
 # What follows one of these is no flag of the driver's, whatever it starts with.
 _WITH_VALUE = ("-mllvm", "-Xclang", "-Xlinker", "-Xassembler", "-Xpreprocessor", "-o", "-MF", "-MT", "-MQ")
-_MOST_NESTED = 20
 
 
 def for_target(command: Sequence[str], triple: str, flags: Sequence[str]) -> list[str]:
     """`flags` come last, so that they override those of the command."""
     kept = compiler_of(command)
-    words = iter(_with_response_files(command[len(kept) :]))
+    words = iter(with_response_files(command[len(kept) :]))
     for word in words:
         if word == "--":
             return [*kept, f"--target={triple}", *flags, word, *words]
@@ -32,19 +28,6 @@ def for_target(command: Sequence[str], triple: str, flags: Sequence[str]) -> lis
         elif not word.startswith(_OF_OLD_TARGET):
             kept.append(word)
     return [*kept, f"--target={triple}", *flags]
-
-
-def _with_response_files(words: Sequence[str], depth: int = 0) -> list[str]:
-    found = []
-    for word in words:
-        if word.startswith("@") and os.path.isfile(word[1:]) and depth < _MOST_NESTED:
-            try:
-                found += _with_response_files(shlex.split(os.fsdecode(read_bytes(word[1:]))), depth + 1)
-            except ValueError as error:
-                raise Error(f"cannot read the arguments in {word[1:]}: {error}") from None
-        else:
-            found.append(word)
-    return found
 
 
 def paired(reading: DriverPlan, making: DriverPlan) -> list[tuple[DriverJob | None, DriverJob]]:

@@ -4,10 +4,12 @@ from __future__ import annotations
 
 import os
 import re
+import shlex
 import subprocess
 from collections.abc import Sequence
 from itertools import takewhile
 
+from ..files import read_bytes
 from ..ir import Error
 
 _WORD = r'"((?:[^"\\]|\\.)*+)"'
@@ -19,7 +21,11 @@ _BANNER = re.compile(
 )
 _ERROR = re.compile(r"(?m)^\S+: (?:\x1b\[[0-9;]*m)*(?:fatal )?error: ")
 _MAKES_IR = ("-emit-llvm", "-emit-llvm-bc")
-_NO_PROGRAM = ("-c", "-S", "-shared", "-dynamiclib", "-r")
+# What tells a linker to make no program, or one whose functions the libraries that it loads may call.
+_NO_PROGRAM = frozenset(
+    "shared Bshareable dylib bundle dll r relocatable E export-dynamic export_dynamic".split()
+)
+_MOST_NESTED = 20
 CODE_ACTIONS = ("-emit-obj", "-S", *_MAKES_IR)
 
 
@@ -88,16 +94,45 @@ class DriverPlan:
     @property
     def builds_whole_program(self) -> bool:
         """Whether it links a program, and is given no code but source files for the front end."""
-        if any(word in self.command for word in _NO_PROGRAM) or not any(map(self.ends_ir, self.jobs)):
+        if not any(map(self.ends_ir, self.jobs)) or not all(job.makes_code for job in self.jobs[:-1]):
             return False
-        files = [word for word in self.jobs[-1].words[1:] if word != self.jobs[-1].value("-o")]
-        given = [word for word in files if word in self.command[1:] and os.path.isfile(word)]
-        return not given and all(job.makes_code for job in self.jobs[:-1]) and not self.jobs[-1].is_front_end
+        link, said = self.jobs[-1], with_response_files(self.command[1:])
+        words = with_response_files(link.words[1:])
+        if link.is_front_end or "-c" in said or any(each.lstrip("-") in _NO_PROGRAM for each in words):
+            return False
+        # Only the user's own words: the driver adds the system's files and folders.
+        own = {part for word in said for part in (word.split(",") if word.startswith("-Wl,") else [word])}
+        own.update(with_response_files(list(own)))
+        files = [word for word in words if word in own and word != link.value("-o")]
+        folders = [folder for folder in _attached(words, "-L") if own & {folder, f"-L{folder}"}]
+        for name in _attached(words, "-l"):
+            names = [name[1:]] if name[:1] == ":" else [f"lib{name}{end}" for end in (".a", ".so", ".dylib")]
+            files += [os.path.join(folder, each) for folder in folders for each in names]
+        return not any(map(os.path.isfile, files))
 
     def ends_ir(self, job: DriverJob) -> bool:
         """Whether a job makes code, and hands no IR on to another, as one does under `-save-temps`."""
         inputs = [each.input for each in self.jobs if each.is_front_end and each is not job]
         return job.makes_code and not (job.makes_ir and job.value("-o") != "-" and job.value("-o") in inputs)
+
+
+def _attached(words: Sequence[str], flag: str) -> list[str]:
+    """The values of a flag, in its word or in the next."""
+    pairs = zip(words, [*words[1:], ""], strict=False)
+    return [word[len(flag) :] or following for word, following in pairs if word.startswith(flag)]
+
+
+def with_response_files(words: Sequence[str], depth: int = 0) -> list[str]:
+    found = []
+    for word in words:
+        if word.startswith("@") and os.path.isfile(word[1:]) and depth < _MOST_NESTED:
+            try:
+                found += with_response_files(shlex.split(os.fsdecode(read_bytes(word[1:]))), depth + 1)
+            except ValueError as error:
+                raise Error(f"cannot read the arguments in {word[1:]}: {error}") from None
+        else:
+            found.append(word)
+    return found
 
 
 def compiler_of(command: Sequence[str]) -> list[str]:
