@@ -86,6 +86,51 @@ def test_what_cannot_be_ported_is_refused(cause):
         ported(*REFUSED[cause])
 
 
+MIXED = "typedef struct { int a; float b; } S; typedef struct { float a, b; } F; "
+
+
+@pytest.mark.parametrize("level", ["-O0", "-O2"])
+@pytest.mark.parametrize(
+    "source",
+    [
+        "S f(int a, float b) { return (S){a, b}; }",
+        "S g(void); float f() { return g().b; }",
+        "float f(S s, S t) { return s.b + t.a; }",
+        "void g(S, S); void f(int a, float b) { g((S){a, b}, (S){1, b}); }",
+        "float f(S unused, float x) { return x; }",
+        "float f(F unused, float x) { return x; }",
+        "F f(float x) { return (F){x, 1}; }",
+        "void g(int, ...); void f(float x) { g(1, (F){x, 2}); }",
+        "struct D { double a; long b; } d; void g(int, ...); void f() { g(1, d); }",
+    ],
+)
+def test_a_struct_that_looks_like_a_number_is_refused(source, level):
+    with pytest.raises(lanewise.Error, match="struct is passed"):
+        lanewise.retarget(lanewise.parse(native.ir_of(MIXED + source, level)), RISCV)
+
+
+def test_a_number_with_a_float_s_bits_is_no_struct():
+    source = "unsigned long f(float x) { return *(unsigned *)&x; } float g(long x) { return *(float *)&x; }"
+    assert ported(source).left == []
+
+
+@pytest.mark.parametrize(
+    ("source", "flag", "triple", "cause"),
+    [
+        ("long f() { return *(long __seg_fs *)16; }", "-m64", RISCV, "segments"),
+        ("int f;", "-mstack-protector-guard=tls", RISCV, "stack's guard"),
+        ("int f() { return 0; }", "-fsanitize=address", RISCV, "asan_init"),
+        ("#include <time.h>\nlong f() { return clock(); }", "-mx32", "wasm32-wasi", "@clock"),
+        ("#include <stdlib.h>\nint f(int x) { return div(x, 3).rem; }", "-mx32", "wasm32-wasi", "@div"),
+        ("struct S { void m(); }; void (S::*p)() = &S::m;", "-mx32", "wasm32-wasi", "member function"),
+    ],
+)
+def test_what_only_the_old_target_has_is_refused(source, flag, triple, cause):
+    module = lanewise.parse(native.ir_of(source, "-O2", flag, language="c++"))
+    with pytest.raises(lanewise.Error, match=cause):
+        lanewise.retarget(module, triple)
+
+
 def test_a_field_that_would_move_is_refused():
     module = lanewise.parse('target triple = "i686-pc-linux-gnu"\n@s = global { i32, i64 } zeroinitializer\n')
     with pytest.raises(lanewise.Error, match=r":2: .*field layout"):

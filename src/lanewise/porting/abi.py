@@ -7,14 +7,18 @@ if TYPE_CHECKING:
     from ..ir.triples import Triple
 
 _QUAD = "aarch64 riscv32 riscv64 loongarch64 s390x mips64 mips64el sparcv9 wasm32 wasm64".split()
-_NO_SYSTEM = ("", "unknown", "none", "elf")
+_NO_SYSTEM = ("", "unknown", "none", "elf", "pc")
+_WINDOWS = frozenset(("windows", "mingw32", "cygwin"))
 # How each C library differs between the architectures of Linux. Those of one group agree on these calls.
 _BY_ARCHITECTURE = (
     (
         "stat fstat lstat fstatat xstat fxstat lxstat fxstatat ftw nftw fts_read semctl shmctl msgctl",
         "aarch64 riscv64 loongarch64",
     ),
-    ("open openat open_2 fcntl", "x86 x86_64 riscv32 riscv64 loongarch64 s390x"),
+    (
+        "open openat open_2 open64_2 openat_2 openat64_2 fcntl pipe2 mkostemp mkostemps",
+        "x86 x86_64 riscv32 riscv64 loongarch64 s390x",
+    ),
     ("epoll_ctl epoll_wait epoll_pwait epoll_pwait2", "aarch64 riscv64 loongarch64 ppc64le"),
     (
         "mmap ioctl tcgetattr tcsetattr socket socketpair setsockopt getsockopt sigaction signal raise kill "
@@ -23,14 +27,17 @@ _BY_ARCHITECTURE = (
     ),
     (
         "pthread_mutex_init pthread_mutex_lock pthread_mutex_trylock pthread_mutexattr_init "
-        "pthread_attr_init pthread_condattr_init pthread_barrierattr_init mtx_init",
+        "pthread_mutex_timedlock pthread_mutex_clocklock pthread_attr_init pthread_getattr_np "
+        "pthread_condattr_init pthread_barrierattr_init mtx_init mtx_lock mtx_trylock mtx_timedlock",
         "x86_64 riscv64 loongarch64 ppc64le s390x",
     ),
     (
         "setjmp sigsetjmp longjmp siglongjmp longjmp_chk getcontext setcontext makecontext swapcontext "
         "syscall ptrace getauxval arch_prctl fegetround fesetround fegetenv fesetenv feholdexcept "
         "feupdateenv feclearexcept fetestexcept feraiseexcept fegetexceptflag fesetexceptflag feenableexcept "
-        "fedisableexcept",
+        "fedisableexcept fegetexcept fesetexcept fetestexceptflag fegetmode fesetmode "
+        # Instrumented code has the addresses of its shadow memory in it.
+        "asan_init hwasan_init msan_init",
         "",
     ),
 )
@@ -38,9 +45,13 @@ _BY_ARCHITECTURE = (
 _BY_SYSTEM = (
     "clock_gettime clock_getres clock_nanosleep gettimeofday localtime localtime_r gmtime gmtime_r mktime "
     "strftime readdir opendir sysconf getrusage madvise mprotect poll select bind connect accept getaddrinfo "
-    "errno_location setlocale dlopen statfs statvfs uname pthread_once pthread_cond_wait ctype_b_loc"
+    "errno_location setlocale dlopen statfs statvfs uname pthread_once pthread_cond_wait ctype_b_loc "
+    "clock times timegm faccessat fchmodat mkdirat unlinkat renameat linkat symlinkat readlinkat utimensat "
+    "futimens scandir nl_langinfo newlocale pathconf fpathconf regcomp glob fnmatch"
 )
 _WITH_LONG = "strtol strtoul atol labs lround lroundf lrint lrintf ftell fseek".split()
+# Each returns a struct of two 32-bit integers on some target, which may look like an i64.
+_WITH_QUOTIENT = ("div", "ldiv")
 
 
 class Abi:
@@ -49,9 +60,11 @@ class Abi:
     def __init__(self, triple: Triple) -> None:
         parts = (triple.vendor, triple.system, triple.environment)
         self.architecture = triple.architecture
-        self.is_apple, self.is_windows = triple.is_mach_o, triple.is_windows or "windows" in parts
+        self.is_apple, self.is_windows = triple.is_mach_o, triple.is_windows or not _WINDOWS.isdisjoint(parts)
         known = "linux" if "linux" in parts else "apple" if self.is_apple else "windows" * self.is_windows
-        self.system = known or ("" if triple.system in _NO_SYSTEM else triple.system.rstrip("0123456789."))
+        # Users leave out the vendor, as in `wasm32-wasi`.
+        named = triple.system or triple.vendor
+        self.system = known or ("" if named in _NO_SYSTEM else named.rstrip("0123456789."))
         """Empty if the triple names none."""
         self._variant = [word for word in ("x32", "ilp32", "abin32") if word in "-".join(parts)]
 
@@ -98,6 +111,16 @@ class Abi:
         return self.architecture in ("x86_64", "aarch64", "riscv64", "loongarch64") and not self.is_windows
 
     @property
+    def parts_mixed_words(self) -> bool:
+        """Whether a struct of one integer and one float goes in a register of each kind."""
+        return self.architecture in ("riscv64", "loongarch64")
+
+    @property
+    def has_odd_functions(self) -> bool:
+        """Whether a function's address may be odd, so that C++ marks a virtual member in another way."""
+        return self.architecture.startswith(("arm", "wasm", "mips"))
+
+    @property
     def passes_copies_by_address(self) -> bool:
         """Whether its back end does with `byval` what its ABI does with a struct of more than 16 bytes."""
         return self.architecture in ("riscv32", "riscv64", "loongarch64", "wasm32", "wasm64")
@@ -109,4 +132,6 @@ class Abi:
         for names, agreeing in _BY_ARCHITECTURE:
             if not (is_same_system and (len(pair) == 1 or pair.issubset(agreeing.split()))):
                 found.update(names.split())
+        if not (self.has_register_pairs and other.has_register_pairs):
+            found.update(_WITH_QUOTIENT)
         return found.union(_WITH_LONG if self.is_windows != other.is_windows else ())

@@ -2,16 +2,17 @@
 
 from __future__ import annotations
 
-from ..ir import ArrayType, FloatType, InlineAsm, IntType, MetadataNode, PointerType, StructType
+from ..ir import I64, ArrayType, FloatType, InlineAsm, IntType, MetadataNode, PointerType, StructType
 from ..ir.opcodes import CALLS
 from ..ir.types import FP128, inner_types_first
 from .layouts import refusal
+from .mixed_words import is_made_mixed, is_used_mixed, returns_mixed_word
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Sequence
 
-    from ..ir import Attributes, Entity, Function, Instruction, Module, Type
+    from ..ir import Argument, Attributes, Entity, Function, Instruction, Module, Type
     from .abi import Abi
 
 _PORTABLE_CONVENTIONS = ("", "ccc", "fastcc", "coldcc", "tailcc")
@@ -43,7 +44,11 @@ class Edges:
     def __init__(self, module: Module, old: Abi, new: Abi, whole_program: bool) -> None:
         self.module, self.old, self.new, self.whole_program = module, old, new, whole_program
         self.triple = "-".join(filter(None, (new.architecture, new.system)))
-        self._marks_scalars = _clang_version(module) >= _FIRST_WITH_NOUNDEF
+        version = _clang_version(module)
+        self._marks_scalars = version >= _FIRST_WITH_NOUNDEF
+        # There Clang passes a vector of 8 bytes as a double, so one in a signature is part of a struct.
+        self._packs_floats = version > 0 and old.architecture == "x86_64" and old.has_register_pairs
+        self._parts_words = new.parts_mixed_words and not old.parts_mixed_words
         self._in_program = (module.program if whole_program else None) or {}
         self._differing = old.differing_calls(new)
         if old.long_double != new.long_double:
@@ -73,6 +78,7 @@ class Edges:
                     )
                 if each.opcode in CALLS:
                     self._check_call(each)
+        self._check_member_pointers()
         for function in self.module.declarations:
             name = function.name.lstrip("_").removesuffix("64")
             if (
@@ -84,6 +90,20 @@ class Edges:
                     function, "this call of the C library has other structs or constants there"
                 )
 
+    def _check_member_pointers(self) -> None:
+        """Clang aligns a member function that it defines to 2. A pointer to one holds an integer."""
+        if self.old.has_odd_functions or not self.new.has_odd_functions:
+            return
+        for function in (*self.module.functions, *self.module.declarations):
+            may_be_member = function.is_declaration or "align 2" in function.signature.properties
+            if may_be_member and function.name.startswith(("_ZN", "_ZZ")):
+                for use in self.module.uses(function):
+                    place = use.instruction or use.entity
+                    if not use.is_call and "ptrtoint" in str(place):
+                        raise self._refusal(
+                            place, "it has a pointer to a member function, whose form differs"
+                        )
+
     def _refusal(self, place: Instruction | Entity, cause: str) -> Exception:
         return refusal(place, self.triple, cause)
 
@@ -94,15 +114,29 @@ class Edges:
         return not all(use.is_call for use in self.module.uses(function))
 
     def _check_definition(self, function: Function) -> None:
-        # The optimiser takes `noundef` from an argument that is not used.
         arguments = [
-            (each.type, each.attributes, self.is_coerced(each.attributes) and bool(function.users(each)))
-            for each in function.arguments
+            (each.type, each.attributes, self._is_part(function, each)) for each in function.arguments
         ]
         cause = self._obstacle(function.type.result, arguments)
+        if self._parts_words:
+            words = [each for each in function.arguments if "noundef" not in each.attributes]
+            if returns_mixed_word(function) or any(is_used_mixed(function, each) for each in words):
+                cause = _BY_VALUE
         cause = cause or self._unknown_extension(function.type.result, function.result_attributes)
         if cause:
             raise self._refusal(function, cause)
+
+    def _is_part(self, function: Function, argument: Argument) -> bool:
+        """One that is not used counts only if it may move the floats after it to other registers."""
+        if not self.is_coerced(argument.attributes) or function.users(argument):
+            return self.is_coerced(argument.attributes)
+        later = function.arguments[function.arguments.index(argument) + 1 :]
+        return (
+            (argument.type is I64 or isinstance(argument.type, FloatType))
+            and any(isinstance(each.type, FloatType) and function.users(each) for each in later)
+            # The optimiser takes `noundef` from an unused argument of a function that has callers.
+            and not self.module.uses(function)
+        )
 
     def _check_call(self, call: Instruction) -> None:
         callee = self.module.function(call.callee) if call.callee else None
@@ -115,9 +149,17 @@ class Edges:
         for at, (value, attributes) in enumerate(zip(call.arguments, call.argument_attributes, strict=True)):
             both = attributes.adding(*declared[at].members()) if at < len(declared) else attributes
             is_fixed = at < len(declared) or callee is None
-            is_coerced = self.is_coerced(both) and not _takes_only_scalars(call.callee) and is_fixed
+            # Among variable arguments, a struct of integers goes where its words would.
+            matters = is_fixed or not (
+                isinstance(value.type, (IntType, PointerType)) or "printf" in call.callee
+            )
+            is_coerced = self.is_coerced(both) and not _takes_only_scalars(call.callee) and matters
+            if self._parts_words and is_fixed and "noundef" not in both and is_made_mixed(value):
+                cause = _BY_VALUE
             arguments.append((value.type, both, is_coerced))
             cause = cause or self._unknown_extension(value.type, both)
+        if self._parts_words and is_used_mixed(call.function, call):
+            cause = _BY_VALUE
         site = call.form.call
         if (
             site
@@ -141,11 +183,11 @@ class Edges:
     def _obstacle(self, result: Type, arguments: Sequence[tuple[Type, Attributes, bool]]) -> str:
         """The flag of an argument says whether it is part of a struct."""
         has_pairs = self.old.has_register_pairs and self.new.has_register_pairs
-        if FP128 in (result, *[type for type, _, _ in arguments]) and self.new.long_double not in (
-            self.old.long_double,
-            "fp128",
-        ):
+        types = (result, *[type for type, _, _ in arguments])
+        if FP128 in types and self.new.long_double not in (self.old.long_double, "fp128"):
             return _LONG_DOUBLE
+        if self._packs_floats and any(map(_is_word_of_floats, types)):
+            return _BY_VALUE
         if _is_aggregate(result) and not (has_pairs and _is_pair(result)):
             return _BY_VALUE
         words = [is_part and _is_word(type) for type, _, is_part in arguments]
@@ -189,6 +231,10 @@ def _takes_only_scalars(callee: str) -> bool:
 
 def _is_aggregate(type: Type) -> bool:
     return isinstance(type, (ArrayType, StructType))
+
+
+def _is_word_of_floats(type: Type) -> bool:
+    return type.lanes > 0 and isinstance(type.scalar, FloatType) and type.bits == 64
 
 
 def _is_word(type: Type) -> bool:

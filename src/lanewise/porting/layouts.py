@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from ..ir import PTR, Constant, Error, Instruction, StructType
+from ..ir import PTR, Constant, Error, Instruction, MetadataNode, PointerType, StructType
 from ..ir.triples import Triple
 from ..ir.types import PPC_FP128, X86_FP80, inner_types_first
 from .abi import Abi
@@ -15,6 +15,8 @@ if TYPE_CHECKING:
 
 _OWNERS: dict[Type, str] = {X86_FP80: "x86", PPC_FP128: "ppc"}
 _LISTS_OF_ARGUMENTS = ("struct.__va_list", "struct.std::__va_list")
+# x86's address spaces for the segments gs, fs and ss.
+_SEGMENTS = (256, 257, 258)
 
 
 def refusal(place: Instruction | Entity, triple: str, cause: str) -> Error:
@@ -31,6 +33,8 @@ def check_layouts(module: Module, old: DataLayout, new: DataLayout, triple: str)
         raise Error(f"{start}: the byte order differs")
     if old.alloca_address_space != new.alloca_address_space:
         raise Error(f"{start}: the stack is in another address space")
+    if _places_stack_guard(module):
+        raise Error(f"{start}: it says where the stack's guard is; compile without -mstack-protector-guard")
     seen: set[Type] = set()
     abi = Abi(Triple(triple))
     for place, outer, trusts_alignment in _types(module):
@@ -43,6 +47,12 @@ def check_layouts(module: Module, old: DataLayout, new: DataLayout, triple: str)
             raise refusal(place, triple, f"an access without `align` would claim more alignment for {outer}")
 
 
+def _places_stack_guard(module: Module) -> bool:
+    listed = module.named_metadata("llvm.module.flags")
+    flags = [each.body for each in (listed.operands if listed else ()) if isinstance(each, MetadataNode)]
+    return any('"stack-protector-guard' in each and '"global"' not in each for each in flags)
+
+
 def _difference(type: Type, old: DataLayout, new: DataLayout, abi: Abi) -> str:
     if not abi.architecture.startswith(_OWNERS.get(type, "")):
         has_flag = type is X86_FP80 and abi.long_double == "fp128"
@@ -50,6 +60,8 @@ def _difference(type: Type, old: DataLayout, new: DataLayout, abi: Abi) -> str:
         return f"it has a long double, {type}, which that target lacks{advice}"
     if isinstance(type, StructType) and type.name.startswith(_LISTS_OF_ARGUMENTS):
         return "it reads a va_list, whose layout differs"
+    if isinstance(type, PointerType) and type.address_space in _SEGMENTS and "x86" not in abi.architecture:
+        return "it has an address in one of x86's segments, such as `__seg_fs`"
     if not old.is_sized(type):
         return ""
     if isinstance(type, StructType) and old.field_offsets(type) != new.field_offsets(type):
