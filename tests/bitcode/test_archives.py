@@ -141,3 +141,13 @@ def test_a_bad_archive_is_refused_whole(said, tmp_path):
 def test_an_archive_is_written_only_as_one(arguments, said, tmp_path):
     done = lanewise("lower", archive(tmp_path, "-flto"), *arguments, cwd=tmp_path)
     assert (done.status, said in done.err) == (2, True)
+
+
+def test_a_coff_archive_keeps_its_long_names_and_both_indexes(tmp_path):
+    first = member(archive(tmp_path, "-flto"), "add.o", 2)
+    named = first.rename(tmp_path / "a_name_of_more_than_16_bytes.o")
+    before, after = tmp_path / "coff.lib", tmp_path / "out.lib"
+    tools.llvm("llvm-ar", "qc", "--format=coff", before, named)
+    assert lanewise("lower", before, "-o", after).status == 0
+    assert f"negate in {named.name}" in tools.llvm("llvm-nm", "--print-armap", after)
+    assert after.read_bytes().count(b"/" + b" " * 15 + b"0") == 2

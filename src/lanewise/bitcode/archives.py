@@ -65,9 +65,11 @@ def _entries(data: bytes, path: str) -> Iterator[ArchiveMember]:
 def repacked(data: bytes, path: str, contents: Sequence[bytes], folder: str | None) -> bytes:
     """The archive with these `contents` for its members. `folder` has the llvm-ar to use."""
     entries, given, pieces = list(_entries(data, path)), iter(contents), [ARCHIVE_START]
-    for entry in [each for each in entries if not each.is_index]:
+    # Only its two indexes show that an archive is COFF's, so they stay until llvm-ar replaces them.
+    is_coff = [each.name for each in entries[:2]] == [b"/", b"/"]
+    for entry in [each for each in entries if is_coff or not each.is_index]:
         body = data[entry.header + _HEADER : entry.start]
-        body += data[entry.start : entry.end] if entry.name == _LONG_NAMES else next(given)
+        body += data[entry.start : entry.end] if entry.is_index or entry.name == _LONG_NAMES else next(given)
         header, size = data[entry.header : entry.header + _SIZE.start], b"%-10d" % len(body)
         pieces += [header, size, _HEADER_END, body, b"\n" * (len(body) % 2)]
     if not any(entry.is_index for entry in entries):
@@ -78,7 +80,7 @@ def repacked(data: bytes, path: str, contents: Sequence[bytes], folder: str | No
         with open(archive, "wb") as file:
             file.writelines(pieces)
         try:
-            tool.run(["sD", archive], b"")
+            tool.run(["qsD" if is_coff else "sD", archive], b"")
         except Refusal as refusal:
             raise Error(f"{tool} cannot make the index for {path}: {refusal}") from None
         with open(archive, "rb") as indexed:
