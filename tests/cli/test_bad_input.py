@@ -4,6 +4,7 @@ import os
 
 import pytest
 
+from lanewise import Error, parse
 from support.command import ADD, files_in, lanewise, write_files
 
 DEEP = "[1 x " * 200 + "i8" + "]" * 200
@@ -114,3 +115,22 @@ def test_a_fault_in_a_built_in_pass_names_it_and_asks_for_a_report(tmp_path):
     first, second = refusal(folder, "opt", "in.ll", "--load", "sabotage.py", "-dce")
     assert "internal error in the pass 'dce' on @add of in.ll: TypeError" in first
     assert second == "Please report this, with the input."
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "$c = comdat largest",
+        'module asm "x"',
+        "%t = type { i8 }",
+        "!n = !{}",
+        "^0 = flags: 8",
+        "@g = global ptr @v",
+    ],
+)
+def test_no_part_of_a_last_line_passes_for_the_whole(line):
+    for start in ("@v = global i8 0\n", "@v = global i8 0\n$k = comdat any\n"):
+        parse(start + line)
+        for length in range(1, len(line)):
+            with pytest.raises(Error):
+                parse(start + line[:length])

@@ -17,6 +17,8 @@ if TYPE_CHECKING:
     from .source import Source
 
 _SMALL_FILE: Final = 1 << 16
+_SELECTIONS: Final = ("any", "exactmatch", "largest", "nodeduplicate", "noduplicates", "samesize")
+_PARTS_OF_MODULE_ASM: Final = (["module"], ["module", "a"], ["module", "as"])
 # The words that may end a declaration or a variable, and with them those that must be followed by more.
 _WHOLE_ENDINGS: Final = frozenset(
     "comdat unnamed_addr local_unnamed_addr no_sanitize_address no_sanitize_hwaddress any "
@@ -177,6 +179,8 @@ class Contents:
         stump = text[text.rfind("\n") + 1 :]
         if stump and self._is_part_of_a_word(stump):
             raise self.source.error(len(text), "the input ends inside a word; is it cut short?")
+        if stump and self._ends_in_a_stub(stump):
+            raise self.source.error(len(text), "the input ends inside a definition; is it cut short?")
         if self._undefined:
             raise self._undefined
         numbers = [number_of(ref) for ref in self.named if ref[0] == "!" and is_numbered(ref)]
@@ -197,6 +201,21 @@ class Contents:
         word = (tokenize(line) or [" "])[-1]
         is_last = line.endswith(word) and (not self.entities or self.entities[-1].kind != "define")
         return is_last and word not in _WHOLE_ENDINGS and any(each.startswith(word) for each in _ENDINGS)
+
+    def _ends_in_a_stub(self, line: str) -> bool:
+        """The start of an entity counts as part of the one before it, and some kinds are never parsed."""
+        if not self.entities or self.entities[-1].kind == "define":
+            return False
+        last = self.entities[-1]
+        words = tokenize(self.source.text[last.start : last.end])
+        if last.kind == "$":
+            return len(words) != 4 or words[3] not in _SELECTIONS
+        if last.kind == "^":
+            return not (words[-1] == ")" or words[-1].isdigit())
+        if words[-1] in ("@", "%", "$", "!", "^", "#") or tokenize(line) in _PARTS_OF_MODULE_ASM:
+            return True
+        is_name = len(words) > 2 and line.rstrip() == words[-1] and line[0] in "%$!^"
+        return is_name and words[-2] not in ("type", "global", "constant") and words[-2][0] != "!"
 
     def _check_defined(self, ref: str) -> None:
         # Python searches backwards a third faster.
