@@ -28,15 +28,18 @@ from ...ir import (
     shaped_like,
     zero,
 )
+from ...ir.builder.core import as_value
 from ...ir.names import split_intrinsic_name
 from ...ir.opcodes import INTEGER_BINARY
+from ...ir.releases import OLDEST_VERSION
 from ...splitting.aggregates import split_aggregates
 from ...splitting.calls import expand_scalar_calls, remove_unused_intrinsics, replace_calls
 from ...splitting.integers import IntegerSplitter
 from ...splitting.leaves import Leaves
 from ...splitting.unreachable import empty_unreachable_blocks
+from ...translation.atomics import can_expand, expand_updates, is_too_new
 from ..context import FunctionPass
-from .order import drop_loop_hints, put_allocas_first, put_dominators_first
+from .order import drop_loop_hints, join_parallel_edges, put_allocas_first, put_dominators_first
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -63,9 +66,13 @@ class SpirvRespelling(FunctionPass):
         if not self.context.may_change(function):
             return
         empty_unreachable_blocks(function, lambda each: each.opcode == "freeze")
+        updates = set(filter(_updates_in_a_loop, function.instructions))
+        if updates:
+            expand_updates(function, updates)
         names = expand_scalar_calls(function, _is_lacking)
+        names += expand_scalar_calls(function, lambda call: call.arguments[0].type.scalar is I1, True)
         self._integers.expanded.update(names)
-        count = len(names) + self._integers.split(function, self.context.trace(function))
+        count = len(updates) + len(names) + self._integers.split(function, self.context.trace(function))
         if any(map(_selects_aggregate, function.summary.one_of_each())):
             count += split_aggregates(function, self._scalars, self.context.leave)[0]
         count += replace_calls(list(filter(_counts_with_booleans, function.instructions)), _on_bytes)
@@ -79,6 +86,7 @@ class SpirvRespelling(FunctionPass):
         count += replace_calls(freezes, lambda freeze, _: freeze.operands[0])
         self.context.count("instructions respelled for SPIR-V", count)
         drop_loop_hints(function)
+        join_parallel_edges(function)
         put_dominators_first(function)
         put_allocas_first(function)
 
@@ -105,6 +113,11 @@ def _is_lacking(call: Instruction) -> bool:
     return not ROW.takes_intrinsic(split_intrinsic_name(call.callee)[0])
 
 
+def _updates_in_a_loop(update: Instruction) -> bool:
+    """Without extensions, SPIR-V has only the atomic operations on integers that LLVM has always had."""
+    return update.opcode == "atomicrmw" and is_too_new(update.form, OLDEST_VERSION) and can_expand(update)
+
+
 def _fills_from_constant(call: Instruction) -> bool:
     if not (call.callee.startswith("llvm.memset.p") and call.function.module.triple.startswith("spir")):
         return False
@@ -119,13 +132,23 @@ def _selects_aggregate(instruction: Instruction) -> bool:
 
 
 def _counts_with_booleans(instruction: Instruction) -> bool:
-    """SPIR-V's booleans are no numbers."""
+    """SPIR-V's booleans are no numbers, and it has no compare whose result is known."""
+    if instruction.opcode in ("fptoui", "fptosi"):
+        return instruction.type.scalar is I1
+    if instruction.opcode == "fcmp":
+        return instruction.form.predicate in ("true", "false")
     return instruction.opcode in _ON_NUMBERS and instruction.form.operand_types[0].scalar is I1
 
 
 def _on_bytes(instruction: Instruction, builder: Builder) -> Value:
     opcode, predicate, name = instruction.opcode, instruction.form.predicate, instruction.stem
     signed, wide = predicate.startswith("s"), shaped_like(instruction.type, I8)
+    if opcode == "fcmp":
+        return as_value(int(predicate == "true"), instruction.type)
+    if opcode in ("fptoui", "fptosi"):
+        return builder.resize(
+            builder.cast(opcode, instruction.operands[0], wide, name), instruction.type, name
+        )
     left, right = [builder.resize(each, wide, name, signed) for each in instruction.operands]
     if opcode == "icmp":
         return builder.icmp(predicate, left, right, name)
