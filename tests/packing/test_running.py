@@ -11,6 +11,7 @@ from support import jit
 BYTES = "<16 x i8>"
 TABLE = "<" + ", ".join(f"i8 {at * 37 % 251 - 120}" for at in range(16)) + ">"
 TABLES = [f"{BYTES} %a", f"{BYTES} {TABLE}", f"{BYTES} %sum", f"{BYTES} %b"]
+HALVES = [f"<8 x i8> {each}" for each in ("%half", "%other", ",".join(TABLE.split(",")[:8]) + ">", "%same")]
 CALLS = [
     f"<2 x i64> @llvm.x86.sse2.psad.bw({BYTES} %a, {BYTES} %b)",
     f"<2 x i64> @llvm.x86.sse2.psad.bw({BYTES} %a, {BYTES} zeroinitializer)",
@@ -30,6 +31,17 @@ CALLS = [
         for control in ("%near", "%low")
     ],
     *[
+        f"{BYTES} @llvm.wasm.{name}({table}, {BYTES} {control})"
+        for name, control in (("swizzle", "%near"), ("relaxed.swizzle", "%low"))
+        for table in TABLES
+    ],
+    *[
+        f"<8 x i8> @llvm.arm.neon.v{name}{count}({', '.join(old + tables[:count])}, <8 x i8> %few)"
+        for name, old in (("tbl", []), ("tbx", ["<8 x i8> %same"]))
+        for count in (1, 2, 3, 4)
+        for tables in (HALVES, [HALVES[2]] * 4)
+    ],
+    *[
         f"<8 x i16> @llvm.aarch64.neon.{sign}mull.v8i16(<8 x i8> %half, <8 x i8> {factor})"
         for sign in "su"
         for factor in ("splat (i8 -3)", "splat (i8 100)", "%same")
@@ -45,6 +57,8 @@ def function(number, call):
   %q = getelementptr i8, ptr %p, i32 16
   %a = load {BYTES}, ptr %p, align 1
   %b = load {BYTES}, ptr %q, align 1
+  %other = load <8 x i8>, ptr %p, align 1
+  %few = lshr <8 x i8> %other, splat (i8 2)
   %sum = add {BYTES} %a, %b
   %low = and {BYTES} %b, splat (i8 15)
   %near = and {BYTES} %b, splat (i8 127)

@@ -34,6 +34,7 @@ if TYPE_CHECKING:
 
 _LINE: Final = 64
 _BLOCK: Final = 16
+_FAMILIES: Final = ("llvm.x86.", "llvm.aarch64.", "llvm.arm.neon.vtb", "llvm.wasm.")
 
 
 class _Shuffle:
@@ -62,9 +63,11 @@ class _Shuffle:
 
 def _shuffle_of(call: Instruction) -> _Shuffle | None:
     name, arguments = short_name(call.callee), list(call.arguments)
+    name = "tbl1" if name in ("wasm.swizzle", "wasm.relaxed.swizzle") else name.removeprefix("arm.neon.v")
     if name[:-1] in ("tbl", "tbx"):
         found = _Shuffle(call, arguments[name[2] == "x" : -1], arguments[-1])
-        found.limit, found.other = _BLOCK * len(found.parts), arguments[0] if name[2] == "x" else found.other
+        found.limit = sum([each.type.lanes for each in found.parts])
+        found.other = arguments[0] if name[2] == "x" else found.other
     elif name in ("pshuf.b", "permd", "permps") or name.startswith(("permvar.", "vpermi2var.")):
         found = _Shuffle(call, arguments[::2], arguments[1])
         found.has_blocks = name == "pshuf.b"
@@ -88,18 +91,14 @@ class LookUpTables:
         self._fills: dict[Block, Instruction | None] = {}
         self._follows: dict[Value, Instruction] = {}
         summary = function.summary
-        if "naked" not in function.attributes and (
-            summary.may_call("llvm.x86.") or summary.may_call("llvm.aarch64.")
-        ):
+        if "naked" not in function.attributes and any(summary.may_call(each) for each in _FAMILIES):
             for block in order:
                 self._follows.update(zip(block.instructions, block.instructions[1:], strict=False))
             for block in order:
                 self._visit(block)
 
     def _visit(self, block: Block) -> None:
-        calls = [
-            each for each in block.instructions if each.callee.startswith(("llvm.x86.", "llvm.aarch64."))
-        ]
+        calls = [each for each in block.instructions if each.callee.startswith(_FAMILIES)]
         position = {each: at for at, each in enumerate(block.instructions)} if calls else {}
         busy: list[tuple[int, int, list[Value]]] = []
         shuffles = [each for each in map(_shuffle_of, calls) if each is not None]
@@ -175,7 +174,7 @@ class LookUpTables:
                         if count > 1
                         else whole
                     )
-                    builder.store(block, place, _BLOCK)
+                    builder.store(block, place, min(size, _BLOCK))
                 for zeros in range(_BLOCK, 2 * _BLOCK, 8) if shuffle.has_blocks else ():
                     builder.store(integer(I64, 0), builder.gep(I8, room, (zeros,), "table.zeros"), 8)
             offset += size
@@ -242,5 +241,5 @@ def _copy_bytes(builder: Builder, target: Value, source: Value, size: int) -> No
         name,
         VOID,
         [target, source, integer(I64, size), integer(I1, 0)],
-        attributes=(f"align {_BLOCK}", "", "", ""),
+        attributes=(f"align {min(size, _BLOCK)}", "", "", ""),
     )
