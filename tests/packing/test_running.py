@@ -166,3 +166,17 @@ def test_a_rotation_of_bytes_is_one_instruction():
     assert lowered.count("call i32 @llvm.fshl") == 4 and " i8 %" not in lowered
     data = bytes(range(16))
     assert jit.call(lowered, "f", jit.Buffer(data)) == jit.call(text, "f", jit.Buffer(data))
+
+
+@pytest.mark.parametrize(
+    ("features", "align", "is_packed"), [("", 1, False), ("", 8, True), ("+unaligned-scalar-mem", 1, True)]
+)
+def test_a_word_that_the_back_end_would_load_by_bytes_is_not_worth_packing(features, align, is_packed):
+    module = lanewise.parse(f"""target triple = "riscv64-unknown-linux-gnu"
+define void @f(ptr %p, ptr %q) "target-features"="+m,{features}" {{
+  %a = load <8 x i8>, ptr %p, align {align}, !noundef !{{}}
+  %b = add <8 x i8> %a, splat (i8 3)
+  store <8 x i8> %b, ptr %q, align {align}
+  ret void
+}}""")
+    assert ("load i64" in str(lanewise.lower(module))) == is_packed

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from ..ir import Constant, Int, PointerType
+from ..ir.triples import Triple
 from ..targets import MaskedAccess, target_for
 
 TYPE_CHECKING = False
@@ -56,3 +57,15 @@ def word_bits_of(module: Module) -> int:
         return 0
     widest = max(layout.native_widths, default=layout.index_bits())
     return next((each for each in (64, 32, 16) if each <= widest), 0)
+
+
+def splits_unaligned_accesses(function: Function) -> bool:
+    """Whether its back end makes several narrower accesses of one that is not aligned.
+
+    Only costs depend on it.
+    """
+    module = function.module
+    features = f"{function.attribute('target-features')},{module.features}".split(",")
+    if Triple(module.triple).architecture.startswith(("riscv", "mips", "sparc", "bpf")):
+        return "+unaligned-scalar-mem" not in features and "+fast-unaligned-access" not in features
+    return "+strict-align" in features

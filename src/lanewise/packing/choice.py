@@ -7,7 +7,7 @@ that does not end up cheaper than plain lanes keeps those.
 
 from __future__ import annotations
 
-from .costs import conversion
+from .costs import conversion, in_pieces
 from .liveness import EVERY_PART, share
 
 TYPE_CHECKING = False
@@ -34,6 +34,7 @@ class Vertex:
         "weight",
         "use_weight",
         "loadable",
+        "piece",
         "live",
         "demands",
         "estimates",
@@ -55,6 +56,8 @@ class Vertex:
         self.use_weight = 0.0
         self.loadable = 0
         """For a load, the width of the widest words that it may be made in."""
+        self.piece = 0
+        """For a load, the most that the machine loads at once."""
         self.live = EVERY_PART
         self.demands: dict[int, int] = {}
         """By form, how many users take it so."""
@@ -72,7 +75,8 @@ class Vertex:
         weight = min(self.weight, self.use_weight) * used
         if self.loadable:
             loaded = min(wanted, self.loadable)
-            return self.weight * used * self.bits / loaded + weight * conversion(self.bits, loaded, wanted)
+            loading = self.bits / loaded + in_pieces(self.bits, loaded, self.piece)
+            return self.weight * used * loading + weight * conversion(self.bits, loaded, wanted)
         if not self.mask_lane:
             return weight * conversion(self.bits, held, wanted)
         lane, width = divmod(wanted, 1000)

@@ -48,6 +48,8 @@ _COPIES: Final = 1.25
 _SPILLED_LANES: Final = 16
 # A 64-bit constant takes a register.
 _LONG_CONSTANT: Final = 0.3
+# Each further piece of an unaligned access is loaded or stored, shifted, and perhaps merged.
+_PIECE: Final = 2.4
 _MOST_KNOWN: Final = 5000
 
 
@@ -181,3 +183,8 @@ def conversion(bits: int, held: int, wanted: int) -> float:
     if held > wanted:
         return 1.6 * bits / wanted - 0.8 * bits / held
     return 2.3 * bits / held - 2.0 * bits / wanted
+
+
+def in_pieces(bits: int, width: int, piece: int) -> float:
+    """What more it takes to access a value in words of a width, where the back end cuts those into pieces."""
+    return _PIECE * (bits / piece - bits / width) if width > piece else 0.0

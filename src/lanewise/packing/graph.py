@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 from ..analysis.loops import LoopInfo
+from ..consumers.function_target import splits_unaligned_accesses
 from ..ir import Constant, Instruction
 from ..splitting.table import has_place_after, has_room
 from .choice import Use, Vertex, choose
-from .costs import Choice, facts_of, unknown
+from .costs import Choice, facts_of, in_pieces, unknown
 from .liveness import EVERY_PART, live_parts, share
 from .operations import Recognizer, has_words, is_mask, root_of
 from .table import constant_words, is_plain_load
@@ -27,7 +28,16 @@ _PAST_A_BRANCH: Final = 0.3
 
 
 class Graph:
-    __slots__ = ("costs", "loads", "operations", "vertices", "_facts", "_weights", "_live")
+    __slots__ = (
+        "costs",
+        "loads",
+        "operations",
+        "vertices",
+        "_facts",
+        "_weights",
+        "_live",
+        "_needs_alignment",
+    )
 
     def __init__(
         self,
@@ -42,6 +52,7 @@ class Graph:
         self.vertices: dict[Value, Vertex] = {}
         self._facts: dict[Value, Facts] = {}
         self._weights = _weights(function, order)
+        self._needs_alignment = splits_unaligned_accesses(function)
         recognizer = Recognizer(look_ups)
         instructions = [each for block in order for each in block.instructions if each.opcode != "debug"]
         for instruction in instructions:
@@ -86,6 +97,14 @@ class Graph:
         operation = self.operations[instruction]
         inputs = [self._facts_of(each, operation) for each in operation.inputs]
         choices, self._facts[instruction] = self.costs.of(operation, inputs, instruction.type)
+        if operation.name == "store" and self._needs_alignment:
+            stored, piece = instruction.inputs[0].type, self._piece(instruction)
+            choices = [
+                Choice(
+                    e.takes, e.gives, e.cost + in_pieces(stored.bits, e.takes or stored.scalar.bits, piece)
+                )
+                for e in choices
+            ]
         parts, type = self._live.get(instruction, EVERY_PART), instruction.type
         if parts != EVERY_PART:
             bits = type.lanes * operation.lane if is_mask(instruction) else type.bits
@@ -96,6 +115,11 @@ class Graph:
         self._new(instruction, choices, self._weight(instruction) * needed).mask_lane = (
             operation.lane * is_mask(instruction)
         )
+
+    def _piece(self, access: Instruction) -> int:
+        """The most bits that the machine moves at once for a load or a store."""
+        align = access.form.align
+        return 8 * align if align and self._needs_alignment else self.costs.word_bits
 
     def _facts_of(self, value: Value, user: WordOperation) -> Facts:
         root, bits = root_of(value), value.type.lanes * user.lane if is_mask(value) else value.type.bits
@@ -115,6 +139,7 @@ class Graph:
             found.mask_lane = int(is_mask(root))
             if isinstance(root, Instruction) and is_plain_load(root):
                 found.loadable = min(self.loads.most_bits(root), self.costs.word_bits)
+                found.piece = self._piece(root)
         return found
 
     def _connect(self, instruction: Instruction) -> None:
