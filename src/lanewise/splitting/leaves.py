@@ -8,7 +8,7 @@ from __future__ import annotations
 from ..ir import ArrayType, Constant, Instruction, StructType
 from ..ir.types import inner_types_first, member_type
 from .stand_ins import StandIns
-from .table import PartTable
+from .table import PieceTable
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -18,7 +18,6 @@ if TYPE_CHECKING:
     from ..ir import Builder, DataLayout, DebugInfo, Function, Module, Type, Value
 
     Leaf = tuple[tuple[int, ...], Type]
-    from .trace import Trace
 
 ON_AGGREGATES = frozenset(("extractvalue", "insertvalue", "load", "store", "phi", "select", "freeze"))
 MAX_PARTS = 256
@@ -105,22 +104,17 @@ def offset_of(layout: DataLayout, type: Type, path: tuple[int, ...]) -> int:
     return offset
 
 
-class LeafTable(PartTable):
+class LeafTable(PieceTable):
     """What each aggregate of one function has become."""
 
-    __slots__ = ("leaves", "_parts")
+    __slots__ = ("leaves",)
 
     def __init__(self, function: Function, debug: DebugInfo, leaves: Leaves) -> None:
         super().__init__(function, debug)
         self.leaves = leaves
-        self._parts: dict[Value, list[Value]] = {}
 
     def concerns(self, instruction: Instruction) -> bool:
         return instruction.outline.opcode in ON_AGGREGATES
-
-    def record(self, trace: Trace) -> None:
-        super().record(trace)
-        trace.pieces.update({old: (0, parts) for old, parts in self._parts.items() if old in self.gone})
 
     def growth(self, instruction: Instruction) -> int:
         form = instruction.form

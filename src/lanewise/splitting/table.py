@@ -247,3 +247,17 @@ def has_room(phi: Instruction) -> bool:
         )
         for value, block in phi.incoming
     )
+
+
+class PieceTable(PartTable):
+    """For values that are always cut in the same way."""
+
+    __slots__ = ("_parts",)
+
+    def __init__(self, function: Function, debug: DebugInfo) -> None:
+        super().__init__(function, debug)
+        self._parts: dict[Value, list[Value]] = {}
+
+    def record(self, trace: Trace) -> None:
+        super().record(trace)
+        trace.pieces.update({old: (0, parts) for old, parts in self._parts.items() if old in self.gone})

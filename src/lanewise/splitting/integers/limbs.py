@@ -7,7 +7,7 @@ widest. The spare bits of the last limb are zero, unless the integer is poison, 
 from __future__ import annotations
 
 from ...ir import Int, IntType, Poison, Undef, int_type, integer, zero
-from ..table import PartTable
+from ..table import PieceTable
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -15,7 +15,6 @@ if TYPE_CHECKING:
 
     from ...consumers.consumer import Consumer
     from ...ir import Builder, DebugInfo, Function, Instruction, Type, Value
-    from ..trace import Trace
 
 _WIDEST_LIMB = 64
 
@@ -79,22 +78,17 @@ class Limbs:
         return whole
 
 
-class LimbTable(PartTable):
+class LimbTable(PieceTable):
     """What each odd integer of one function has become."""
 
-    __slots__ = ("limbs", "_parts")
+    __slots__ = ("limbs",)
 
     def __init__(self, function: Function, debug: DebugInfo, limbs: Limbs) -> None:
         super().__init__(function, debug)
         self.limbs = limbs
-        self._parts: dict[Value, list[Value]] = {}
 
     def concerns(self, instruction: Instruction) -> bool:
         return self.limbs.concerns(instruction)
-
-    def record(self, trace: Trace) -> None:
-        super().record(trace)
-        trace.pieces.update({old: (0, parts) for old, parts in self._parts.items() if old in self.gone})
 
     def growth(self, instruction: Instruction) -> int:
         form = instruction.form
