@@ -57,7 +57,7 @@ if TYPE_CHECKING:
 _SETTINGS: Final = ("target", "source_filename", "module")
 _MOST_SKELETONS: Final = 20_000
 # Lowered code can be fifty times its input. Past this share of it, and these characters, it is kept packed.
-_UNPACKED_SHARE: Final = 6
+_UNPACKED_SHARE: Final = 3
 UNPACKED_CHARACTERS: Final = 1 << 25
 
 
