@@ -16,6 +16,7 @@ from measure import LANEWISE, OPT, cost, costs, print_table, real_modules
 from tool import TEN_LINES
 
 MASKED = "scalarize-masked-mem-intrin"
+OPTIONS = {"scalarizer": "<load-store>", "translate": "<version=7>"}
 UNDECIDED = 3
 # Seconds for each function. The prover needs far more for a huge one, so there it is the limit that is timed.
 TIMEOUT = 2
@@ -29,7 +30,7 @@ def rewrites():
     """By name, the command and the same through the API. Each takes a path."""
     found = {"lower": ([*LANEWISE, "lower"], script("str(lanewise.lower(module))"))}
     for each in PASSES:
-        passes = each.names[0] + "<load-store>" * (each.names[0] == "scalarizer")
+        passes = each.names[0] + OPTIONS.get(each.names[0], "")
         found[passes] = (
             [*LANEWISE, "opt", f"-passes={passes}"],
             script(f"str(lanewise.run(module, '{passes}'))"),

@@ -67,3 +67,37 @@ def test_vectors_may_be_aligned_as_their_lanes():
 def test_an_unknown_entry_makes_the_layout_unknown(entry):
     result = lanewise.lower(lanewise.parse(f'target datalayout = "e-{entry}"\n@g = global <3 x i8> undef\n'))
     assert [each.reason for each in result.left] == ["the data layout is unknown"]
+
+
+UPDATE = """define void @f(ptr %p) {
+  %q = getelementptr i8, ptr %p, i64 8
+  %v = load <4 x i16>, ptr %q, align 2
+  %old = atomicrmw elementwise add ptr %p, <4 x i16> %v syncscope("singlethread") acquire
+  store <4 x i16> %old, ptr %q, align 2
+  ret void
+}"""
+
+
+@pytest.mark.usefixtures("solver")
+def test_an_elementwise_update_becomes_one_for_each_lane():
+    result = lanewise.lower(lanewise.parse(UPDATE), plain_lanes=True)
+    lanes = ["%q = getelementptr i8, ptr %p, i64 8"]
+    for at in range(4):
+        lanes += [
+            f"%to{at} = getelementptr i16, ptr %p, i32 {at}\n%from{at} = getelementptr i16, ptr %q, i32 {at}",
+            f"%v{at} = load i16, ptr %from{at}, align 2",
+        ]
+    lanes += [
+        f'%old{at} = atomicrmw add ptr %to{at}, i16 %v{at} syncscope("singlethread") acquire, align {align}'
+        for at, align in enumerate((8, 2, 4, 2))
+    ]
+    lanes += [f"store i16 %old{at}, ptr %from{at}, align 2" for at in range(4)]
+    meant = lanewise.parse("define void @f(ptr %p) {\n" + "\n".join(lanes) + "\nret void\n}")
+    assert not result.left and [each.status for each in lanewise.verify(meant, result.module)] == ["proved"]
+    assert lanewise.verify(lanewise.parse(UPDATE), result.module)[0].status != "wrong"
+
+
+@pytest.mark.parametrize("words", ["volatile elementwise add", "xchg"])
+def test_an_update_of_the_whole_vector_stays(words):
+    result = lanewise.lower(lanewise.parse(UPDATE.replace("elementwise add", words)))
+    assert [each.reason for each in result.left] == ["it must update the whole vector at once"]

@@ -14,7 +14,7 @@ from ...splitting.rules.bitcasts import split_bitcast
 from ...splitting.rules.calls import split_call, split_member
 from ...splitting.rules.lane_moves import split_extract, split_insert, split_shuffle
 from ...splitting.rules.lanewise import LANEWISE, split_lanewise, split_phi
-from ...splitting.rules.memory import split_load, split_store
+from ...splitting.rules.memory import split_load, split_store, split_update
 from ...splitting.rules.splitter import LaneSplitter
 from ..context import FunctionPass
 
@@ -54,6 +54,7 @@ class Scalarizer(FunctionPass):
         if expand_intrinsics:
             from ...splitting.rules.expansions import EXPANSIONS
 
+            rules[0] = rules[0] | {"atomicrmw": split_update}
             rules.insert(0, {opcode: EXPANSIONS[opcode] for opcode in ("call", "bitcast", "load", "store")})
         self._splitter = LaneSplitter(
             context.module, context.keep, context.leave, rules, variable_insert_extract, min_bits

@@ -1,4 +1,4 @@
-"""Loads and stores. Lane i of a vector is i times the lane's width in, on either endianness."""
+"""Loads, stores and updates. Lane i of a vector is i times the lane's width in, on either endianness."""
 
 from __future__ import annotations
 
@@ -43,6 +43,22 @@ def split_store(splitter: LaneSplitter, table: LaneTable, store: Instruction, wi
         table.effects += made
 
 
+def split_update(splitter: LaneSplitter, table: LaneTable, update: Instruction, width: int) -> None:
+    """An `atomicrmw elementwise` is defined as one for each lane, each with the ordering of the whole."""
+    pointer, vector = update.operands
+    forms = _forms(splitter, update, vector.type, width)
+    if forms:
+        builder, lanes = table.replace(update), table.pieces(vector, width)
+        addresses, attached = _addresses(table, pointer, vector.type, width), update.attachments_among(_KEPT)
+        made = [
+            Instruction(form, [addresses[i], lanes[i]], lane_ref(f"%{update.stem}", i), attached)
+            for i, form in enumerate(forms)
+        ]
+        builder.out += made
+        table.effects += made
+        table.define(update, list(made), width)
+
+
 def _forms(splitter: LaneSplitter, access: Instruction, vector: Type, width: int) -> list[Form]:
     """The access of each piece; none if it cannot be split."""
     form = access.form
@@ -56,7 +72,12 @@ def _forms(splitter: LaneSplitter, access: Instruction, vector: Type, width: int
     if layout.bits(vector.scalar) % 8:
         splitter.leave(access, "its lanes share bytes")
         return []
-    align, stride = form.align or layout.align(vector), layout.store_size(vector.scalar)
+    is_update, flags = (
+        form.opcode == "atomicrmw",
+        tuple([each for each in form.flags if each != "elementwise"]),
+    )
+    align = form.align or (layout.store_size(vector) if is_update else layout.align(vector))
+    stride = layout.store_size(vector.scalar)
     shared: dict[tuple[Type, int], Form] = {}
     found = splitter.forms[form, width] = []
     for start in range(0, vector.lanes, width):
@@ -65,9 +86,11 @@ def _forms(splitter: LaneSplitter, access: Instruction, vector: Type, width: int
             align_at(align, start * stride),
         )
         if key not in shared:
-            pointer = module.dialect.pointer_like(form.operand_types[-1], piece)
-            types = (pointer,) if form.opcode == "load" else (piece, pointer)
-            shared[key] = form.changed(operand_types=types, type=piece, align=piece_align)
+            pointer = module.dialect.pointer_like(form.operand_types[0 if is_update else -1], piece)
+            types = (
+                (pointer,) if form.opcode == "load" else (pointer, piece) if is_update else (piece, pointer)
+            )
+            shared[key] = form.changed(operand_types=types, type=piece, flags=flags, align=piece_align)
         found.append(shared[key])
     return found
 

@@ -144,6 +144,9 @@ class LaneSplitter:
             return ""
         if any(vector.scalable for vector in vectors):
             return "a scalable vector has no fixed lanes"
+        if form.opcode == "atomicrmw":
+            is_by_lane = "elementwise" in form.flags and "volatile" not in form.flags
+            return 1 if is_by_lane else "it must update the whole vector at once"
         if not LANE_FLAGS.issuperset(form.flags):
             marks = " ".join([flag for flag in form.flags if flag not in LANE_FLAGS])
             advice = "; --relaxed splits it" * (marks == "volatile" and form.opcode in ("load", "store"))
