@@ -107,7 +107,7 @@ class _Attempt:
         try:
             with part_of_time(_BLOCKS_SHARE):
                 return bool(pairs and BlockSimulation(world, pairs, self.queries).proves())
-        except Undecided:
+        except (Undecided, IRError):
             return False
 
     def _by_induction_or_unrolling(self, world: World) -> Verdict:
@@ -127,9 +127,23 @@ class _Attempt:
         return decide_by_unrolling(world, loops, self.queries, self.unroll, self.caveat)
 
     def _inductions(self, world: World, loops: tuple[LoopNest, LoopNest]) -> Iterator[bool]:
-        for plan in () if self.caveat else plans(*loops):
-            for is_thorough in sorted({world.is_thorough, world.has_more_to_model}):
+        for at, plan in enumerate(() if self.caveat else plans(*loops)):
+            # Alias metadata matters where a load has been moved out of a loop, past its stores.
+            may_matter = (
+                not at and world.has_more_to_model and _loads_outside(loops[1]) > _loads_outside(loops[0])
+            )
+            for is_thorough in sorted({world.is_thorough, may_matter or world.is_thorough}):
                 try:
                     yield from Induction(world.afresh(is_thorough), loops, plan, self.queries).attempts()
                 except Undecided:
                     check_limits()
+
+
+def _loads_outside(loops: LoopNest) -> int:
+    blocks = [block for block, around in loops.around.items() if not any(not each.inner for each in around)]
+    slots = {each for each in next(iter(loops.around)).instructions if each.opcode == "alloca"}
+    return sum(
+        each.opcode == "load" and each.operands[0] not in slots
+        for block in blocks
+        for each in block.instructions
+    )

@@ -5,16 +5,18 @@ Each pair of blocks is compared alone: from any such state, it must refine, and 
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from dataclasses import replace
 from functools import partial
 
+from ...analysis.control_flow import Dominators
 from ...ir import Block, Instruction
 from ..limits import Undecided
 from ..refinement.decision import Refinement, following
 from ..refinement.goals import Goal, Goals, Subject
 from ..refinement.merging import Merger
 from ..semantics.annotations import named
-from ..semantics.behaviour import Behaviour, Crossing
+from ..semantics.behaviour import Behaviour, Crossing, UndefinedBehaviour
 from ..semantics.lanes import SmtLane, in_shared_memory
 from ..semantics.machine import Machine
 from ..semantics.memory import check_stored_undef
@@ -30,7 +32,7 @@ from .running import Departure, Place, RegionRun, RegionRunner, memory_at
 _ATTEMPTS = 8
 _SAMPLES = 4
 _SUBJECT = Subject("loop", "control leaves a block")
-_LOOSE, _MOVES = "may be undef", "may point into another object"
+_LOOSE, _MOVES, _VARIES = "may be undef", "may point into another object", "is no constant"
 
 
 class BlockSimulation:
@@ -91,6 +93,8 @@ class BlockSimulation:
                         and not top.provenance.taint & ITERATION
                     ):
                         self._traits.add((place, later, _MOVES))
+                    if top.bits.value >= 0 and lane != top:
+                        self._traits.add((place, later, _VARIES))
         return runner if len(self._traits) == known else None
 
     def _any_state(self, machine: Machine, number: int, arrivals: list[Departure]) -> dict[Place, SmtLane]:
@@ -114,7 +118,14 @@ class BlockSimulation:
                 and all(each.provenance is first.provenance for each in lanes)
             ):
                 lane = lane._replace(provenance=first.provenance)
-            top[place] = lane
+            is_constant = (
+                first.bits.value >= 0
+                and first.poison is FALSE
+                and not first.provenance
+                and len(set(lanes)) == 1
+            )
+            is_own = not isinstance(place[0], Instruction) and (place, number, _VARIES) not in self._traits
+            top[place] = first if is_constant and is_own else lane
         return top
 
     def _run_source(self, target: RegionRunner) -> RegionRunner:
@@ -163,17 +174,25 @@ class BlockSimulation:
             earlier = {old: new for old, new in guess.items() if old not in behaviour.choices}
             self.world.counted = ours.counted + theirs.counted
             more = partial(self._add_goals, number, ours, theirs)
-            refinement = Refinement(
-                self.world,
-                behaviour.mapped(following(earlier)) if earlier else behaviour,
-                theirs.behaviour,
-                self.queries,
-                more,
-            )
-            if failed := refinement.first_unproved():
+            for looks_back in (False, True):
+                whole = replace(
+                    behaviour, supposed=list(self._undefined_before(number, source)) if looks_back else []
+                )
+                whole = whole.mapped(following(earlier)) if earlier else whole
+                refinement = Refinement(self.world, whole, theirs.behaviour, self.queries, more)
+                if (failed := refinement.first_unproved()) is None:
+                    break
+            else:
                 return failed
             guess.update({old: new for old, new in refinement.guess.items() if not old.taint & UNDEF})
         return None
+
+    def _undefined_before(self, number: int, source: RegionRunner) -> Iterator[UndefinedBehaviour]:
+        """That of the blocks which have run whenever this one does. It has not happened."""
+        parents, block = Dominators(self.world.source).parent, self.pairs[number][0]
+        while block in parents:
+            block = parents[block]
+            yield from source.runs[source.numbers[block]].behaviour.undefined
 
     def _add_goals(
         self,
@@ -225,6 +244,8 @@ class BlockSimulation:
 
 def _described(actual: SmtLane, top: SmtLane) -> SmtLane:
     """The lane at the top of a block that is entered with `actual`."""
+    if top.bits.value >= 0:
+        return top
     is_kept = top.provenance and not top.provenance.taint & ITERATION
     return actual._replace(
         provenance=top.provenance if is_kept else actual.provenance and in_shared_memory(actual.provenance)

@@ -23,7 +23,7 @@ from ..semantics.behaviour import Behaviour, Crossing
 from ..semantics.executor import LoopBound, SymbolicExecutor
 from ..semantics.lanes import Lanes, in_shared_memory
 from ..semantics.loop_nest import LoopNest, NestedLoop
-from ..semantics.memory import check_stored_undef
+from ..semantics.memory import PUBLIC, check_stored_undef
 from ..semantics.reading import AnnotationReader
 from ..semantics.undef_uses import check_undef_is_independent
 from ..semantics.world import World
@@ -35,7 +35,7 @@ from .cutting import CutLoop, LeadingCuts
 from .following import FollowedPhase, FollowingCuts, Guesses
 from .pairing import Phase, all_phases, widest_vector
 
-_ATTEMPTS = 6
+_ATTEMPTS = 4
 _MAX_LANE_LOOP = 64
 _SURE_ITERATIONS = 256
 _CLOCK_ENDS = (-1, 0, (1 << 63) - 1, 1 << 63)
@@ -135,7 +135,12 @@ class Induction:
             ):
                 goals.add(and_(guard, case), subject)
         for region, stored in crossing.memories:
-            goals.memory(guard, stored, arrival.memories[region], subject._replace(guess=(number, region)))
+            goals.memory(
+                guard,
+                stored,
+                arrival.memories[region],
+                subject._replace(guess=(number, region) if region != PUBLIC else None),
+            )
         if not crossing.is_entry and self._must_end(followed.phase):
             # The clock would pass every value, so one that it cannot pass is enough.
             passes = [and_(guard, eq(lead.clock.now, const(64, each))) for each in _CLOCK_ENDS]

@@ -38,7 +38,7 @@ def plans(source: LoopNest, target: LoopNest) -> list[tuple[Phase, ...]]:
     # A rewrite that makes vectors shares a loop out. One that removes them adds loops over lanes.
     has_wider = widest_vector(target) >= widest_vector(source)
     for is_flipped in (False, True):
-        for may_share in (has_wider, not has_wider):
+        for may_share in (has_wider, not has_wider)[: 2 - is_flipped]:
             plan = _phases(_loops(source.items), _loops(target.items), may_share, is_flipped, count())
             if plan and plan not in found:
                 found.append(plan)

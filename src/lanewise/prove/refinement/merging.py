@@ -23,6 +23,8 @@ from ..terms.table import FALSE, TRUE, UNDEF, Replacement, SmtTerm, const, walk
 
 _SAMPLES = 8
 _CANDIDATES = 2
+_FLOAT_SIZE = 80
+_MAX_FLOATS = 2
 _LAYERS = 3
 _LOCAL_SIZE = 1500
 CONTEXT_SIZE = 500
@@ -249,7 +251,19 @@ class Merger:
             if not deeper or not outline.is_whole:
                 break
             opened |= deeper
-        return False
+        return not lane.provenance and self._are_equal_as_floats(differ)
+
+    def _are_equal_as_floats(self, differ: SmtTerm) -> bool:
+        """For a conversion or a rounding that the two sides guard in different ways."""
+        outline = FormulaOutline(
+            [differ],
+            _FLOAT_SIZE,
+            lambda term: term in self._shared or (is_opaque(term) and term.op != "float"),
+        )
+        floats = [each for each in outline.of.values() if each.op == "float"]
+        if not outline.is_whole or not 0 < len(floats) <= _MAX_FLOATS:
+            return False
+        return self.queries.roughly_refutes(outline.of[differ], 2 * _FLOAT_SIZE, exact_floats=True)
 
     def _local(
         self, differ: SmtTerm, causes: dict[SmtTerm, None], opened: set[SmtTerm]

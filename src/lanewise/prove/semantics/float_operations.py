@@ -84,6 +84,7 @@ def evaluate(
     if has(flags, "nsz"):
         result = either_zero(machine, result, result_type)
     if is_arithmetic and form and floats.is_nan(result, result_type) is not FALSE and not has(flags, "nnan"):
+        result = result.args[0] if result.op == "nan" and result.detail == form else result
         result = floats.with_nan(result, machine.choose("NaN", form.width, result), form)
         if type is result_type:
             machine.nan_sources[result] = values

@@ -33,6 +33,8 @@ class UndefUses:
         """The guards of the uses that have taken each."""
         self._next: dict[tuple[Group, int], Group] = {}
         """Each with new choices, in a cut loop or block."""
+        self._latest: dict[tuple[Group, int, SmtTerm], Group] = {}
+        """Where the search for a version ended, under a guard."""
         self._groups: dict[SmtLane, Group] = {}
         """For a lane that shares a choice with others of its value, all of them."""
 
@@ -72,6 +74,8 @@ class UndefUses:
     def _take(self, group: Group, guard: SmtTerm, is_move: bool) -> Group:
         """The first version of some lanes that nothing on this path has used."""
         scope = self.machine.cut_loop
+        start = group, scope, guard
+        group = group if is_move else self._latest.get(start, group)
         # A choice from before a cut is made once, however often the code after it runs.
         is_local = all(each.detail[2] == scope for lane in group for each in undef_choices(lane))
         while not is_local or not (
@@ -83,12 +87,14 @@ class UndefUses:
             spend(1)
         self._groups.update(dict.fromkeys(group if len(group) > 1 else (), group))
         if not is_move:
+            self._latest[start] = group
             self._taken[group] = (*self._taken.get(group, ()), guard)
         return group
 
     def copy(self) -> UndefUses:
         other = UndefUses(self.machine)
         other._taken, other._next, other._groups = dict(self._taken), dict(self._next), dict(self._groups)
+        other._latest = dict(self._latest)
         return other
 
     def _summary(self, lane: SmtLane) -> SmtLane:

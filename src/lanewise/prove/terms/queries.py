@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
 from random import Random
 
 from ..limits import OutOfTime, Undecided, time_left
@@ -47,20 +46,18 @@ class Queries:
         self._refuted: set[object] = set()
         self._unrefuted: set[object] = set()
 
-    def roughly_refutes(
-        self, formula: SmtTerm, size: int, stops: Callable[[SmtTerm], bool] | None = None
-    ) -> bool:
+    def roughly_refutes(self, formula: SmtTerm, size: int, exact_floats: bool = False) -> bool:
         """Whether a formula is false whatever its deeper parts, floats and memory reads are."""
         if formula.value >= 0:
             return formula is FALSE
-        rough = self.expand(FormulaOutline([formula], size, stops).of[formula])
-        key = _canonical(rough)
+        rough = self.expand(FormulaOutline([formula], size).of[formula])
+        key = _canonical(rough), exact_floats
         if rough is FALSE or key in self._refuted:
             return True
         if rough is TRUE or key in self._unrefuted:
             return False
         try:
-            holds = solver.solve(rough, None, min(0.5, time_left() / 12), exact_floats=False)
+            holds = solver.solve(rough, None, min(0.5, time_left() / 12), exact_floats)
         except OutOfTime:
             holds = True
         (self._unrefuted if holds else self._refuted).add(key)
