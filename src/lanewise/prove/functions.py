@@ -28,6 +28,7 @@ from .terms.table import fresh_terms
 from .verdicts import PROVED, UNDECIDED, WRONG, Verdict
 
 _INDUCTION_SHARE = 0.75
+_SINGLE_USES_SHARE = 0.15
 _BLOCKS_SHARE = 0.7
 _WORTH_DIVIDING = 40
 _INLINED_SHARE = 0.8
@@ -86,7 +87,10 @@ class _Attempt:
             return verdict
         self.progress = f"it is {verdict.status} with --assume no-undef; for undef arguments, "
         world = World(before, after, self.modules, undef_arguments=loose)
-        return verdict if _has_single_uses(world) else self._with_or_without_aliasing(world)
+        with suppress(OutOfTime), part_of_time(_SINGLE_USES_SHARE):
+            if _has_single_uses(world):
+                return verdict
+        return self._with_or_without_aliasing(world)
 
     def _with_or_without_aliasing(self, world: World) -> Verdict:
         if self._by_blocks(world):

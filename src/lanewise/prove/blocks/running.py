@@ -49,6 +49,7 @@ class RegionRunner:
         self.numbers = {blocks[0]: number for number, blocks in enumerate(regions)}
         self.executor = SymbolicExecutor(world, function, LoopNest(function, regions[0]), _LANE_LOOPS, self)
         self.machine = self.executor.machine
+        self.machine.summarises = True
         self.runs: list[RegionRun] = []
         self.arrivals: list[dict[int, Departure]] = [{} for _ in regions]
         """For each region, by the number of the one that they come from."""
@@ -56,6 +57,10 @@ class RegionRunner:
     def run(self, executor: SymbolicExecutor, loop: NestedLoop) -> bool:
         """A loop inside a region is unrolled."""
         return False
+
+    def start_next(self) -> None:
+        """Before the lanes at its top are made."""
+        self.machine.behaviour, self.machine.cut_loop = Behaviour(), len(self.runs) or -1
 
     def run_next(self, top: Mapping[Place, SmtLane]) -> RegionRun:
         number, executor, machine = len(self.runs), self.executor, self.machine
@@ -85,7 +90,6 @@ class RegionRunner:
         executor.loops = LoopNest(executor.function, blocks)
         has_allocas = any(each.opcode == "alloca" for block in blocks for each in block.instructions)
         machine.may_allocate = has_allocas and len(blocks) == 1 and not is_in_cycle(blocks[0])
-        machine.behaviour, machine.cut_loop = Behaviour(), number
         executor.memory.regions = {name: memory_at(name, number) for name in executor.memory.regions}
         groups: dict[object, Lanes] = {RUNNING: [SmtLane(TRUE)]}
         for (key, _), lane in top.items():

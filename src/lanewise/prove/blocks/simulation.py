@@ -52,6 +52,9 @@ class BlockSimulation:
         self._check_progress()
         for _ in range(_ATTEMPTS):
             self.world = self.world.afresh()
+            # A pointer that is not known on entry to a block cannot be one into a private alloca.
+            for escapes in self.world.escapes:
+                escapes.shares_mixed = True
             if (target := self._run_target()) is not None:
                 failed = self._compare(self._run_source(target), target)
                 if failed is None or not isinstance(guess := failed.subject.guess, tuple):
@@ -81,6 +84,7 @@ class BlockSimulation:
         runner = RegionRunner(self.world, self.world.target, [region for _, region in self.pairs])
         self._tops, known = [], len(self._traits)
         for number, arrivals in enumerate(runner.arrivals):
+            runner.start_next()
             self._tops.append(self._any_state(runner.machine, number, list(arrivals.values())))
             for later, departure in runner.run_next(self._tops[-1]).departures.items():
                 for place, top in self._tops[later].items() if later <= number else ():
@@ -101,7 +105,6 @@ class BlockSimulation:
         if number and not arrivals:
             raise Undecided("a block is not reached")
         top: dict[Place, SmtLane] = {}
-        machine.cut_loop = number or -1
         for place, first in {place: lane for each in arrivals for place, lane in each.lanes.items()}.items():
             lanes = [each.lanes[place] for each in arrivals if place in each.lanes]
             is_loose = (place, number, _LOOSE) in self._traits or any(each.taint & UNDEF for each in lanes)
@@ -139,10 +142,10 @@ class BlockSimulation:
             shapes = {place: lane for each in arrivals.values() for place, lane in each.lanes.items()}
             edges = [(each, theirs[origin]) for origin, each in arrivals.items()]
             found = counterparts(shapes, self._tops[number], edges, samples, self._banned)
-            machine.cut_loop, machine.behaviour = number or -1, Behaviour()
+            runner.start_next()
             machine.guide, machine.rival = None, target.runs[number].behaviour.choices
             top = {
-                place: found[place].of(self._tops[number])
+                place: machine.anew([found[place].of(self._tops[number])])[0]
                 if place in found
                 else machine.unknown_lane(number, f"source {at}", lane, False)
                 for at, (place, lane) in enumerate(shapes.items())

@@ -251,7 +251,9 @@ class Merger:
             if not deeper or not outline.is_whole:
                 break
             opened |= deeper
-        return not lane.provenance and self._are_equal_as_floats(differ)
+        return not lane.provenance and self._are_equal_as_floats(
+            Replacement(dict.fromkeys(causes.keys() - {FALSE}, FALSE))(differ)
+        )
 
     def _are_equal_as_floats(self, differ: SmtTerm) -> bool:
         """For a conversion or a rounding that the two sides guard in different ways."""

@@ -57,6 +57,8 @@ class PointerUses:
 class Escapes:
     def __init__(self, function: Function, callees: Callees) -> None:
         self.slots = find_slots(function, callees.reader_of(function))
+        self.shares_mixed = False
+        """Whether an alloca counts as escaping if a PHI chooses between it and another object."""
         self._function = function
         self._callees = callees
         self._uses: dict[Value, PointerUses] = {}
@@ -84,7 +86,8 @@ class Escapes:
         """Whether a pointer into an alloca or a `byval` copy is stored, passed or returned, even as a
         number."""
         uses = self.uses(root)
-        return bool(uses.leaks or uses.calls) or root in self._freed
+        is_mixed = self.shares_mixed and any(_mixes(each, uses.derived) for each in uses.derived)
+        return bool(uses.leaks or uses.calls) or root in self._freed or is_mixed
 
     def has_lifetime(self, alloca: Value) -> bool:
         """Whether it is dead until a `llvm.lifetime.start`."""
@@ -160,6 +163,11 @@ class Escapes:
         else:
             found.captured |= ANY_CAPTURE << BY_RETURNING if user.opcode == "ret" else _EVERYTHING
             found.leaks.append(user)
+
+
+def _mixes(value: Value, derived: set[Value]) -> bool:
+    is_phi = isinstance(value, Instruction) and value.opcode == "phi" and not value.type.scalar.bits
+    return isinstance(value, Instruction) and is_phi and not derived.issuperset(value.operands[::2])
 
 
 def _both(components: int) -> int:

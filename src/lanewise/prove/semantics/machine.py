@@ -9,7 +9,8 @@ from typing import Protocol
 from zlib import crc32
 
 from ...ir import Function, Instruction, PointerType, Type
-from ..terms.bits import and_, ite, ne, plus, zext
+from ..terms.bits import and_, ite, ne, plus, split_offset, zext
+from ..terms.choice_sets import ChoiceSet
 from ..terms.contents import Apart
 from ..terms.paths import Given, PathCondition
 from ..terms.provenance import PROVENANCE_BITS
@@ -80,6 +81,8 @@ class Machine:
 
         That takes freedom from the source, so it is sound for a proof but not for a counterexample.
         """
+        self.summarises = False
+        """Whether what depends on undef is known only by its expression. That is for proofs, not counterexamples."""
         self.may_allocate = True
         """False where an alloca could be run many times and is run once here."""
         self.stage = 0
@@ -235,11 +238,17 @@ class Machine:
 
     def defined(self, lane: SmtLane, what: str, when: SmtTerm = TRUE) -> SmtLane:
         """The one value of a lane that must be neither poison nor undef."""
-        self.undefined_if(and_(when, lane.poison), f"{what} is poison")
+        poison, base = lane.poison, split_offset(lane.bits)[0]
+        if self.summarises and poison.taint & UNDEF:
+            poison = ChoiceSet([poison]).unknown("some choice makes true", 1)
+        self.undefined_if(and_(when, poison), f"{what} is poison")
         if not lane.taint & UNDEF:
             return SmtLane(lane.bits, FALSE, lane.provenance)
         settled = _changed(SmtLane(lane.bits, FALSE, lane.provenance), self._zeroed)
-        self.undefined_if(and_(when, ne(lane.bits, settled.bits)), f"{what} is undef")
+        varies = ne(lane.bits, settled.bits)
+        if self.summarises and base and base.taint & UNDEF:
+            varies = ChoiceSet([base]).unknown("the choices change", 1)
+        self.undefined_if(and_(when, varies), f"{what} is undef")
         return settled
 
     def event(self, label: tuple[object, ...], arguments: Lanes, memory: SmtTerm | None) -> SmtTerm:

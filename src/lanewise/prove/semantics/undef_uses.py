@@ -9,9 +9,10 @@ from __future__ import annotations
 from collections import Counter
 from itertools import compress
 
-from ..limits import Undecided
+from ..limits import Undecided, check_limits
 from ..terms.bits import and_
-from ..terms.table import FALSE, FROZEN, UNDEF, SmtTerm, Substitution, apply, spend, variable, walk
+from ..terms.choice_sets import ChoiceSet
+from ..terms.table import FALSE, UNDEF, SmtTerm, walk
 from .lanes import Lanes, SmtLane
 from .machine import Machine
 
@@ -38,7 +39,7 @@ class UndefUses:
         self._groups: dict[SmtLane, Group] = {}
         """For a lane that shares a choice with others of its value, all of them."""
 
-    def made(self, lanes: Lanes, is_move: bool = False, summarises: bool = False) -> Lanes:
+    def made(self, lanes: Lanes, is_move: bool = False) -> Lanes:
         """The result of an instruction. A lane that was moved into it twice is chosen twice."""
         if is_move:
             first: dict[SmtLane, int] = {}
@@ -54,7 +55,7 @@ class UndefUses:
         is_tied = [any(counts[each] > 1 for each in own) for own in choices]
         group = tuple(compress(lanes, is_tied))
         self._groups.update(dict.fromkeys(group, group))
-        if is_move or not summarises:
+        if is_move or not self.machine.summarises:
             return lanes
         return [
             self._summary(lane) if len(own) > 1 and not tied else lane
@@ -84,7 +85,7 @@ class UndefUses:
             if (group, scope) not in self._next:
                 self._next[group, scope] = tuple(self.machine.anew(list(group)))
             group, is_local = self._next[group, scope], True
-            spend(1)
+            check_limits()
         self._groups.update(dict.fromkeys(group if len(group) > 1 else (), group))
         if not is_move:
             self._latest[start] = group
@@ -104,22 +105,11 @@ class UndefUses:
         """
         if lane.provenance and lane.provenance.taint & UNDEF:
             return lane
-        order: dict[SmtTerm, SmtTerm] = {}
-        pending, seen = [lane.poison, lane.bits], set()
-        while pending:
-            term = pending.pop()
-            if term.taint & (UNDEF | FROZEN) and term not in seen:
-                seen.add(term)
-                pending += sorted(term.args, key=lambda each: each.structure)
-                if term.op == "var":
-                    order[term] = variable(("placeholder", len(order), term.taint), term.width)
-        rename = Substitution(UNDEF | FROZEN, order.__getitem__)
-        name = f"a value of {rename(lane.bits).number} and {rename(lane.poison).number}"
-        frozen = [each for each in order if each.taint & FROZEN]
-        free = self.machine.choose("undef", lane.bits.width + 1, rename(lane.bits), taint=UNDEF)
+        values = ChoiceSet([lane.poison, lane.bits])
+        free = self.machine.choose("undef", lane.bits.width + 1, *values.shapes, taint=UNDEF)
         return SmtLane(
-            apply(name, lane.bits.width, free, *frozen) if lane.bits.taint & UNDEF else lane.bits,
-            apply(f"{name} (poison)", 1, free, *frozen) if lane.poison.taint & UNDEF else lane.poison,
+            values.unknown("one of", lane.bits.width, free) if lane.bits.taint & UNDEF else lane.bits,
+            values.unknown("the poison of one of", 1, free) if lane.poison.taint & UNDEF else lane.poison,
             lane.provenance,
         )
 
