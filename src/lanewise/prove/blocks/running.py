@@ -98,7 +98,10 @@ class RegionRunner:
         executor.put(blocks[0], Edge(PathCondition(), groups, values))
 
     def _depart(self, head: Block, edge: Edge, is_further: bool) -> Departure:
-        groups: dict[object, Lanes] = dict(zip(head.phis, edge.values, strict=True))
+        groups: dict[object, Lanes] = {
+            phi: self.executor.undef.use(lanes, edge.path.guard)
+            for phi, lanes in zip(head.phis, edge.values, strict=True)
+        }
         for key, lanes in edge.state.items():
             if not isinstance(key, Instruction):
                 groups[key] = lanes

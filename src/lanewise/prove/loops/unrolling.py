@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
+from collections.abc import Collection
 from contextlib import ExitStack, suppress
+from itertools import count
 
-from ...ir import Block
+from ...ir import Block, Function
 from ..limits import OutOfTime, Undecided, check_limits, lift_deadline, part_of_time, time_left
 from ..refinement.counterexample import explain
 from ..refinement.decision import Refinement
@@ -14,7 +16,9 @@ from ..semantics.loop_nest import LoopNest
 from ..semantics.world import World
 from ..terms.bits import or_
 from ..terms.queries import Queries
+from ..terms.table import FALSE
 from ..verdicts import BOUNDED, PROVED, WRONG, Verdict
+from .cutting import LeadingCuts
 from .examples import examples
 
 # The rest of the time is for finding out which blocks have been run.
@@ -115,9 +119,26 @@ def _bounded(world: World, loops: tuple[LoopNest, LoopNest], held: dict[int, Ref
         finding = f"no execution of up to {iterations} runs"
     except OutOfTime:
         finding = f"time ran out before an execution of up to {iterations} was found to run"
+    with suppress(Undecided):
+        for function, nest in zip((world.source, world.target), loops, strict=True) if unrun else ():
+            for block in _never_entered(world, function, nest, unrun, held[bound].queries):
+                del unrun[block]
     for block, side in unrun.items():
         raise Undecided(f"{finding} the block {block.ref} of the {side}")
     return Verdict(world.source.name, BOUNDED, f"it holds for up to {iterations}", bound)
+
+
+def _never_entered(
+    world: World, function: Function, loops: LoopNest, blocks: Collection[Block], queries: Queries
+) -> list[Block]:
+    """Those that no number of iterations leads to."""
+    cuts = LeadingCuts(dict.fromkeys(loops.all, False), {}, count())
+    guards = SymbolicExecutor(world.afresh(), function, loops, LoopBound(0), cuts).run().blocks
+    return [
+        each
+        for each in blocks
+        if each in loops.around and not queries.satisfy(guards.get(each, FALSE), time_left())
+    ]
 
 
 def _is_only_unreachable(block: Block) -> bool:

@@ -11,7 +11,7 @@ from random import Random
 
 from ..limits import OutOfTime, check_limits, time_left
 from ..semantics.behaviour import Behaviour
-from ..semantics.lanes import SmtLane
+from ..semantics.lanes import SmtLane, poison_causes
 from ..terms.bits import and_, extract, ne, not_, plus, sext, split_offset, sub, ult, zext
 from ..terms.contents import Apart
 from ..terms.model import Model
@@ -236,7 +236,7 @@ class Merger:
 
     def are_equal(self, lane: SmtLane, other: SmtTerm, guard: SmtTerm) -> bool:
         """Whether a lane has some bits, wherever it is not poison and `guard` holds."""
-        differ, causes = ne(lane.bits, other), _causes(lane.poison)
+        differ, causes = ne(lane.bits, other), poison_causes(lane.poison)
         if differ is FALSE:
             return True
         is_plain = self._context is not TRUE and FormulaOutline([differ], 60, is_opaque).is_whole
@@ -286,17 +286,6 @@ class Merger:
             else first
         )
         return known(and_(outline.of[differ], *[not_(outline.of[each]) for each in near])), outline
-
-
-def _causes(poison: SmtTerm) -> dict[SmtTerm, None]:
-    """Conditions that are all false where a lane is not poison."""
-    found, pending = {poison: None}, [poison]
-    for term in pending:
-        if term.op == "or" and len(found) < 400:
-            fresh = [each for each in term.args if each not in found]
-            found.update(dict.fromkeys(fresh))
-            pending += fresh
-    return found
 
 
 def _is_near(cause: SmtTerm, outline: FormulaOutline) -> bool:

@@ -74,7 +74,7 @@ class SymbolicExecutor:
         self.claims = HeaderClaims(self.memory)
         self.values: dict[Value, Lanes] = {}
         self._slots = self.machine.escapes.slots
-        self._undef = UndefUses(self.machine)
+        self.undef = UndefUses(self.machine)
         self._arriving: dict[Block | str, list[Edge]] = {}
         self._thrown: Type | None = None
 
@@ -110,12 +110,12 @@ class SymbolicExecutor:
     def trial(self, cuts: Cuts | None) -> Iterator[Behaviour]:
         """What is run inside leaves no trace, but in the behaviour that this gives."""
         machine, memory = self.machine, self.memory
-        own = self.cuts, self._arriving, self._undef, self.unmodelled, memory.regions, memory.log
+        own = self.cuts, self._arriving, self.undef, self.unmodelled, memory.regions, memory.log
         kept = machine.behaviour, machine.path, machine.state, machine.guide, machine.cut_loop, machine.stage
-        self.cuts, self._arriving, self._undef, self.unmodelled = (
+        self.cuts, self._arriving, self.undef, self.unmodelled = (
             cuts,
             {},
-            self._undef.copy(),
+            self.undef.copy(),
             Unmodelled(memory),
         )
         memory.regions, memory.log = dict(memory.regions), []
@@ -124,7 +124,7 @@ class SymbolicExecutor:
         try:
             yield machine.behaviour
         finally:
-            self.cuts, self._arriving, self._undef, self.unmodelled, memory.regions, memory.log = own
+            self.cuts, self._arriving, self.undef, self.unmodelled, memory.regions, memory.log = own
             machine.behaviour, machine.path, machine.state, machine.guide, machine.cut_loop, machine.stage = (
                 kept
             )
@@ -194,7 +194,7 @@ class SymbolicExecutor:
                 used = dict(
                     zip(
                         differing,
-                        self._undef.use([own[at][each] for each in differing], edge.path.guard),
+                        self.undef.use([own[at][each] for each in differing], edge.path.guard),
                         strict=True,
                     )
                 )
@@ -228,17 +228,17 @@ class SymbolicExecutor:
                 machine.instruction, f"{value.ref} is not defined on every path to this use"
             )
         if lane is None:
-            return self._undef.use(lanes, machine.path.guard, is_move)
+            return self.undef.use(lanes, machine.path.guard, is_move)
         return (
             lanes[:lane]
-            + self._undef.use(lanes[lane : lane + 1], machine.path.guard, is_move)
+            + self.undef.use(lanes[lane : lane + 1], machine.path.guard, is_move)
             + lanes[lane + 1 :]
         )
 
     def _define(self, instruction: Instruction, lanes: Lanes) -> None:
         machine = self.machine
         if any(lane.taint & UNDEF for lane in lanes):
-            lanes = self._undef.made(lanes, _is_move(instruction))
+            lanes = self.undef.made(lanes, _is_move(instruction))
         if machine.guide and not machine.side:
             lanes = [machine.guide.merged(lane, machine.guard) for lane in lanes]
         self.values[instruction] = lanes

@@ -13,6 +13,7 @@ from ..terms.provenance import PROVENANCE_BITS
 from ..terms.table import FALSE, TRUE, SmtTerm, const
 
 MAX_LANES = 1 << 13
+_MAX_CAUSES = 400
 MAX_BITS = 1 << 16
 
 
@@ -48,6 +49,26 @@ def poison_like(lane: SmtLane) -> SmtLane:
 def in_shared_memory(provenance: SmtTerm) -> SmtTerm:
     """The same provenance, unless it is that of a private alloca."""
     return zext(zext(provenance, PROVENANCE_BITS - 1), PROVENANCE_BITS)
+
+
+def poison_causes(poison: SmtTerm) -> dict[SmtTerm, None]:
+    """Conditions that are all false where a lane is not poison: it, and the parts of each that is an `or`."""
+    found, pending = {poison: None}, [poison]
+    for term in pending:
+        if term.op == "or" and len(found) < _MAX_CAUSES:
+            fresh = [each for each in term.args if each not in found]
+            found.update(dict.fromkeys(fresh))
+            pending += fresh
+    return found
+
+
+def plainly_refines(target: SmtLane, source: SmtLane) -> bool:
+    causes, parts = (
+        poison_causes(source.poison),
+        target.poison.args if target.poison.op == "or" else [target.poison],
+    )
+    is_same = target.bits is source.bits and target.provenance is source.provenance
+    return is_same and all(each is FALSE or each in causes for each in parts)
 
 
 def any_poison(lanes: Sequence[SmtLane]) -> SmtTerm:

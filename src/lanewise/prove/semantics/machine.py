@@ -9,7 +9,7 @@ from typing import Protocol
 from zlib import crc32
 
 from ...ir import Function, Instruction, PointerType, Type
-from ..terms.bits import and_, ite, ne, plus, split_offset, zext
+from ..terms.bits import and_, ite, ne, or_, plus, split_offset, zext
 from ..terms.choice_sets import ChoiceSet
 from ..terms.contents import Apart
 from ..terms.paths import Given, PathCondition
@@ -76,13 +76,14 @@ class Machine:
         self.inherited: set[Annotation] = set()
         """Those of them that the header of its callee has."""
         self.guide: Guide | None = None
-        self.rival: Container[SmtTerm] = ()
+        self.rival: Container[SmtTerm] | None = None
         """The target's choices, if the source is to repeat one where the target has made it only once.
 
         That takes freedom from the source, so it is sound for a proof but not for a counterexample.
         """
         self.summarises = False
-        """Whether what depends on undef is known only by its expression. That is for proofs, not counterexamples."""
+        """Whether what depends on undef is known only by its expression. That is for proofs, not
+        counterexamples."""
         self.may_allocate = True
         """False where an alloca could be run many times and is run once here."""
         self.stage = 0
@@ -240,7 +241,13 @@ class Machine:
         """The one value of a lane that must be neither poison nor undef."""
         poison, base = lane.poison, split_offset(lane.bits)[0]
         if self.summarises and poison.taint & UNDEF:
-            poison = ChoiceSet([poison]).unknown("some choice makes true", 1)
+            parts = poison.args if poison.op == "or" else (poison,)
+            poison = or_(
+                *[
+                    ChoiceSet([x]).unknown("some choice makes true", 1) if x.taint & UNDEF else x
+                    for x in parts
+                ]
+            )
         self.undefined_if(and_(when, poison), f"{what} is poison")
         if not lane.taint & UNDEF:
             return SmtLane(lane.bits, FALSE, lane.provenance)

@@ -24,8 +24,10 @@ def find_slots(function: Function, reader: AnnotationReader) -> dict[Instruction
         if slot.opcode == "alloca" and not slot.operands and not slot.form.flags and not slot.has_metadata:
             users = set(function.users(slot))
             accesses = {each for each in users if not _is_marker(each, slot)}
-            if all(_is_whole_access(each, slot) for each in accesses) and (
-                _are_freezes(users) or _are_plain(accesses, reader)
+            if (
+                accesses
+                and all(_is_whole_access(each, slot) for each in accesses)
+                and (_are_freezes(users) or _are_plain(accesses, reader))
             ):
                 found.update(dict.fromkeys([slot, *users], slot))
     return found

@@ -19,7 +19,7 @@ from .annotations import COPIES, RESULT, WHOLE, Annotation, abi, named
 from .callees import FIRST_BARRIER, callee_key, callee_of, is_value
 from .escapes import copied_size
 from .header_claims import HeaderClaims
-from .lanes import Lanes, SmtLane, any_poison, differ
+from .lanes import Lanes, SmtLane, any_poison, differ, plainly_refines
 from .machine import ANSWER, MEMORY_AFTER, RUNNING, TRAPS
 from .memory import JUNK, PUBLIC, PointerCase, space_of
 from .memory_effects import (
@@ -156,6 +156,14 @@ class UnknownCall:
 
     def _compute(self, identity: str, arguments: Lanes) -> Lanes:
         machine, reads = self.machine, bool(self.effects)
+        passed = machine.world.passed.setdefault((identity, *[lane.bits for lane in arguments]), [])
+        if machine.side:
+            passed.append(arguments)
+        elif machine.rival is not None:
+            # The source may be given less poison, so that it makes the very call that the target makes.
+            arguments = next(
+                (each for each in passed if all(map(plainly_refines, each, arguments))), arguments
+            )
         terms = [term for lane in arguments for term in lane if term is not None]
         if reads:
             seen = machine.world.aliasing.visible(self.memory.regions[PUBLIC], self._reach(READING))

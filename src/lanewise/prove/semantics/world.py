@@ -110,6 +110,8 @@ class World:
             if len(lanes) == 1 and lanes[0].provenance and named(header, "noalias", position=at)
         ]
         """Those of the arguments that the source says are `noalias`."""
+        self.passed: dict[object, list[Lanes]] = {}
+        """By callee and bits, the arguments of the target's calls that only compute."""
         self.has_alias_metadata = False
         self.unwanted: set[tuple[int, int]] = set()
         """The structures of the test and the value of each masked lane that is poison when it is off."""

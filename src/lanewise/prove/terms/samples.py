@@ -48,7 +48,7 @@ class Samples:
         if op == "extreme":
             return list(self[EXPANDERS[op](term, list(term.args))])
         columns = [self._values[arg] for arg in term.args if arg.width]
-        if op in FOLDERS and op != "float":
+        if op in FOLDERS and (op != "float" or term.detail[0] == "toint"):
             fold = FOLDERS[op]
             return [fold(term, list(row)) for row in zip(*columns, strict=True)]
         if (
