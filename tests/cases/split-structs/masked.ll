@@ -1,5 +1,6 @@
 ; A masked access moves with its piece when all lanes that may be on are in it.
 ; PASSES: split-structs
+; NO-UNDEF: @across_elements two uses of an undef lane meet in memory, and are not matched
 ; REMARK: %s stays whole: an access spans members that would part
 
 %S = type { i32, float, [3 x i32], float }

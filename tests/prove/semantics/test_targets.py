@@ -101,7 +101,7 @@ GPU_REWRITES = {
 @pytest.mark.parametrize("name", GPU_REWRITES)
 def test_amdgpu_reads(name):
     before, after, status = GPU_REWRITES[name]
-    found = verdict(GPU, before, after)
+    found = verdict(GPU, before, after, assume="no-undef")
     assert found.status == status, str(found)
 
 

@@ -101,7 +101,9 @@ def _may_follow(choice: SmtTerm, value: SmtTerm, source: Behaviour, target: Beha
 def _opposites(x: SmtTerm, y: SmtTerm) -> list[tuple[SmtTerm, SmtTerm]]:
     # An argument that is only handed on, and is undef, can be whatever the target has in its place.
     if is_undef_input(x) and not (is_undef_input(y) and y.args[0] is x.args[0]):
-        return [(x.args[1], y)]
+        return [(x.args[1], y)] * any(
+            x.args[0] in each.args for each in walk([y], lambda term: term.taint & _FREE)
+        )
     if (
         x.op == "ite"
         and not is_undef_input(x)
