@@ -30,6 +30,7 @@ from .verdicts import PROVED, UNDECIDED, WRONG, Verdict
 _INDUCTION_SHARE = 0.75
 _SINGLE_USES_SHARE = 0.15
 _BLOCKS_SHARE = 0.7
+_TOO_LARGE_AS_A_WHOLE = 3000
 _WORTH_DIVIDING = 40
 _INLINED_SHARE = 0.8
 
@@ -109,7 +110,7 @@ class _Attempt:
         is_worth_it = not self.caveat and (is_large or len(world.source.blocks) > 1)
         pairs = paired_regions(world.source, world.target) if is_worth_it else None
         try:
-            with part_of_time(_BLOCKS_SHARE):
+            with part_of_time(_BLOCKS_SHARE if world.target.size < _TOO_LARGE_AS_A_WHOLE else 1):
                 return bool(pairs and BlockSimulation(world, pairs, self.queries).proves())
         except (Undecided, IRError):
             return False

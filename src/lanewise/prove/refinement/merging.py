@@ -46,6 +46,8 @@ class Merger:
         """Those of them that instructions give, whose slices may be lanes of the source."""
         self._bases: dict[SmtTerm, None] = {}
         """The target's addresses, without their constant offsets."""
+        self._excluded: dict[SmtTerm, dict[SmtTerm, None]] = {}
+        """By guard, what would have been poison where that is undefined."""
         self._shared: set[SmtTerm] = set()
         self._done: dict[tuple[SmtTerm, SmtTerm, SmtTerm], SmtTerm] = {}
         self._distances: dict[tuple[SmtTerm, SmtTerm], list[tuple[int, int, bool]]] = {}
@@ -171,6 +173,10 @@ class Merger:
                 left = time_left()
         return lane._replace(bits=self._done.get(key, bits))
 
+    def excluded(self, poison: SmtTerm, guard: SmtTerm) -> None:
+        """The source is undefined if both hold, so nothing after that need be equal there."""
+        self._excluded.setdefault(guard, {}).update(poison_causes(poison))
+
     def _share(self, term: SmtTerm) -> None:
         """A query that cut a slice off its word would lose sight of how the two are related."""
         if term.op in ("extract", "concat", "sext", "not"):
@@ -239,6 +245,9 @@ class Merger:
         differ, causes = ne(lane.bits, other), poison_causes(lane.poison)
         if differ is FALSE:
             return True
+        if excluded := self._excluded.get(guard):
+            near = FormulaOutline([differ], _FLOAT_SIZE, is_opaque).of
+            causes.update({each: None for each in near if each in excluded})
         is_plain = self._context is not TRUE and FormulaOutline([differ], 60, is_opaque).is_whole
         if is_plain and self.refutes(and_(differ, guard, not_(lane.poison))):
             return True
@@ -273,7 +282,8 @@ class Merger:
         """A condition with the shared terms cut off that are not `opened`, where none of `causes` holds."""
 
         def stops(term: SmtTerm) -> bool:
-            return term in causes or (term in self._shared and term not in opened) or is_opaque(term)
+            is_closed = term not in opened and (term in self._shared or term.op == "nan")
+            return term in causes or is_closed or (is_opaque(term) and term.op != "nan")
 
         first = FormulaOutline([differ], _LOCAL_SIZE, stops)
         known = Replacement(

@@ -41,6 +41,13 @@ _PLAIN: dict[str, Callable[[SmtTerm, SmtTerm], SmtTerm]] = {
 def overflows(opcode: str, x: SmtTerm, y: SmtTerm, is_signed: bool) -> SmtTerm:
     """Whether `add`, `sub` or `mul` wraps."""
     width = x.width
+    most = bits.upper_bound(x), bits.upper_bound(y)
+    if (
+        opcode != "sub"
+        and not (most[0] * most[1] if opcode == "mul" else sum(most)) >> width - is_signed
+        and not max(most) >> width - is_signed
+    ):
+        return FALSE
     if opcode == "mul":
         extend = sext if is_signed else zext
         product = bits.mul(extend(x, 2 * width), extend(y, 2 * width))

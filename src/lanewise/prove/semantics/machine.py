@@ -44,6 +44,8 @@ class Guide(Protocol):
 
     def merged(self, lane: SmtLane, guard: SmtTerm) -> SmtLane: ...
 
+    def excluded(self, poison: SmtTerm, guard: SmtTerm) -> None: ...
+
     def decided(self, test: SmtLane, guard: SmtTerm) -> SmtTerm: ...
 
     def apart(self, guard: SmtTerm) -> Apart: ...
@@ -249,6 +251,8 @@ class Machine:
                 ]
             )
         self.undefined_if(and_(when, poison), f"{what} is poison")
+        if self.guide and when is TRUE and poison is not FALSE:
+            self.guide.excluded(poison, self.guard)
         if not lane.taint & UNDEF:
             return SmtLane(lane.bits, FALSE, lane.provenance)
         settled = _changed(SmtLane(lane.bits, FALSE, lane.provenance), self._zeroed)

@@ -57,7 +57,9 @@ class Queries:
         if rough is TRUE or key in self._unrefuted:
             return False
         try:
-            holds = solver.solve(rough, None, min(0.5, time_left() / 12), exact_floats)
+            holds = solver.solve(
+                rough, None, min(0.5, time_left() / 12) * (1 + 3 * exact_floats), exact_floats
+            )
         except OutOfTime:
             holds = True
         (self._unrefuted if holds else self._refuted).add(key)
