@@ -55,7 +55,7 @@ def test_profile_counters_compile(version):
 
 
 def test_a_private_symbol_that_names_a_comdat_becomes_internal():
-    assert "@c = internal global" in translated("$c = comdat any\n@c = private global i8 0, comdat\n", 9)
+    assert "@c = internal global" in translated("$c = comdat any\n@c = private global i8 0, comdat\n", 7)
 
 
 TABLE = "@t = constant ptr dso_local_equivalent @f\n"
@@ -96,7 +96,7 @@ ENUM = """
 """
 
 
-@pytest.mark.parametrize("version", [7, 8])
+@pytest.mark.parametrize("version", [7, 11])
 def test_the_debug_info_of_an_enum_with_data_compiles_from_bitcode(version, tmp_path):
     tools.llvm("llvm-as", "-o", tmp_path / "old.bc", text=translated(ENUM, version), version=version)
     code = tools.llvm("llc", tmp_path / "old.bc", "-o", "-", version=version)
@@ -119,7 +119,7 @@ define i32 @main() {{
 """
 
 
-@pytest.mark.parametrize("version", [7, 12, 14])
+@pytest.mark.parametrize("version", [7, 11, 14])
 def test_a_rotation_of_an_odd_width(version, tmp_path):
     count = (1 << 32) + 5
     text = CALL.format(type="i33", call="fshl.i33(i33 %a, i33 %a, i33 %b)", a=1, b=count, cast="zext")
