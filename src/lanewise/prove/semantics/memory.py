@@ -112,7 +112,11 @@ class SmtMemory:
     def allocate(self, alloca: Value, size: SmtTerm, align: int, space: int, name: str = "") -> SmtLane:
         """The two sides know an alloca by its own name, and a `byval` copy by `name`."""
         machine, private = self.machine, not self.machine.escapes.escapes(alloca)
-        is_named = private or bool(name) or alloca.ref in machine.world.alloca_names
+        is_named = (
+            (private and not alloca.ref[1:].isdigit())
+            or bool(name)
+            or alloca.ref in machine.world.alloca_names
+        )
         key = (name or alloca.stem * is_named, size, align * private, private)
         kind = PRIVATE if private else SHARED_STACK
         home = machine.place_object((key, machine.occurrence(key)), alloca.ref, kind, size, align, space)

@@ -219,6 +219,9 @@ class UnknownCall:
         machine = self.machine
         known = {each.name for each in machine.world.callees.known(self.call)}
         stops = FALSE if "willreturn" in known else apply("never returns", 1, index)
+        if self.key == "llvm.experimental.guard":
+            (test,) = self.operands[1]
+            stops = or_(stops, and_(not_(test.bits), not_(test.poison)))
         unwinds = FALSE if "nounwind" in known else and_(not_(stops), apply("unwinds", 1, index))
         broken = {"willreturn": stops, "nounwind": unwinds, "noreturn": not_(or_(stops, unwinds))}
         for name in sorted(self.names.intersection(broken)):
