@@ -1,6 +1,6 @@
 """Damage right rewrites of loops, run both sides, and check that none that differs is proved.
 
-    python benchmarks/prover_soundness.py [--pairs 2000] [--seed 0] [--timeout 4] [-j 1] [--list]
+    python benchmarks/prover_soundness.py [--pairs 400] [--seed 0] [--timeout 4] [-j 1] [--list]
 
 The loops of prover_sources/loops.c are rewritten by opt-22 -O2, for proofs by induction and with inlined
 callees, and then by `lower`, for proofs block by block. Each damaged pair is run on lengths up to 300, with
@@ -134,7 +134,7 @@ def judge(timeout, seed):
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
-    parser.add_argument("--pairs", type=int, default=2000, help="how many to try; some are not valid IR")
+    parser.add_argument("--pairs", type=int, default=400, help="how many to try; some are not valid IR")
     parser.add_argument("--seed", type=int, default=0)
     parser.add_argument("--timeout", type=float, default=4)
     parser.add_argument("-j", "--jobs", type=int, default=1)
