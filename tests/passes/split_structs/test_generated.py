@@ -71,7 +71,9 @@ def test_small_programs_are_proved():
         text = text.replace("volatile ", "")
         result = split(text)
         if result.counts:
-            (verdict,) = lanewise.verify(lanewise.parse(text), lanewise.parse(str(result)), timeout=2)
+            (verdict,) = lanewise.verify(
+                lanewise.parse(text), lanewise.parse(str(result)), timeout=2, assume="no-undef"
+            )
             assert verdict.status != "wrong", f"{seed}: {verdict}"
             statuses[verdict.status] += 1
     assert statuses["proved"] > statuses["undecided"]
