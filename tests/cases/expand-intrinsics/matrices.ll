@@ -1,10 +1,9 @@
 ; PASSES: expand-intrinsics
-; NO-UNDEF: @times_its_transpose each lane of an operand is read once for each product
 
 ; CHECK-LABEL: @times_its_transpose(
 ; CHECK-NOT: call
-; CHECK: mul i8 %m.i0, %m.i0
-; CHECK: mul i8 %m.i2, %m.i2
+; CHECK: mul i8 %m.i0.fr, %m.i0.fr{{.*}}
+; CHECK: mul i8 %m.i2.fr, %m.i2.fr{{.*}}
 define <4 x i8> @times_its_transpose(<6 x i8> %m) {
   %t = call <6 x i8> @llvm.matrix.transpose.v6i8(<6 x i8> %m, i32 2, i32 3)
   %r = call <4 x i8> @llvm.matrix.multiply.v4i8.v6i8.v6i8(<6 x i8> %m, <6 x i8> %t, i32 2, i32 3, i32 2)

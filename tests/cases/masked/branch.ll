@@ -1,5 +1,4 @@
 ; PASSES: scalarize-masked-mem-intrin<strategy=branch>
-; NO-UNDEF: @histogram the scalar operand is read once for each lane
 
 target datalayout = "e-i64:64"
 
@@ -42,7 +41,7 @@ define void @no_alignment(ptr %p, <2 x i1> %m, <2 x i32> %v) {
 
 ; CHECK-LABEL: @histogram(
 ; CHECK: %bucket = load i32, ptr %address, align 4
-; CHECK-NEXT: call i32 @llvm.umax.i32(i32 %bucket, i32 %x)
+; CHECK-NEXT: call i32 @llvm.umax.i32(i32 %bucket, i32 %x.fr)
 define void @histogram(<2 x ptr> %p, <2 x i1> %m, i32 %x) {
   call void @llvm.experimental.vector.histogram.umax.v2p0.i32(<2 x ptr> %p, i32 %x, <2 x i1> %m)
   ret void

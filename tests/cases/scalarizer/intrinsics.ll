@@ -1,10 +1,8 @@
 ; PASSES: scalarizer
-; NO-UNDEF: @scalar_operand the exponent is read once for each lane
-; NO-UNDEF: @whole_struct the result and its overflow bit are read apart
 
 ; CHECK-LABEL: @scalar_operand(
-; CHECK: tail call nsz float @llvm.powi.f32.i32(float %x.i0, i32 %n)
-; CHECK: tail call nsz float @llvm.powi.f32.i32(float %x.i1, i32 %n)
+; CHECK: tail call nsz float @llvm.powi.f32.i32(float %x.i0, i32 [[N:%[a-z.0-9]+]])
+; CHECK: tail call nsz float @llvm.powi.f32.i32(float %x.i1, i32 [[N]])
 ; CHECK: call float @llvm.ldexp.f32.i32(float %power.i1, i32 %e.i1)
 define <2 x float> @scalar_operand(<2 x float> %x, i32 %n, <2 x i32> %e) {
   %power = tail call nsz <2 x float> @llvm.powi.v2f32.i32(<2 x float> %x, i32 %n)

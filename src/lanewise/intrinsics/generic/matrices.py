@@ -6,6 +6,7 @@ from ...ir import FloatType, PointerType, align_at, int_type
 from ..notation import immediate, matching
 from ..rows import Row
 from ..scalar_code import frozen
+from ..steadiness import steady
 from .calls import bounded, fast_math, stated_alignment
 from .moves import moving
 from .reductions import reduce_in_order
@@ -34,7 +35,8 @@ def _can_multiply(call: Instruction) -> bool:
 
 def _multiply(site: CallLanes) -> list[Value]:
     call, builder, flags = site.call, site.builder, fast_math(site.call)
-    rows, inner, left, right = immediate(call, 2), immediate(call, 3), site.lanes(0), site.lanes(1)
+    rows, inner = immediate(call, 2), immediate(call, 3)
+    left, right = ([steady(builder, each) for each in site.lanes(at)] for at in (0, 1))
     prefix = "f" * isinstance(call.type.scalar, FloatType)
     made = []
     for lane in range(call.type.lanes):

@@ -74,6 +74,11 @@ def _record(results: dict[Value, Value], call: Instruction, result: Value) -> No
 
 def _expand(access: CallExpansion) -> Value:
     plan = access.plan
+    if plan.call.update:
+        from ...intrinsics.steadiness import steady
+
+        # All lanes get the same operand.
+        access.data = steady(access.builder, access.data)
     if plan.known is not None:
         return _with_known_mask(access, plan.known)
     if plan.splat is not None:

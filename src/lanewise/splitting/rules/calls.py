@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from ...intrinsics.generic import has_no_effect, is_lanewise
-from ...ir import NO_ATTRIBUTES, Function, StructType, function_type, mangle
+from ...ir import NO_ATTRIBUTES, Function, Int, IntType, StructType, function_type, mangle
 from ...ir.attachments import NO_ATTACHMENTS
 from ...ir.names import split_intrinsic_name
 from .lanewise import LANE_METADATA
@@ -11,7 +11,7 @@ from .splitter import columns_of, emit_pieces, piece_type
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from ...ir import Form, Instruction, Module, Value
+    from ...ir import Builder, Form, Instruction, Module, Value
     from ..lanes import LaneTable
     from .splitter import LaneSplitter
 
@@ -26,6 +26,10 @@ def split_call(splitter: LaneSplitter, table: LaneTable, call: Instruction, widt
     builder, stem = table.replace(call, call.attachments_among(LANE_METADATA)), call.stem
     callees = {each: declare_piece(module, each, call.callee) for each in dict.fromkeys(forms)}
     columns = [[callees[each] for each in forms], *columns_of(table, call.arguments, len(forms), width)]
+    for at, argument in enumerate(call.arguments):
+        # Each piece must see the same operand. One that LLVM needs as a literal is an `Int`, or metadata.
+        if isinstance(argument.type, IntType) and not isinstance(argument, Int):
+            columns[at + 1] = [_steady(builder, columns[at + 1][0])] * len(forms)
     first = len(builder.out)
     pieces = emit_pieces(builder, forms, columns, stem)
     if not has_no_effect(split_intrinsic_name(call.callee)[0]):
@@ -34,6 +38,9 @@ def split_call(splitter: LaneSplitter, table: LaneTable, call: Instruction, widt
         table.define(call, pieces, width)
         return
     builder.attachments, members = call.location, []
+    if any(user.opcode != "extractvalue" for user in call.function.users(call)):
+        # What uses the whole struct sees members that belong together.
+        pieces = [_steady(builder, piece) for piece in pieces]
     for index in range(len(form.type.fields)):
         taken = {
             piece: builder.extract_value(piece, (index,), f"{piece.stem}.{index}")
@@ -41,6 +48,12 @@ def split_call(splitter: LaneSplitter, table: LaneTable, call: Instruction, widt
         }
         members.append([taken[piece] for piece in pieces])
     table.structs[call], table.widths[call] = members, width
+
+
+def _steady(builder: Builder, value: Value) -> Value:
+    from ...intrinsics.steadiness import steady
+
+    return steady(builder, value)
 
 
 def split_member(splitter: LaneSplitter, table: LaneTable, extract: Instruction, width: int) -> None:
