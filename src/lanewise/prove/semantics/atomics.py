@@ -17,6 +17,7 @@ def special_access(claims: HeaderClaims, instruction: Instruction, operands: lis
     memory, machine, form = claims.memory, claims.machine, instruction.form
     opcode, is_atomic = form.opcode, form.opcode not in ("load", "store") or form.flags != ("volatile",)
     align, manner, space, size = form.align, "", 0, 0
+    found: Lanes = []
     if opcode != "fence":
         at = int(opcode == "store")
         type = form.type if opcode == "load" else form.operand_types[1 - at]
@@ -31,6 +32,9 @@ def special_access(claims: HeaderClaims, instruction: Instruction, operands: lis
         memory.is_volatile = "volatile" in form.flags
         if opcode == "store":
             memory.store(pointer, space, type, operands[0], align)
+        elif not (is_atomic or any(private)):
+            # What a volatile load gives may depend on what was last written there.
+            found = memory.load(pointer, space, type, align)
         elif not any(private):
             memory.access(pointer, space, size, align, opcode != "load")
         memory.is_volatile = False
@@ -43,7 +47,7 @@ def special_access(claims: HeaderClaims, instruction: Instruction, operands: lis
             return [] if at else memory.load(pointer, space, type, align)
     widths = tuple(map(machine.lane_types.width, machine.lane_types.scalars(form.type)))
     label = (opcode, form.flags, form.predicate, widths, manner, space, is_atomic and align < size)
-    arguments = [lane for each in operands for lane in each]
+    arguments = [lane for each in operands for lane in each] + found
     index = machine.event(label, arguments, memory.regions[PUBLIC] if is_atomic else None)
     # The LangRef lets a volatile store, alone among accesses, end the execution.
     stops = apply("never returns", 1, index) if opcode == "store" and "volatile" in form.flags else FALSE
