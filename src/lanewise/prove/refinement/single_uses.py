@@ -15,20 +15,22 @@ from ..terms.table import CHOICE, FROZEN, UNDEF, SmtTerm, walk
 def covers_undef(source: Behaviour, target: Behaviour, about: set[int]) -> bool:
     """`about` has what the choices for each lane are about. Both behaviours must be whole, with no loop cut
     short."""
-    seen, allowed = _looks(target, about), _looks(source, about)
+    seen, allowed = [each for each in _observed(target) if each.detail[3] in about], _observed(source)
     excused = {each.condition for each in source.undefined}
     if any(each.why.endswith("is undef") and each.condition not in excused for each in target.undefined):
         return False
-    # What the source has frozen must not stay undef in the target.
+    # What the source has frozen must not stay undef in the target, and frozen poison may have been any lane.
     frozen = {each.detail[3] for each in allowed if each.taint & FROZEN}
+    if any(each.detail[0] == "freeze" and each.detail[3] not in about for each in allowed):
+        frozen = about
     counts = Counter(each.detail[3] for each in seen)
     return all(
         counts[each.detail[3]] == 1 and not (each.taint & UNDEF and each.detail[3] in frozen) for each in seen
     )
 
 
-def _looks(behaviour: Behaviour, about: set[int]) -> list[SmtTerm]:
-    """The choices that stand for an argument in something that can be observed."""
+def _observed(behaviour: Behaviour) -> list[SmtTerm]:
+    """The choices in something that can be observed."""
     observed: list[SmtTerm] = []
 
     def collect(term: SmtTerm) -> SmtTerm:
@@ -36,8 +38,4 @@ def _looks(behaviour: Behaviour, about: set[int]) -> list[SmtTerm]:
         return term
 
     behaviour.mapped(collect)
-    return [
-        each
-        for each in walk(observed, lambda term: term.taint & CHOICE)
-        if each in behaviour.choices and each.detail[3] in about
-    ]
+    return [each for each in walk(observed, lambda term: term.taint & CHOICE) if each in behaviour.choices]
