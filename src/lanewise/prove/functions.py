@@ -14,7 +14,7 @@ from .blocks.simulation import BlockSimulation
 from .limits import OutOfTime, Undecided, check_limits, part_of_time
 from .loops.induction import Induction
 from .loops.pairing import plans
-from .loops.unrolling import decide_by_unrolling, find_by_example
+from .loops.unrolling import decide_by_unrolling, find_by_example, find_undef_in_memory
 from .refinement.single_uses import covers_undef
 from .semantics.executor import LoopBound, SymbolicExecutor
 from .semantics.inlining import with_callees_inlined
@@ -94,7 +94,7 @@ class _Attempt:
 
     def _with_or_without_aliasing(self, world: World) -> Verdict:
         if self._by_blocks(world):
-            return Verdict(world.source.name, PROVED)
+            return find_undef_in_memory(world, self.queries) or Verdict(world.source.name, PROVED)
         try:
             return self._by_induction_or_unrolling(world)
         except OutOfTime:
@@ -121,7 +121,7 @@ class _Attempt:
         for tried in (islice(attempts, 1), attempts):
             with suppress(OutOfTime), part_of_time(_INDUCTION_SHARE):
                 if any(tried):
-                    return Verdict(world.source.name, PROVED)
+                    return find_undef_in_memory(world, self.queries) or Verdict(world.source.name, PROVED)
             if (
                 tried is not attempts
                 and self.unroll > 1

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from contextlib import ExitStack, suppress
 
 from ...ir import Block
@@ -20,6 +21,8 @@ from .examples import examples
 # The rest of the time is for finding out which blocks have been run.
 _UNROLLING_SHARE = 0.75
 _EXAMPLES_SHARE = 0.5
+_UNDEF_SHARE = 0.1
+_SMALL = 200
 _EXAMPLE_BOUND = LoopBound(2, 300)
 # Times the square of the bound: the iterations that are followed of a loop whose trip count is known.
 _SURE = 16
@@ -93,6 +96,19 @@ def find_by_example(world: World, loops: tuple[LoopNest, LoopNest], queries: Que
                     return wrong
             except Undecided:
                 check_limits()
+    return None
+
+
+def find_undef_in_memory(world: World, queries: Queries) -> Verdict | None:
+    """After a proof with cuts, in which memory holds no undef: a short counterexample in which it does."""
+    target, slots = world.target, world.escapes[1].slots
+    used = [each for each in target.instructions if each not in slots] if target.size <= _SMALL else []
+    opcodes = {each.opcode for each in used}
+    has_undef = world.undef_arguments or any(re.search(r"\bundef\b", str(each)) for each in used)
+    if "load" in opcodes and ("alloca" in opcodes or (has_undef and "store" in opcodes)):
+        with suppress(Undecided), part_of_time(_UNDEF_SHARE):
+            loops = LoopNest(world.source), LoopNest(target)
+            return _counterexample(_unrolled(world.afresh(), loops, queries, LoopBound(1)))
     return None
 
 
