@@ -209,6 +209,8 @@ class SymbolicExecutor:
         values = []
         for phi in target.phis:
             operands = phi.operands
+            if source not in operands:
+                raise self.function.error(phi, f"it has no value for {source.ref}")
             values.append(self._use(operands[operands.index(source) - 1], _is_move(phi)))
         for loop in self.loops.around[source]:
             # Values leave a loop, and the header of one that may be cut below it, in the state.
