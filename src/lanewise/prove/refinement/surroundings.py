@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Collection, Mapping, Sequence
+from functools import cached_property
 
 from ...ir import DataLayout, Function, GlobalVariable, Instruction, IRError, Module, PointerType, Type
 from ...ir.globals import Global, VariableDefinition
@@ -17,13 +18,13 @@ from ..semantics.header_claims import CHECKED
 from ..semantics.lanes import LaneTypes
 from ..semantics.memory_effects import captures_of, follows
 from ..semantics.pair import ModulePair
-from ..semantics.reading import MODULE_FLAG
+from ..semantics.reading import INTERPOSITION, MODULE_FLAG
 from ..semantics.releases import stated_release
 from .initializers import keeps_contents
 
 # Such an entry of a data layout bears only on types, which each side lays out by its own.
 _ABOUT_TYPES = re.compile(r"[ifva]\d*:|p\d+:|n\d|[GF]")
-_DECIDE_THE_ABI = ('"target-abi"', '"override-stack-alignment"', '"NumRegisterParameters"')
+_LASTING_FLAGS = ('"target-abi"', '"override-stack-alignment"', '"NumRegisterParameters"', INTERPOSITION)
 _VECTOR_FEATURES = re.compile(
     r".(sse2?|avx|avx512f|x87|neon|fp-armv8|soft-float.*|simd128|altivec|vsx|vector|[fdv])"
 )
@@ -60,7 +61,7 @@ class Surroundings:
         for name in {**old, **new}:
             # A comdat that one side lacks has no members there, so any on the other side differ.
             is_free = name[0] == "$" and not (name in old and name in new)
-            is_flag = name.startswith(MODULE_FLAG) and not name.endswith(_DECIDE_THE_ABI)
+            is_flag = name.startswith(MODULE_FLAG) and not name.endswith(_LASTING_FLAGS)
             is_free |= name not in new and (is_flag or name == "!llvm.errno.tbaa")
             if old.get(name) != new.get(name) and not is_free:
                 found.append(("", f"{name} differs"))
@@ -70,7 +71,15 @@ class Surroundings:
         """Whether nothing outside the module could miss a function, or count on this module to define it."""
         header = self.modules.readers[0].of_function(function)
         is_local = linkage_of(header) in (*LOCAL_LINKAGES, "linkonce", "linkonce_odr", "available_externally")
-        return is_local and function.ref not in self.modules.after.symbols and not named(header, "section")
+        if not is_local or function.ref in self.modules.after.symbols or named(header, "section"):
+            return False
+        # The linker may keep this module's copy of a comdat in place of all others.
+        return linkage_of(header) in LOCAL_LINKAGES or _comdat(function, header) not in self._kept_comdats
+
+    @cached_property
+    def _kept_comdats(self) -> set[str]:
+        reader = self.modules.readers[1]
+        return {_comdat(each, reader.of_symbol(each)) for each in reader.module.symbols.values()} - {""}
 
     def _target_fault(self) -> str:
         return (
@@ -117,12 +126,12 @@ class Surroundings:
         if gained.position != WHOLE and before.name in self._split:
             return False
         if gained.name == "captures" and gained.position > 0:
-            # What the source does not capture, no refinement of it does.
+            # What the source does not capture, a refinement of it does only by putting it in place of undef.
             callees, allowed = Callees(self.modules, before), captures_of([gained], gained.position)
-            uses = (
+            new, old = (
                 Escapes(each, callees).uses(each.arguments[gained.position - 1]) for each in (after, before)
             )
-            return any(not each.captured & ~allowed for each in uses)
+            return not new.captured & ~allowed or not (old.captured & ~allowed or new.leaks)
         return gained.name in CHECKED
 
     def _without_respelled(
@@ -269,6 +278,10 @@ class Surroundings:
                     found[holder] = found[ref]
                     pending.append(holder)
         return found
+
+
+def _comdat(symbol: Global, annotations: list[Annotation]) -> str:
+    return next((each.value[1:] or symbol.ref[1:] for each in named(annotations, "comdat")), "")
 
 
 def _keeps_alignment(

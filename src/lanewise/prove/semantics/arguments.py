@@ -51,4 +51,6 @@ def _copy(memory: SmtMemory, argument: Argument, pointer: SmtLane, size: int, al
     before = memory.visible(memory.regions[PUBLIC], source)
     copy = memory.allocate(argument, extent, align, space, f"copy of {pointer.provenance}")
     memory.copy(memory.places(copy, space), zext(extent, 64), before, source.position)
+    assert copy.provenance is not None
+    memory.machine.copies[copy.provenance] = source.provenance
     return copy

@@ -160,7 +160,7 @@ class Callees:
             return []
         before, after = modules.readers[0].of_function(old), modules.readers[1].of_function(new)
         gained = [each for each in after if each.is_droppable and each not in before]
-        if not gained or linkage_of(before) not in _EXACT_LINKAGES:
+        if not gained or linkage_of(before) not in _EXACT_LINKAGES or modules.readers[0].is_interposable(old):
             return []
         if modules.may_reach(name, self._source.name):
             return [

@@ -9,6 +9,7 @@ from __future__ import annotations
 import re
 from functools import cached_property
 
+from ...ir import Instruction, Null
 from ..terms.bits import and_, is_zero, ite, not_, or_, sub
 from ..terms.table import FALSE, INEXACT, TRUE, SmtTerm, const
 from .annotations import WHOLE, Annotation, named
@@ -19,6 +20,8 @@ from .memory import MemoryAccess, SmtMemory
 from .memory_effects import (
     ARGUMENT_ACCESS,
     ARGUMENT_MEMORY,
+    ERRNO_MEMORY,
+    INACCESSIBLE_MEMORY,
     OTHER_MEMORY,
     READING,
     WRITING,
@@ -28,6 +31,7 @@ from .memory_effects import (
     follows,
 )
 from .signatures import regroup
+from .world import AllocatedObject
 
 CHECKED = frozenset(
     "memory readnone readonly writeonly nounwind willreturn mustprogress noreturn nofree nosync norecurse "
@@ -70,6 +74,10 @@ class HeaderClaims:
         machine = self.machine
         if condition is not FALSE:
             name = "access" if claim.name in ARGUMENT_ACCESS else claim.name
+            if name == "initializes":
+                # That of the source may only be unproved, so it excuses no other ranges and no new read.
+                is_exit = machine.instruction is not None and machine.instruction.opcode == "ret"
+                name += claim.value + " on return" * is_exit
             breach = Breach(
                 (name, self._pointer(claim).provenance), condition, machine.instruction, str(claim), is_sure
             )
@@ -85,9 +93,21 @@ class HeaderClaims:
         """For those that the instruction has made."""
         for access in self.memory.accesses if self._about_accesses else ():
             home = access.place and access.place.home
-            if access.place and not (home and (home.is_on_stack or home.is_constant)):
+            if access.place is None:
+                self._read_anything(access.guard)
+            elif not (home and (self._is_own(home) or home.is_constant)):
                 for claim in self._about_accesses:
                     self._access(claim, access, access.place.provenance)
+
+    def _is_own(self, home: AllocatedObject) -> bool:
+        """A `byval` copy belongs to the caller."""
+        return home.is_on_stack and home.provenance not in self.machine.copies
+
+    def _read_anything(self, guard: SmtTerm) -> None:
+        for claim in self.gained:
+            is_barred = claim.name == "memory" and READING & ~INACCESSIBLE_MEMORY & ~effects_of([claim])
+            if is_barred or claim.name in ("readnone", "writeonly", "initializes"):
+                self._breach(claim, guard, False)
 
     def _access(self, claim: Annotation, access: MemoryAccess, provenance: SmtTerm) -> None:
         origins, mode = self.memory.origins, WRITING if access.writes else READING
@@ -97,6 +117,8 @@ class HeaderClaims:
             if by_argument is not by_other:
                 by_other = ite(origins.is_based_on(provenance, None), by_argument, by_other)
             self._breach(claim, and_(access.guard, by_other))
+            if allowed & OTHER_MEMORY and not allowed & ERRNO_MEMORY and claim in self.gained:
+                self._breach(claim, and_(access.guard, not_(origins.is_based_on(provenance, None))), False)
         elif (pointer := self._pointer(claim)).provenance and claim.name == "initializes":
             assert access.place is not None
             through = and_(access.guard, origins.is_based_on(provenance, pointer.provenance))
@@ -128,7 +150,9 @@ class HeaderClaims:
         ]
         for claim in self.gained:
             self._breach(claim, and_(self.machine.guard, self._call_may_break(claim, said, pointers)), False)
-        for claim in [each for each in self._claims if each.name == "initializes"]:
+        # A callee that unwinds need not have initialised anything.
+        is_call = self.machine.instruction is not None and self.machine.instruction.opcode == "call"
+        for claim in [each for each in self._claims if each.name == "initializes" and is_call]:
             own = self._pointer(claim)
             for at, lane in pointers:
                 offset = sub(lane.bits, own.bits).value if lane.provenance is own.provenance else -1
@@ -158,6 +182,8 @@ class HeaderClaims:
                 return TRUE
             passed = [lane.provenance for at, lane in pointers if access_through(said, at) & barred]
             return or_(*[self.memory.origins.is_based_on(each, own) for each in passed if each])
+        if name == "nounwind" and machine.instruction.opcode == "invoke":
+            return const(1, not (named(said, name) or _catches_all(machine.instruction)))
         if name == "nosync" and not effects and not named(said, "convergent"):
             return FALSE
         if name == "norecurse":
@@ -171,7 +197,7 @@ class HeaderClaims:
         pointer."""
         assert pointer.provenance is not None
         home = self.machine.world.objects.get(pointer.provenance.value)
-        if home and (home.is_on_stack or (home.is_constant and not access & WRITING)):
+        if home and (self._is_own(home) or (home.is_constant and not access & WRITING)):
             return FALSE
         by_argument, by_other = (const(1, bool(access & ~each)) for each in (allowed, elsewhere(allowed)))
         return ite(self.memory.origins.is_based_on(pointer.provenance, None), by_argument, by_other)
@@ -201,6 +227,14 @@ class HeaderClaims:
             elif claim in self.gained and claim.name == "returned":
                 given = self._arguments[claim.position - 1]
                 self._breach(claim, and_(guard, differ(given, result)), False)
+
+
+def _catches_all(invoke: Instruction) -> bool:
+    """If not, the unwinder may pass the handler by."""
+    assert invoke.block is not None
+    pads = [each for each in invoke.block.successors[1].instructions if each.opcode == "landingpad"]
+    clauses = [clause for each in pads for clause in each.operands]
+    return any(isinstance(each, Null) or each.type.text.startswith("[0 x") for each in clauses)
 
 
 def _ranges(claim: Annotation) -> int:

@@ -50,7 +50,7 @@ def with_callees_inlined(before: Function, after: Function, modules: ModulePair)
 
     def inlinable(function: Function) -> list[tuple[Instruction, Function]]:
         calls = [(each, callee_of(each)) for each in function.instructions if each.opcode == "call"]
-        return [(x, y) for x, y in calls if y and y.name not in kept and _can_inline(reader, x, y, before)]
+        return [(x, y) for x, y in calls if y and y.name not in kept and _can_inline(reader, x, y, function)]
 
     if not inlinable(before) or before.module.syntax.has_block_addresses:
         return None
@@ -69,6 +69,8 @@ def _can_inline(reader: AnnotationReader, call: Instruction, callee: Function, c
     assert call.form.call is not None
     if callee.is_declaration or callee.type.variadic or callee.personality or call.form.call.bundles:
         return False
+    if reader.is_interposable(callee):
+        return False
     header, said = reader.of_function(callee), reader.of_instruction(call)
     modes = [
         {x for x in each if x.position == WHOLE and x.name.startswith(_MODES)}
@@ -77,14 +79,11 @@ def _can_inline(reader: AnnotationReader, call: Instruction, callee: Function, c
     if modes[0] != modes[1] or linkage_of(header) not in _SETTLED_LINKAGES or not fits(reader, call, callee):
         return False
     takes_pointers = any(not each.type.scalar.bits for each in callee.arguments)
+    may_see_frame = takes_pointers or _has_frame(reader, caller)
     for each in callee.instructions:
         names = {found.name for found in reader.of_instruction(each)} if each.opcode != "debug" else set()
         # A scope is new in each call, and `tail` says nothing of the caller's allocas.
-        is_tail = (
-            "tail" in names
-            and not each.callee.startswith("llvm.")
-            and (takes_pointers or _has_allocas(caller))
-        )
+        is_tail = "tail" in names and may_see_frame and not _is_arithmetic(each)
         is_dynamic = each.opcode == "alloca" and (each.operands or each.block is not callee.blocks[0])
         if (
             names & SCOPES
@@ -97,8 +96,13 @@ def _can_inline(reader: AnnotationReader, call: Instruction, callee: Function, c
     return not any(each.name in COPIES or each.name == "musttail" for each in header + said)
 
 
-def _has_allocas(function: Function) -> bool:
-    return any(each.opcode == "alloca" for each in function.instructions)
+def _has_frame(reader: AnnotationReader, function: Function) -> bool:
+    has_copies = any(each.name in COPIES for each in reader.of_function(function))
+    return has_copies or any(each.opcode == "alloca" for each in function.instructions)
+
+
+def _is_arithmetic(call: Instruction) -> bool:
+    return call.callee.startswith("llvm.") and all(each.type.scalar.bits for each in call.arguments)
 
 
 def _append_body(function: Function, model: Function, arguments: list[Value]) -> list[Block]:

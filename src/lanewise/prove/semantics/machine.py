@@ -94,6 +94,8 @@ class Machine:
             for each in self.header
         )
         """In which way, and for which types, is left open. Both sides must have the same attributes."""
+        self.copies: dict[SmtTerm, SmtTerm] = {}
+        """By the provenance of each `byval` copy, that of the argument."""
         self.nan_sources: dict[SmtTerm, list[SmtTerm]] = {}
         """The operands of each arithmetic result that may be a NaN."""
         self.occurrences: Counter[object] = Counter()

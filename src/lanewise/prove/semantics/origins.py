@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable
 from functools import cached_property
 
+from ...ir import Argument, PointerType
 from ..terms.bits import ite
 from ..terms.table import FALSE, TRUE, SmtTerm, unknown
 from .alias_metadata import AliasClaims
@@ -83,6 +84,13 @@ class Origins:
         machine, world = self.machine, self.machine.world
 
         def of_leaf(leaf: SmtTerm) -> SmtTerm:
+            leaf = machine.copies.get(leaf, leaf)
+            if (
+                argument is None
+                and leaf in world.given
+                and _is_aggregate(world.argument_with(leaf, machine.side))
+            ):
+                return unknown("whether a member of an argument counts as one", 1, leaf)
             if leaf.value >= 0 or leaf in world.given:
                 return TRUE if leaf in world.given and argument in (None, leaf) else FALSE
             if argument is None:
@@ -93,6 +101,10 @@ class Origins:
             return FALSE
 
         return _by_cases(provenance, of_leaf)
+
+
+def _is_aggregate(argument: Argument) -> bool:
+    return not isinstance(argument.type.scalar, PointerType)
 
 
 def _by_cases(provenance: SmtTerm, of_leaf: Callable[[SmtTerm], SmtTerm]) -> SmtTerm:

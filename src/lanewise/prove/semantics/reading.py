@@ -40,6 +40,7 @@ _RESPELLED = {
 _DESCRIPTIVE = ("source_filename", "!llvm.dbg.cu", "!llvm.ident", "!llvm.commandline")
 _DESCRIPTIVE_FLAGS = ("Dwarf Version", "Debug Info Version", "debug-info-assignment-tracking", "uwtable")
 MODULE_FLAG = "the module flag "
+INTERPOSITION = '"SemanticInterposition"'
 
 
 class AnnotationReader:
@@ -95,6 +96,17 @@ class AnnotationReader:
                 words = each.text.partition("=")[2].split()
                 found.setdefault(each.ref or each.text.split()[0], []).append(words)
         return {name: meanings for name, meanings in found.items() if name not in _DESCRIPTIVE}
+
+    def is_interposable(self, function: Function) -> bool:
+        """Whether the dynamic linker may put another body in place of one with external linkage."""
+        is_bound = any(
+            each.name in ("linkage", "visibility", "dso_local") for each in self.of_function(function)
+        )
+        return not is_bound and self._has_interposition
+
+    @cached_property
+    def _has_interposition(self) -> bool:
+        return MODULE_FLAG + INTERPOSITION in self.of_module()
 
     def _entries(self, listed: NamedMetadata) -> Iterator[tuple[str, object]]:
         """How the linker merges a module flag is no part of what the flag means."""

@@ -12,10 +12,11 @@ from ...ir import Expression, InlineAsm, Instruction
 from ...ir.types import METADATA
 from ..limits import Undecided
 from ..terms import contents
-from ..terms.bits import and_, eq, is_zero, not_, ones, or_, zext
-from ..terms.table import FALSE, INEXACT, PLACEMENT, TRUE, SmtTerm, apply, unknown
+from ..terms.bits import and_, concat, eq, is_zero, not_, ones, or_, zext
+from ..terms.table import FALSE, INEXACT, PLACEMENT, TRUE, SmtTerm, apply, const, unknown
 from . import signatures
 from .annotations import COPIES, RESULT, WHOLE, Annotation, abi, named
+from .behaviour import Footprint
 from .callees import FIRST_BARRIER, callee_key, callee_of, is_value
 from .escapes import copied_size
 from .header_claims import HeaderClaims
@@ -24,6 +25,7 @@ from .machine import ANSWER, MEMORY_AFTER, RUNNING, TRAPS
 from .memory import JUNK, PUBLIC, PointerCase, space_of
 from .memory_effects import (
     ANY_EFFECT,
+    ARGUMENT_ACCESS,
     ARGUMENT_MEMORY,
     INACCESSIBLE_MEMORY,
     READING,
@@ -33,6 +35,7 @@ from .memory_effects import (
 )
 from .world import AllocatedObject
 
+_DEAD = Annotation("!dead alloca", is_of_instruction=True)
 _NEVER_TRAP = ("llvm.x86.", "llvm.aarch64.neon.", "llvm.arm.neon.")
 # Functions of the C and C++ libraries, which an optimiser may know better than their declarations say.
 _LIBRARY = re.compile(
@@ -55,8 +58,12 @@ class UnknownCall:
         self.key = callee_key(call)
         self.is_intrinsic = call.callee.startswith("llvm.")
         self.said = machine.world.callees.said_of(call)
+        copied = [each.position for each in self.said if each.name in COPIES]
+        if self.site.bundles or not all(copied_size(self.said, at) for at in copied):
+            # The call itself may access memory, whatever the callee does.
+            self.said = [each for each in self.said if each.name not in ("memory", *ARGUMENT_ACCESS)]
         self.names = {each.name for each in self.said if each.position == WHOLE}
-        self.effects = ANY_EFFECT if self.site.bundles else effects_of(self.said)
+        self.effects = effects_of(self.said)
         is_assembly, callee = isinstance(call.operands[0], InlineAsm), callee_of(call)
         self.what = "inline assembly" if is_assembly else f"@{self.key}" if self.key else "an indirect call"
         self.is_familiar = bool(
@@ -174,7 +181,7 @@ class UnknownCall:
             lane.provenance
             for at, lanes in enumerate(self.operands)
             for lane in lanes
-            if at and lane.provenance and (self.site.bundles or access_through(self.said, at) & mode)
+            if at and lane.provenance and access_through(self.said, at) & mode
         ]
         is_free = bool(self.effects & mode & ~ARGUMENT_MEMORY & ~INACCESSIBLE_MEMORY)
         return self.memory.origins.classes(passed, is_callee=is_free)
@@ -184,11 +191,14 @@ class UnknownCall:
     ) -> tuple[Lanes, SmtTerm]:
         machine, memory, world = self.machine, self.memory, self.machine.world
         self._doubt_effects(hidden)
+        reached = [each for each in memory.frame.values() if each not in hidden]
         hidden, before = hidden * world.is_thorough, memory.regions[PUBLIC]
         self._cover(hidden, contents.unknown_memory(f"{JUNK} (hidden)"))
         is_blind = not self.effects & ~INACCESSIBLE_MEMORY and "nounwind" in self.names
         index = machine.event(label, arguments, None if is_blind else memory.regions[PUBLIC])
         memory.regions[PUBLIC] = before
+        for home in () if is_blind else reached:
+            self._record_if_dead(home, index)
         if written := self._reach(WRITING):
             memory.forget(PUBLIC, world.outside_memory(MEMORY_AFTER, index), written)
             self._cover(hidden, before)
@@ -200,6 +210,15 @@ class UnknownCall:
         elif self.is_familiar:
             machine.doubt(f"what {self.what} does with poison is not modelled", any_poison(arguments))
         return result, self._come_back(index)
+
+    def _record_if_dead(self, home: AllocatedObject, index: SmtTerm) -> None:
+        """The callee may write to it, so in the target it must be alive wherever it is in the source."""
+        machine = self.machine
+        if (guard := and_(machine.guard, not_(self.memory.alive(home)))) is not FALSE:
+            where = zext(concat([home.provenance, index]), 64)
+            machine.behaviour.footprints.append(
+                Footprint((_DEAD, "event"), guard, where, const(64, 1), self.call)
+            )
 
     def _cover(self, homes: list[AllocatedObject], source: SmtTerm) -> None:
         for home in homes:
