@@ -35,6 +35,17 @@ PAIRS = {
     "undef doubled after a store": "define i8 @f(i1 noundef %c, i8 %x, ptr noundef %s) { ;; br i1 %c, label %a, label %b ;; a: ;; store i8 %x, ptr %s ;; %v = load i8, ptr %s ;; %r = «mul i8 %x, 2¦add i8 %v, %v» ;; ret i8 %r ;; b: ;; ret i8 0 }",
     "no freeze of what was never written": "define i8 @f(i32 noundef %n) { ;; e: ;; %s = alloca [2 x i8] ;; %v = load i8, ptr %s ;; «%w = freeze i8 %v¦%w = add i8 %v, 0» ;; br label %a ;; a: ;; ret i8 %w }",
     "a lifetime that starts again": "declare void @llvm.lifetime.start.p0(ptr) ;; declare void @llvm.lifetime.end.p0(ptr) ;; define i8 @f(i1 noundef %c) { ;; e: ;; %a = alloca [2 x i8] ;; call void @llvm.lifetime.start.p0(ptr %a) ;; %x = load i8, ptr %a ;; %w = freeze i8 %x ;; store i8 %w, ptr %a ;; «¦call void @llvm.lifetime.start.p0(ptr %a)» ;; br label %d ;; d: ;; %v = load i8, ptr %a ;; %r = sub i8 %v, %w ;; ret i8 %r }",
+    "a speculatable call of itself": "define i32 @f(i32 noundef %x) speculatable memory(none) nounwind willreturn { ;; «¦%r = call i32 @f(i32 %x)» ;; ret i32 1 }",
+    "an interposable constant folded": '@c = constant i32 1 ;; define i32 @f() { ;; %v = load i32, ptr @c ;; ret i32 «%v¦1» } ;; !llvm.module.flags = !{!0} ;; !0 = !{i32 1, !"SemanticInterposition", i32 1}',
+    "a store after stackrestore": "declare ptr @llvm.stacksave.p0() ;; declare void @llvm.stackrestore.p0(ptr) ;; define i8 @f(i32 noundef %n) { ;; %s = call ptr @llvm.stacksave.p0() ;; %a = alloca i8, i32 4 ;; store i8 1, ptr %a ;; %v = load i8, ptr %a ;; call void @llvm.stackrestore.p0(ptr %s) ;; «¦store i8 1, ptr %a » ;; ret i8 %v }",
+    "a variable read after stackrestore": "declare ptr @llvm.stacksave.p0() ;; declare void @llvm.stackrestore.p0(ptr) ;; define i8 @f(i32 noundef %n) { ;; %s = call ptr @llvm.stacksave.p0() ;; %a = alloca i8 ;; store i8 1, ptr %a ;; «%v = load i8, ptr %a¦» ;; call void @llvm.stackrestore.p0(ptr %s) ;; «¦%v = load i8, ptr %a» ;; ret i8 %v }",
+    "a thread-local address kept in a coroutine": "@t = thread_local global i8 0 ;; declare ptr @llvm.threadlocal.address.p0(ptr) ;; declare void @g() ;; define ptr @f() presplitcoroutine { ;; %a = call ptr @llvm.threadlocal.address.p0(ptr @t) ;; call void @g() ;; %b = call ptr @llvm.threadlocal.address.p0(ptr @t) ;; ret ptr «%b¦%a» }",
+}
+TYPES = '!0 = !{!"root"} ;; !1 = !{!"int", !0, i64 0} ;; !2 = !{!"float", !0, i64 0} ;; !3 = !{!1, !1, i64 0} ;; !4 = !{!2, !2, i64 0}'
+EXCUSED = {
+    "in an alloca": "%p = alloca [2 x i32] ;; store i32 0, ptr %p, !tbaa !3 ;; «store float 1.0, ptr %p, !tbaa !4¦» ;; %v = load i32, ptr %p, !tbaa !3",
+    "through one argument": "%v = load i32, ptr %q, !tbaa !3 ;; «store float 1.0, ptr %q, !tbaa !4¦»",
+    "before a volatile load": "«store float 1.0, ptr %r, !tbaa !4¦» ;; %v = load volatile i32, ptr %q, !tbaa !3 ;; store float 2.0, ptr %r, !tbaa !4",
 }
 RIGHT = {
     "argument memory for a copy": "define i32 @f(ptr byval(i32) «¦readonly» %p) «¦memory(argmem: read)» { ;; %v = load i32, ptr %p ;; ret i32 %v }",
@@ -62,3 +73,9 @@ def test_is_not_proved(name):
 @pytest.mark.parametrize("name", RIGHT)
 def test_its_neighbour_is(name):
     assert statuses(RIGHT[name]) == {"proved"}
+
+
+@pytest.mark.parametrize("name", EXCUSED)
+def test_a_store_of_another_type_may_go(name):
+    text = f"define i32 @f(ptr noundef %q, ptr noundef %r) {{ ;; {EXCUSED[name]} ;; ret i32 %v }} ;; {TYPES}"
+    assert "wrong" not in statuses(text)

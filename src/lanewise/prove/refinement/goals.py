@@ -59,7 +59,9 @@ class Subject(NamedTuple):
 
     @property
     def aspect(self) -> str:
-        """Its kind, but "seen" for the memory that a callee sees."""
+        """Its kind, but "seen" for the memory that a callee sees, and "loaded" for what a load is given."""
+        if self.kind == "argument" and self.instruction and self.instruction.opcode == "load":
+            return "loaded"
         return "seen" if self.kind == "memory" and self.instruction else self.kind
 
 

@@ -7,6 +7,7 @@ from ..limits import Undecided
 from ..terms import contents
 from ..terms.bits import and_, not_
 from ..terms.table import FALSE, apply
+from .annotations import ALIAS_METADATA, named
 from .header_claims import HeaderClaims
 from .lanes import Lanes
 from .machine import ANSWER, MEMORY_AFTER, RUNNING
@@ -35,6 +36,8 @@ def special_access(claims: HeaderClaims, instruction: Instruction, operands: lis
         elif not (is_atomic or any(private)):
             # What a volatile load gives may depend on what was last written there.
             found = memory.load(pointer, space, type, align)
+            if machine.world.unaliased or named(machine.annotations, *ALIAS_METADATA):
+                machine.doubt("it may rest on noalias or on alias metadata", kinds=("loaded",))
         elif not any(private):
             memory.access(pointer, space, size, align, opcode != "load")
         memory.is_volatile = False

@@ -106,6 +106,7 @@ class ConstantEvaluator:
             align = definition.align or (lane_types.layout.align(definition.type) if is_sized else 1)
             home = machine.place_object(symbol.ref, symbol.ref, 0, size, align, space)
             is_replaceable = linkage in _REPLACEABLE or bool(named(annotations, "externally_initialized"))
+            is_replaceable |= machine.reader.is_interposable(found)
             home.is_open = definition.initializer is None or is_replaceable
             home.is_constant = definition.kind == "constant"
             home.is_unnamed |= is_unnamed

@@ -65,7 +65,7 @@ class Escapes:
         self._later: dict[Block, set[Block]] = {}
 
     @cached_property
-    def _freed(self) -> set[Value]:
+    def freed(self) -> set[Value]:
         """The allocas that `llvm.stackrestore` may free without being given their address."""
         instructions = self._function.instructions
         saves = [each for each in instructions if each.callee.startswith("llvm.stacksave")]
@@ -87,7 +87,7 @@ class Escapes:
         number."""
         uses = self.uses(root)
         is_mixed = self.shares_mixed and any(_mixes(each, uses.derived) for each in uses.derived)
-        return bool(uses.leaks or uses.calls) or root in self._freed or is_mixed
+        return bool(uses.leaks or uses.calls) or root in self.freed or is_mixed
 
     def has_lifetime(self, alloca: Value) -> bool:
         """Whether it is dead until a `llvm.lifetime.start`."""
@@ -99,7 +99,7 @@ class Escapes:
         uses = self.uses(root)
         return (
             call in uses.calls
-            or root in self._freed
+            or root in self.freed
             or any(self._may_precede(each, call) for each in uses.leaks)
         )
 

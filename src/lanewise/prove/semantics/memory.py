@@ -99,6 +99,8 @@ class SmtMemory:
 
         That only makes the target less defined, so it is sound for a proof but not for a counterexample.
         """
+        self._freeable: set[SmtTerm] = set()
+        """The provenances of the allocas that `llvm.stackrestore` may free."""
         self.origins = Origins(machine)
         self.frame: dict[Value, AllocatedObject] = {}
         """The latest object of each alloca and `byval` argument whose address escapes."""
@@ -123,6 +125,7 @@ class SmtMemory:
         if not private:
             home.sides += 1
             self.frame[alloca] = home
+            self._freeable.update([home.provenance] * (alloca in machine.escapes.freed))
             if not is_named and machine.occurrence(("unnamed", size)) > 1:
                 machine.doubt("which escaping allocas correspond is not known")
         marked = machine.escapes.has_lifetime(alloca)
@@ -259,8 +262,8 @@ class SmtMemory:
         return or_(*[and_(eq(place.provenance, each.provenance), not_(self.alive(each))) for each in homes])
 
     def is_freed(self, place: PointerCase) -> SmtTerm:
-        events = self.machine.events
-        return FALSE if place.home or events.value == 0 else not_(apply("alive", 1, events, place.provenance))
+        events, lasts = self.machine.events, place.home and place.provenance not in self._freeable
+        return FALSE if lasts or events.value == 0 else not_(apply("alive", 1, events, place.provenance))
 
     def require_alignment(self, address: SmtTerm, align: int, when: SmtTerm) -> None:
         misaligned = and_(when, not_(bounds.aligned(address, align)))

@@ -97,11 +97,9 @@ class AnnotationReader:
                 found.setdefault(each.ref or each.text.split()[0], []).append(words)
         return {name: meanings for name, meanings in found.items() if name not in _DESCRIPTIVE}
 
-    def is_interposable(self, function: Function) -> bool:
-        """Whether the dynamic linker may put another body in place of one with external linkage."""
-        is_bound = any(
-            each.name in ("linkage", "visibility", "dso_local") for each in self.of_function(function)
-        )
+    def is_interposable(self, symbol: object) -> bool:
+        """Whether the dynamic linker may put another definition in place of one with external linkage."""
+        is_bound = any(each.name in ("linkage", "visibility", "dso_local") for each in self.of_symbol(symbol))
         return not is_bound and self._has_interposition
 
     @cached_property

@@ -21,6 +21,8 @@ def find_slots(function: Function, reader: AnnotationReader) -> dict[Instruction
     """Each such alloca, and each instruction that uses it, with that alloca."""
     found: dict[Instruction, Instruction] = {}
     for slot in function.blocks[0].instructions if function.blocks else ():
+        if slot.callee.startswith("llvm.stacksave"):
+            break
         if slot.opcode == "alloca" and not slot.operands and not slot.form.flags and not slot.has_metadata:
             users = set(function.users(slot))
             accesses = {each for each in users if not _is_marker(each, slot)}

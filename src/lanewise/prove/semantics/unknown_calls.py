@@ -177,11 +177,16 @@ class UnknownCall:
             terms.append(contents.digest(seen))
         if reads or machine.world.may_set_rounding:
             terms.append(machine.events)
-        if "speculatable" not in self.names and (reads or not self.key.startswith(_NEVER_TRAP)):
+        if not self._is_speculatable() and (reads or not self.key.startswith(_NEVER_TRAP)):
             machine.undefined_if(unknown(f"{identity}{TRAPS}", 1, *terms), f"{self.what} may trap")
         if self.is_familiar:
             return machine.world.outside_value(f"?{identity}", self.call.type, *terms, taint=INEXACT)
         return machine.world.outside_value(identity, self.call.type, *terms)
+
+    def _is_speculatable(self) -> bool:
+        """A call that leads back to this function may be what keeps the callee from ending."""
+        modules, name = self.machine.world.modules, self.machine.function.name
+        return "speculatable" in self.names and (self.is_intrinsic or not modules.may_reach(self.key, name))
 
     def _reach(self, mode: int) -> int:
         """The classes of the accesses that it may make, of those that read or of those that write."""

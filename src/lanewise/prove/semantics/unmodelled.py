@@ -6,13 +6,14 @@ The target may have none that the source lacks, and must keep each that may not 
 
 from __future__ import annotations
 
-from collections.abc import Collection
+from collections.abc import Collection, Iterator
+from itertools import chain, combinations, islice, product
 
 from ...ir import Instruction
 from ...ir.opcodes import BINARY, CASTS, COMPARES
-from ..terms.bits import and_, eq, plus, zext
-from ..terms.table import SmtTerm, apply, const, variable
-from .alias_metadata import AliasMetadata
+from ..terms.bits import and_, eq, or_, plus, sub, ult, zext
+from ..terms.table import FALSE, SmtTerm, apply, const, variable
+from .alias_metadata import AliasClaims, AliasMetadata
 from .annotations import ALIAS_METADATA, SCOPES, Annotation
 from .behaviour import Doubt, Footprint
 from .callees import callee_key
@@ -23,6 +24,7 @@ from .memory import MemoryAccess, SmtMemory
 from .memory_effects import follows
 
 _MAX_LISTED = 64
+_MAX_CONFLICTS = 1000
 _LANEWISE = BINARY | COMPARES | CASTS - {"bitcast"} | {"select", "fneg"}
 
 
@@ -33,6 +35,8 @@ class Unmodelled:
         self._start = self.machine.path, self.machine.state, 0
         self._private: dict[str, list[tuple[Annotation, MemoryAccess, list[Footprint]]]] = {}
         """By alloca, the accesses to it under alias metadata."""
+        self._claimed: dict[SmtTerm, dict[AliasClaims, list[MemoryAccess]]] = {}
+        """By provenance, those of the source that are under any."""
 
     def begin(self, instruction: Instruction) -> None:
         machine = self.machine
@@ -51,6 +55,12 @@ class Unmodelled:
         assert instruction is not None
         events, accesses = machine.behaviour.events[first_event:], self.memory.accesses
         guard = machine.guard_at(path, state)
+        if accesses and not machine.side and any(claims := machine.reader.alias_metadata.claims(unread)):
+            for access in accesses:
+                if access.place:
+                    self._claimed.setdefault(access.place.provenance, {}).setdefault(claims, []).append(
+                        access
+                    )
         # A scope means another thing each time that it is declared.
         in_scope = eq(state[DECLARED_SCOPES][0].bits, variable("probe of the scopes", 64))
         subjects = [("event", zext(event.number, 64)) for event in events]
@@ -125,7 +135,19 @@ class Unmodelled:
                 machine.behaviour.footprints += [
                     footprint for _, _, footprints in found for footprint in footprints
                 ]
-        self._private = {}
+        # Only a run without cuts gives counterexamples.
+        conflicts = chain(*map(_conflicts, self._claimed.values())) if self.memory.holds_undef else ()
+        if (broken := or_(*islice(conflicts, _MAX_CONFLICTS))) is not FALSE:
+            machine.behaviour.doubts.append(Doubt(broken, "it may rest on alias metadata"))
+        self._private, self._claimed = {}, {}
+
+
+def _conflicts(claimed: dict[AliasClaims, list[MemoryAccess]]) -> Iterator[SmtTerm]:
+    """For each two accesses to one object that are said not to alias, whether they do."""
+    for one, other in combinations(claimed, 2):
+        for x, y in product(claimed[one], claimed[other]) if one.rules_out(other) else ():
+            meet = ult(sub(x.position, y.position), y.size), ult(sub(y.position, x.position), x.size)
+            yield and_(or_(*meet), x.guard, y.guard) if x.writes or y.writes else FALSE
 
 
 def _identities(instruction: Instruction, operands: list[Lanes], result: Lanes) -> list[SmtTerm]:

@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
+from ...limits import Undecided
 from ...terms import contents
 from ...terms.bits import and_, is_zero, ne, not_, or_, sub, ult, zext
 from ...terms.contents import SmtByte
 from ...terms.provenance import no_provenance
 from ...terms.table import SmtTerm, apply, const, unknown
-from ..annotations import Annotation
+from ..annotations import Annotation, named
 from ..constraints import constrain
 from ..lanes import Lanes, poison_mask
 from ..machine import DECLARED_SCOPES
@@ -112,6 +113,8 @@ def _assume_bundle(call: IntrinsicCall, tag: str, operands: range) -> None:
 
 @means("expect expect.with.probability ssa.copy threadlocal.address")
 def _first_argument(call: IntrinsicCall) -> Lanes:
+    if call.name == "threadlocal.address" and named(call.machine.header, "presplitcoroutine"):
+        raise Undecided("a coroutine that may go on in another thread is not modelled")
     return call.arguments[0]
 
 
