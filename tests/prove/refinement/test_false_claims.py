@@ -79,3 +79,10 @@ def test_its_neighbour_is(name):
 def test_a_store_of_another_type_may_go(name):
     text = f"define i32 @f(ptr noundef %q, ptr noundef %r) {{ ;; {EXCUSED[name]} ;; ret i32 %v }} ;; {TYPES}"
     assert "wrong" not in statuses(text)
+
+
+def test_an_allocator_may_give_way_to_another():
+    assert "wrong" not in statuses(
+        'declare ptr @a(i64) allockind("alloc,uninitialized") ;; declare ptr @b(i64) allockind("alloc,zeroed") ;; '
+        "define ptr @f() { ;; %p = call ptr @«a¦b»(i64 1) ;; «store i8 0, ptr %p¦» ;; ret ptr %p }"
+    )

@@ -36,9 +36,7 @@ class Belief:
             return found
         subject = self.goal.subject
         aspects = {subject.aspect, subject.instruction}
-        if subject.kind == "argument" and [e.label for e in self.source.events] != [
-            e.label for e in self.target.events
-        ]:
+        if subject.kind == "argument" and _calls(self.source) != _calls(self.target):
             aspects.add("event")
         return [each for each in found if not each.kinds or not aspects.isdisjoint(each.kinds)]
 
@@ -95,6 +93,10 @@ class Belief:
         roots += [each.condition for each in self.source.undefined]
         left = [model.partly(each, lambda leaf: _is_junk(leaf) or leaf.taint & CHOICE) for each in roots]
         return any(map(_is_junk, walk(left)))
+
+
+def _calls(side: Behaviour) -> list[object]:
+    return [(each.label, each.instruction.callee) for each in side.events]
 
 
 def _is_trap(term: SmtTerm) -> bool:
