@@ -21,12 +21,21 @@ def covers_undef(source: Behaviour, target: Behaviour, about: set[int]) -> bool:
         return False
     # What the source has frozen must not stay undef in the target, and frozen poison may have been any lane.
     frozen = {each.detail[3] for each in allowed if each.taint & FROZEN}
-    if any(each.detail[0] == "freeze" and each.detail[3] not in about for each in allowed):
+    if any(each.detail[3] not in about for each in _made_by_freezing(source).intersection(allowed)):
         frozen = about
     counts = Counter(each.detail[3] for each in seen)
     return all(
         counts[each.detail[3]] == 1 and not (each.taint & UNDEF and each.detail[3] in frozen) for each in seen
     )
+
+
+def _made_by_freezing(behaviour: Behaviour) -> set[SmtTerm]:
+    """The choices in what a `freeze`, or its spelling for older releases, gives. A mask's are left out."""
+    steps = [
+        x for x in behaviour.steps if x.instruction.opcode == "freeze" or "volatile" in x.instruction.flags
+    ]
+    terms = walk([lane.bits for step in steps for lane in step.result], lambda term: term.taint & FROZEN)
+    return {each for each in terms if each in behaviour.choices and each.detail[0] == "freeze"}
 
 
 def _observed(behaviour: Behaviour) -> list[SmtTerm]:
