@@ -44,6 +44,7 @@ LIBRARIES = {
         "splitting/lanes.py",
         "splitting/regrouping.py",
         "splitting/table.py",
+        "splitting/undef_lanes.py",
         "splitting/rules/*.py",
         "passes/context.py",
         "passes/scalarizer/*.py",

@@ -17,6 +17,7 @@ from ..packing.graph import Graph
 from ..packing.loads import LoadWidths, freeze_stores
 from ..packing.look_ups import LookUpTables
 from ..packing.table import WordTable
+from ..splitting.undef_lanes import freeze_before_cuts
 from .context import FunctionPass
 
 TYPE_CHECKING = False
@@ -51,6 +52,7 @@ class LanePacking(FunctionPass):
         ):
             return
         costs = self._costs = self._costs or Costs(module, self._word_bits, layout)
+        freeze_before_cuts(function, context.keep.keeps)
         order = reverse_post_order(function)
         _bypass_lone_phis(function, order)
         loads = LoadWidths(function, order, self._is_assumed)

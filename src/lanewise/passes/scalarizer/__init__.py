@@ -16,6 +16,7 @@ from ...splitting.rules.lane_moves import split_extract, split_insert, split_shu
 from ...splitting.rules.lanewise import LANEWISE, split_lanewise, split_phi
 from ...splitting.rules.memory import split_load, split_store, split_update
 from ...splitting.rules.splitter import LaneSplitter
+from ...splitting.undef_lanes import freeze_before_cuts
 from ..context import FunctionPass
 
 TYPE_CHECKING = False
@@ -37,7 +38,7 @@ _RULES: dict[str, Rule] = {
 
 
 class Scalarizer(FunctionPass):
-    __slots__ = ("_splitter", "_selective", "_register_blocks")
+    __slots__ = ("_splitter", "_selective", "_register_blocks", "_freezes")
 
     def __init__(
         self,
@@ -60,11 +61,14 @@ class Scalarizer(FunctionPass):
             context.module, context.keep, context.leave, rules, variable_insert_extract, min_bits
         )
         self._selective = selective
+        self._freezes = expand_intrinsics and context.module.dialect.has_freeze
         self._register_blocks = register_blocks
 
     def run(self, function: Function) -> None:
         context, splitter = self.context, self._splitter
         if function.summary.may_have_vectors and context.may_change(function):
+            if self._freezes:
+                freeze_before_cuts(function, context.keep.keeps)
             splitter.kept = set()
             if self._selective or (self._register_blocks and function.summary.may_call("llvm.genx.")):
                 from .selective import kept_whole

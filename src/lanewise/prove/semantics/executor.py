@@ -30,6 +30,7 @@ from .undef_uses import UndefUses
 from .unmodelled import Unmodelled
 from .world import World
 
+_PERMUTES = (".pshuf.b", "perm")
 _MODELLED = COMPUTATIONS | set(
     "phi call invoke alloca load store fence cmpxchg atomicrmw landingpad "
     "ret resume unreachable br switch".split()
@@ -284,7 +285,9 @@ class SymbolicExecutor:
     def _compute(self, block: Block, instruction: Instruction, operands: list[Lanes]) -> None:
         opcode, form = instruction.opcode, instruction.form
         if opcode in COMPUTATIONS:
-            self._define(instruction, operations.compute(self.memory, form, instruction.operands, operands))
+            result = operations.compute(self.memory, form, instruction.operands, operands)
+            broadcasts = opcode == "getelementptr" and form.type.lanes > 0
+            self._define(instruction, self.undef.spread(result, operands) if broadcasts else result)
         elif opcode == "phi":
             operations.check_flags(form)
             self._define(instruction, operations.with_fast_math(self.memory, form, operands[0]))
@@ -292,7 +295,8 @@ class SymbolicExecutor:
             self._define(instruction, self._effect(instruction, operands))
         else:
             result, unwinds = calls.call(self.claims, instruction, operands)
-            self._define(instruction, result)
+            permutes = form.callee.startswith("llvm.x86.") and any(word in form.callee for word in _PERMUTES)
+            self._define(instruction, self.undef.spread(result, operands) if permutes else result)
             if opcode == "invoke":
                 normal, handler = block.successors
                 self._leave(block, normal, not_(unwinds))

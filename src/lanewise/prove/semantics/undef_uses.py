@@ -62,6 +62,17 @@ class UndefUses:
             for lane, own, tied in zip(lanes, choices, is_tied, strict=True)
         ]
 
+    def spread(self, lanes: Lanes, operands: list[Lanes]) -> Lanes:
+        """The result of what LLVM defines by a shuffle, so that each lane reads its operands for itself."""
+        if any(lane in self._groups for operand in operands for lane in operand):
+            return lanes
+        made, seen = [], set[SmtTerm]()
+        for lane in lanes:
+            choices = undef_choices(lane)
+            made.append(lane if seen.isdisjoint(choices) else self.machine.anew([lane])[0])
+            seen |= choices
+        return made
+
     def use(self, lanes: Lanes, guard: SmtTerm, is_move: bool = False) -> Lanes:
         if not any(lane.taint & UNDEF for lane in lanes):
             return lanes
