@@ -27,7 +27,7 @@ _FAMILIES: dict[str, str] = {
     "vector.reduce": "generic.reductions",
     **dict.fromkeys("vp masked.udiv masked.sdiv masked.urem masked.srem".split(), "generic.predicated"),
 }
-_MOST_FOUND = 5000
+_MOST_FOUND = 1000
 _found: dict[str, Row | None] = {}
 
 

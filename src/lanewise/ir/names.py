@@ -100,7 +100,7 @@ def is_type_suffix(part: str) -> bool:
     )
 
 
-_MOST_SPLIT_NAMES: Final = 2000
+_MOST_SPLIT_NAMES: Final = 500
 _SPLIT_NAMES: Final[dict[str, tuple[str, list[str]]]] = {}
 
 
