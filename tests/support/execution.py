@@ -166,7 +166,7 @@ class _Wrapper:
     def __init__(self, function):
         self.lines, self.slots = [], 0
         arguments = [
-            f"{each.type} {' '.join(each.attributes)} {self._build(each.type)}" for each in function.arguments
+            f"{each.type} {each.attributes} {self._build(each.type)}" for each in function.arguments
         ]
         call, self.slots = f"call {function.type.result} {function.ref}({', '.join(arguments)})", 0
         if function.type.result.text == "void":
