@@ -165,9 +165,7 @@ class _Wrapper:
 
     def __init__(self, function):
         self.lines, self.slots = [], 0
-        arguments = [
-            f"{each.type} {each.attributes} {self._build(each.type)}" for each in function.arguments
-        ]
+        arguments = [f"{each.type} {each.attributes} {self._build(each.type)}" for each in function.arguments]
         call, self.slots = f"call {function.type.result} {function.ref}({', '.join(arguments)})", 0
         if function.type.result.text == "void":
             self.lines.append(call)
