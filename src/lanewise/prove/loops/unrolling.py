@@ -43,11 +43,11 @@ def decide_by_unrolling(
         for bound in _bounds(unroll) if loops[0].all or loops[1].all else [0]:
             left = time_left()
             try:
-                refinement = _unrolled(
-                    world.afresh(), loops, queries, LoopBound(bound, _SURE * bound * bound)
-                )
+                limit = LoopBound(bound, _SURE * bound * bound)
+                refinement = _unrolled(world.afresh(), loops, queries, limit)
                 if wrong := _counterexample(refinement):
                     return wrong
+                _check_undef_in_allocas(world, loops, queries, limit)
                 if not caveat and refinement.covers_all_executions():
                     return Verdict(world.source.name, PROVED)
             except OutOfTime:
@@ -74,6 +74,18 @@ def _unrolled(
     if merger.learn(target) >= _WORTH_MERGING:
         executor.machine.guide = merger
     return Refinement(world, executor.run(), target, queries)
+
+
+def _check_undef_in_allocas(
+    world: World, loops: tuple[LoopNest, LoopNest], queries: Queries, bound: LoopBound
+) -> None:
+    """An alloca that escapes starts with fixed bytes, so that counterexamples can be found. It starts as
+    undef."""
+    if any(map(world.escapes[1].escapes, world.allocas_read_undef())):
+        world = world.afresh()
+        world.makes_up_undef = True
+        if _unrolled(world, loops, queries, bound).first_unproved():
+            raise Undecided("it may read undef from an alloca whose address escapes")
 
 
 def _counterexample(refinement: Refinement) -> Verdict | None:
@@ -104,12 +116,12 @@ def find_by_example(world: World, loops: tuple[LoopNest, LoopNest], queries: Que
 
 
 def find_undef_in_memory(world: World, queries: Queries) -> Verdict | None:
-    """After a proof with cuts, in which memory holds no undef: a short counterexample in which it does."""
+    """After a proof with cuts, in which shared memory holds no undef: a short counterexample in which it does."""
     target, slots = world.target, world.escapes[1].slots
     used = [each for each in target.instructions if each not in slots] if target.size <= _SMALL else []
     opcodes = {each.opcode for each in used}
     has_undef = world.undef_arguments or any(re.search(r"\bundef\b", str(each)) for each in used)
-    if "load" in opcodes and ("alloca" in opcodes or (has_undef and "store" in opcodes)):
+    if has_undef and opcodes >= {"load", "store"}:
         with suppress(Undecided), part_of_time(_UNDEF_SHARE):
             loops = LoopNest(world.source), LoopNest(target)
             return _counterexample(_unrolled(world.afresh(), loops, queries, LoopBound(1)))

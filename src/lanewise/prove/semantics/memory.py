@@ -46,7 +46,9 @@ _MAX_CASES = 64
 
 
 def region_of(home: AllocatedObject | None) -> str:
-    return f"alloca {home.provenance.value}" if home and home.is_private else PUBLIC
+    if home is None or not home.is_private:
+        return PUBLIC
+    return f"{contents.MAYBE_UNDEF * home.may_hold_undef}alloca {home.provenance.value}"
 
 
 class PointerCase(NamedTuple):
@@ -85,7 +87,7 @@ class SmtMemory:
     def __init__(self, machine: Machine, holds_undef: bool) -> None:
         self.machine = machine
         self.holds_undef = holds_undef
-        """Whether memory holds undef. If not, allocas start with any bytes, the same on both sides."""
+        """Whether all memory holds undef. If not, only the allocas that `may_hold_undef` do."""
         self.regions: dict[str, SmtTerm] = {PUBLIC: machine.world.outside_memory(PUBLIC)}
         self.read_constant: Callable[[AllocatedObject, SmtTerm], SmtByte | None] = lambda home, offset: None
         self.accesses: list[MemoryAccess] = []
@@ -122,6 +124,8 @@ class SmtMemory:
         key = (name or alloca.stem * is_named, size, align * private, private)
         kind = PRIVATE if private else SHARED_STACK
         home = machine.place_object((key, machine.occurrence(key)), alloca.ref, kind, size, align, space)
+        if machine.side and (not self.holds_undef or (machine.world.makes_up_undef and not private)):
+            home.may_hold_undef |= alloca in machine.world.allocas_read_undef()
         if not private:
             home.sides += 1
             self.frame[alloca] = home
@@ -309,6 +313,8 @@ class SmtMemory:
         stored = self.visible(self.regions.get(place.region, contents.blank()), place)
         dead = not_(self.alive(home)) if home else FALSE
         apart = machine.guide.apart(machine.path.guard) if machine.guide and place.region == PUBLIC else None
+        fully = place.region != PUBLIC and (self.holds_undef or bool(home and home.may_hold_undef))
+        is_made_up = place.region == PUBLIC and self._may_hold_undef(home)
         found = []
         for at in range(count):
             byte = None
@@ -316,14 +322,31 @@ class SmtMemory:
                 byte = self.read_constant(home, plus(sub(place.address, home.base), at))
             if byte is None:
                 position = plus(start, at)
-                fully = self.holds_undef and place.region != PUBLIC
-                unwritten = machine.choose("blank", 8, position, taint=UNDEF) if fully else None
+                choice = machine.choose("blank", 8, position, taint=UNDEF) if fully or is_made_up else None
                 planes = contents.read(
-                    stored, position, PLANES[: 2 + provenances], given, fully, unwritten, apart
+                    stored,
+                    position,
+                    PLANES[: 2 + provenances],
+                    given,
+                    fully,
+                    choice if fully else None,
+                    apart,
                 )
+                if choice and is_made_up:
+                    planes[0] = contents.maybe_undef(planes[0], position, choice)
                 byte = SmtByte(planes[0], planes[1], planes[2] if provenances else no_provenance())
             found.append(byte if dead is FALSE else byte._replace(poison=ite(dead, ones(8), byte.poison)))
         return found
+
+    def _may_hold_undef(self, home: AllocatedObject | None) -> bool:
+        """Of an object; or with None, of any that the instruction's operands may point into."""
+        instruction, escapes = self.machine.instruction, self.machine.escapes
+        if home or instruction is None:
+            return bool(home and home.may_hold_undef)
+        return any(
+            each.may_hold_undef and not escapes.uses(root).derived.isdisjoint(instruction.operands)
+            for root, each in self.frame.items()
+        )
 
     def _settled(self, data: Sequence[SmtByte], place: PointerCase) -> list[SmtByte]:
         """Bytes with their undef chosen once, at the store."""
@@ -335,7 +358,8 @@ class SmtMemory:
         return kept
 
     def write(self, places: list[PointerCase], data: Sequence[SmtByte]) -> None:
-        if places and not self.holds_undef and any(plane.taint & UNDEF for byte in data for plane in byte):
+        is_kept = self.holds_undef or all(contents.MAYBE_UNDEF in place.region for place in places)
+        if not is_kept and any(plane.taint & UNDEF for byte in data for plane in byte):
             data = self._settled(data, min(places, key=lambda place: place.region != PUBLIC))
         for place in places:
             guard, start = and_(self.machine.path.guard, place.condition), place.position

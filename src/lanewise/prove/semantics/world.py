@@ -8,7 +8,7 @@ from functools import cached_property
 from itertools import combinations
 
 from ...assumptions import NO_POISON
-from ...ir import Argument, Function, PointerType, Type
+from ...ir import Argument, Function, PointerType, Type, Value
 from ..limits import Undecided
 from ..terms.bits import add, and_, concat, eq, is_zero, ne, not_, or_, sub, ule, ult, zext
 from ..terms.bounds import aligned, limits
@@ -24,6 +24,7 @@ from .lanes import Lanes, LaneTypes, SmtLane
 from .memory_effects import ADDRESS, ANY_CAPTURE
 from .pair import ModulePair
 from .signatures import regroup
+from .unwritten import allocas_read_undef
 
 _MAX_OBJECTS = 48
 
@@ -48,6 +49,8 @@ class AllocatedObject:
     """Whether it is a global that only its module can name, so that an optimiser sees all its uses."""
     has_lifetime: bool = False
     """Whether markers limit its life, so that another alloca may have its place."""
+    may_hold_undef: bool = False
+    """Of an alloca: whether undef that is read from it must be made up, as its contents cannot show that."""
     sides: int = 0
     """Of an alloca whose address escapes: how many of the two functions have it."""
 
@@ -95,6 +98,7 @@ class World:
         self.modules = modules or ModulePair(before.module, after.module)
         self.callees = Callees(self.modules, before)
         self.escapes = Escapes(before, self.callees), Escapes(after, self.callees)
+        self._read_undef: set[Value] | None = None
         self.aliasing = Aliasing()
         self.objects: dict[int, AllocatedObject] = {}
         """By provenance."""
@@ -113,6 +117,8 @@ class World:
         self.passed: dict[object, list[Lanes]] = {}
         """By callee and bits, the arguments of the target's calls that only compute."""
         self.has_alias_metadata = False
+        self.makes_up_undef = False
+        """Whether an unrolled run gives `may_hold_undef` to allocas that escape. It then finds no bugs."""
         self.unwanted: set[tuple[int, int]] = set()
         """The structures of the test and the value of each masked lane that is poison when it is off."""
         self.handed_back: dict[SmtTerm, list[AllocatedObject]] = {}
@@ -121,7 +127,19 @@ class World:
     def afresh(self, is_thorough: bool = False, example: Mapping[int, int] | None = None) -> World:
         """For another run of the same functions."""
         is_thorough |= self.is_thorough
-        return World(self.source, self.target, self.modules, is_thorough, self.undef_arguments, example)
+        world = World(self.source, self.target, self.modules, is_thorough, self.undef_arguments, example)
+        world._read_undef = self._read_undef
+        return world
+
+    def allocas_read_undef(self) -> set[Value]:
+        """Those of the target. It only takes freedom from the source to read its undef as one value."""
+        if self._read_undef is None:
+            is_regrouped = self.undef_arguments and len(self.source.arguments) != len(self.target.arguments)
+            given = [
+                x for at, x in enumerate(self.target.arguments) if is_regrouped or at in self.undef_arguments
+            ]
+            self._read_undef = allocas_read_undef(self.target, self.escapes[1], given)
+        return self._read_undef
 
     @cached_property
     def has_more_to_model(self) -> bool:

@@ -19,6 +19,8 @@ PLANES = BITS, POISON, PROVENANCE = 0, 1, 2
 """The planes of memory."""
 DEFINED = "defined "
 """Starts the name of an unknown memory that holds no poison."""
+MAYBE_UNDEF = "maybe undef "
+"""Is in the name of an unknown memory in which any byte may be undef."""
 Apart = Callable[[SmtTerm | None, SmtTerm | None, int], bool]
 """Whether one address is sure not to exceed another by some number. None stands for 0."""
 CHANGES = ("write", "copy", "replace")
@@ -131,12 +133,19 @@ def read(
 
 def _bottom(contents: SmtTerm, address: SmtTerm, plane: int, unwritten: SmtTerm | None) -> SmtTerm:
     if contents.op == "memory":
-        return _unknown_byte(contents, address, plane)
+        found = _unknown_byte(contents, address, plane)
+        is_loose = plane == BITS and MAYBE_UNDEF in contents.detail
+        return maybe_undef(found, address, unwritten) if unwritten and is_loose else found
     if contents.op == "uniform":
         return contents.args[plane]
     if contents.op == "blank":
         return (unwritten or unknown("uninitialised memory", 8, address), const(8, 0), no_provenance())[plane]
     return make("read", PROVENANCE_BITS if plane == PROVENANCE else 8, (contents, address), plane)
+
+
+def maybe_undef(bits: SmtTerm, address: SmtTerm, choice: SmtTerm) -> SmtTerm:
+    """One use of a byte that stands for an unknown set of values, which may be `bits` alone."""
+    return unknown("undef in an alloca", 8, bits, address, choice)
 
 
 def _layered(layers: list[tuple[SmtTerm, list[SmtTerm]]], bottom: list[SmtTerm]) -> list[SmtTerm]:

@@ -1,0 +1,58 @@
+"""An alloca holds undef until it is written, in every kind of proof."""
+
+# ruff: noqa: E501
+import pytest
+
+from support.proving import compare
+
+SIGNATURE = "i8 (i32 noundef %n, i8 noundef %x, i8 %u, i1 noundef %c)"
+AROUND = "declare void @g(ptr) ;; declare void @h()"
+START = "call void @llvm.lifetime.start.p0(ptr %a)"
+SECOND = "%b = getelementptr i8, ptr %a, i32 1"
+# The second byte is read only in the 40th iteration, out of reach of a search for counterexamples.
+LOOP = """br label %l ;; l: ;; %i = phi i32 [0, %e], [%j, %l] ;; %s = phi i8 [0, %e], [%t, %l] ;; %late = icmp eq i32 %i, 40
+;; %p = getelementptr i8, ptr %a, i1 0 ;; %q = select i1 %late, ptr %b, ptr %p ;; %v = load i8, ptr %q ;; %w = $ ;; %t = xor i8 %s, %w
+;; call void @h() ;; %j = add i32 %i, 1 ;; %go = icmp ult i32 %j, %n ;; br i1 %go, label %l, label %z ;; z: ;; AFTER ;; ret i8 %t"""
+STRAIGHT = "%v = load i8, ptr %b ;; %w = $ ;; AFTER ;; ret i8 %w"
+UNDEF = {
+    "never written": "",
+    "written with undef": "store i8 undef, ptr %b",
+    "written with an argument": "store i8 %u, ptr %b",
+    "overwritten with undef": "store i8 1, ptr %b ;; store i16 undef, ptr %a",
+    "written at an unknown place": "%k = zext i1 %c to i32 ;; %o = getelementptr i8, ptr %a, i32 %k ;; store i8 1, ptr %o",
+    "copied from one that is not": "%o = alloca [2 x i8] ;; call void @llvm.memcpy.p0.p0.i64(ptr %b, ptr %o, i64 1, i1 false)",
+    "loaded from a variable that is not": "%o = alloca i8 ;; %y = load i8, ptr %o ;; store i8 %y, ptr %b",
+    "written in an earlier life": f"store i8 1, ptr %b ;; {START} ;; store i8 0, ptr %a",
+}
+DEFINED = {
+    "stored": "store i8 %x, ptr %b",
+    "frozen": "%y = freeze i8 %u ;; store i8 %y, ptr %b",
+    "filled": "call void @llvm.memset.p0.i64(ptr %a, i8 %x, i64 2, i1 false)",
+}
+shapes = pytest.mark.parametrize("shape", [LOOP, STRAIGHT], ids=["loop", "straight"])
+escapes = pytest.mark.parametrize("after", ["", "call void @g(ptr %a)"], ids=["private", "escaping"])
+
+
+def status(start, shape, after, *fillings):
+    body = f"e: ;; %a = alloca [2 x i8], align 2 ;; {SECOND} ;; {START} ;; store i8 0, ptr %a ;; {start} ;; {shape}"
+    return compare(SIGNATURE, body.replace("AFTER", after), AROUND, *fillings)[0].status
+
+
+@shapes
+@escapes
+@pytest.mark.parametrize("name", UNDEF)
+def test_undef_may_not_be_used_twice(name, shape, after):
+    assert status(UNDEF[name], shape, after, "shl i8 %v, 1", "add i8 %v, %v") != "proved"
+
+
+@shapes
+@escapes
+def test_undef_may_be_used_as_before(shape, after):
+    assert status("", shape, after, "shl i8 %v, 1", "shl i8 %v, 1 ;; %dead = add i8 1, 1") == "proved"
+
+
+@shapes
+@escapes
+@pytest.mark.parametrize("name", DEFINED)
+def test_what_is_written_may_be_used_twice(name, shape, after):
+    assert status(DEFINED[name], shape, after, "shl i8 %v, 1", "add i8 %v, %v") == "proved"
