@@ -4,7 +4,8 @@
 
 The loops of prover_sources/loops.c are rewritten by opt-22 -O2, for proofs by induction and with inlined
 callees, and then by `lower`, for proofs block by block. Each damaged pair is run on lengths up to 300, with
-arrays apart and overlapping. The exit status is 1 if a pair that differs is proved.
+arrays apart and overlapping. A false attribute shows only where an optimiser believes it, so a pair that
+gains one is optimised with its caller first. The exit status is 1 if a pair that differs is proved.
 """
 
 import argparse
@@ -27,14 +28,37 @@ KERNELS = [
     "apart_" * (kind == "APART") + name
     for kind, name in re.findall(r"(?m)^(KERNEL|APART)\((\w+)", SOURCE.read_text())
 ]
-REWRITES = ("induction", "induction", "blocks")
+REWRITES = ("induction", "induction", "blocks", "attributes")
 LENGTHS = (*range(20), 23, 31, 32, 33, 40, 63, 64, 65, 100, 127, 128, 129, 200, 255, 256, 257, 299, 300)
 WORDS = ("add sub xor or", "eq ne ult ule ugt uge slt sgt", "zext sext", "shl lshr", "umax umin")
+# Where in the header each may go: after the parameters, on a pointer, on the last one, or on the result.
+ATTRIBUTES = {
+    r"(?= \{$)": (
+        "memory(none);memory(read);memory(write);memory(argmem: read);memory(argmem: write);"
+        "memory(inaccessiblemem: readwrite);noreturn"
+    ),
+    r"(?<=ptr)(?= )": "readnone;readonly;writeonly;noalias;align 64;initializes((0, 4));dead_on_return",
+    r"(?= %\w+\) )": "returned;range(i32 0, 256)",
+    r"(?= i32 @)": "range(i32 0, 16);range(i32 0, -2147483648);range(i32 1, 0)",
+}
 DRIVER = """
 define i32 @run(ptr %m, i32 %gap, i32 %n, i32 %x) {{
   %a = getelementptr i32, ptr %m, i32 64
   %b = getelementptr i32, ptr %a, i32 %gap
-  %r = call i32 @{}(ptr %a, ptr %b, i32 %n, i32 %x)
+  store i32 %x, ptr %a
+  %r = call i32 @{}(ptr %a, ptr %b, i32 %n, i32 %x) noinline
+  %first = load i32, ptr %a
+  store i32 %first, ptr %m
+  store i32 %n, ptr %a
+  %least = call i32 @llvm.umax.i32(i32 %r, i32 1)
+  %high = lshr i32 %least, 4
+  %sign = lshr i32 %r, 31
+  %both = add i32 %high, %sign
+  %other = getelementptr i32, ptr %m, i32 1
+  store i32 %both, ptr %other
+  %all = add i32 %least, %r
+  %third = getelementptr i32, ptr %m, i32 2
+  store i32 %all, ptr %third
   ret i32 %r
 }}
 """
@@ -57,11 +81,20 @@ def right_pair(kernel, rewrite):
         "opt", "-S", "-passes=internalize,globaldce", f"-internalize-public-api-list={kernel}", text=whole
     )
     optimised = tools.llvm("opt", "-S", "-O2", text=plain)
-    return (
-        (plain, optimised)
-        if rewrite == "induction"
-        else (optimised, str(lanewise.lower(lanewise.parse(optimised))))
-    )
+    if rewrite == "blocks":
+        return optimised, str(lanewise.lower(lanewise.parse(optimised)))
+    return plain, optimised if rewrite == "induction" else tools.llvm("opt", "-S", "-O1", text=plain)
+
+
+def with_attribute(text, random):
+    """One more attribute in the header, in place of any that it contradicts."""
+    header = re.search(r"(?m)^define .*$", text)
+    pattern = random.choice(sorted(ATTRIBUTES))
+    added, line = random.choice(ATTRIBUTES[pattern].split(";")), header[0]
+    rivals = r" (read(none|only)|writeonly|(range|initializes)\(.*?\)+)"
+    line = re.sub(r" #\d+" if "memory" in added else rivals, "", line)
+    at = random.choice([each.start() for each in re.finditer(pattern, line)])
+    return f"{text[: header.start()]}{line[:at]} {added}{line[at:]}{text[header.end() :]}"
 
 
 def damaged(text, random):
@@ -95,18 +128,15 @@ def damaged(text, random):
     return text[: start + found.start()] + replace(found) + text[start + found.end() :]
 
 
-def outcomes(text, kernel):
+def outcomes(text, kernel, optimise=False):
     random, gaps = Random(0), (400,) if kernel.startswith("apart_") else (400, 0, 1, -1, 5)
     memory = jit.Buffer(random.randbytes(4400))
     calls = [("run", memory, gap, length, random.getrandbits(32)) for gap in gaps for length in LENGTHS]
-    return [
-        (each.value, each.buffers)
-        for each in jit.run(for_the_jit(text) + DRIVER.format(kernel), calls, seconds=3)
-    ]
-
-
-def for_the_jit(text):
-    return str(lanewise.run(lanewise.parse(text), "translate<version=19>").module)
+    text += DRIVER.format(kernel)
+    if optimise:
+        text = tools.llvm("opt", "-S", "-passes=function(instcombine,gvn,dse,simplifycfg)", text=text)
+    text = str(lanewise.run(lanewise.parse(text), "translate<version=19>").module)
+    return [(each.value, each.buffers) for each in jit.run(text, calls, seconds=3)]
 
 
 @cache
@@ -119,11 +149,11 @@ def judge(timeout, seed):
     random = Random(seed)
     kernel, rewrite = random.choice(KERNELS), random.choice(REWRITES)
     before, right = right_pair(kernel, rewrite)
-    after = damaged(right, random)
+    after = (with_attribute if rewrite == "attributes" else damaged)(right, random)
     if after == right or tools.rejection(after):
         return None
     try:
-        differs = outcomes(after, kernel) != expected(kernel)
+        differs = outcomes(after, kernel, optimise=rewrite == "attributes") != expected(kernel)
     except jit.JitError:
         differs = True
     # Without unrolling, all the time goes to proofs.

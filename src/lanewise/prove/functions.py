@@ -15,6 +15,8 @@ from .limits import OutOfTime, Undecided, check_limits, part_of_time
 from .loops.induction import Induction
 from .loops.pairing import plans
 from .loops.unrolling import decide_by_unrolling, find_by_example, find_undef_in_memory
+from .refinement.counterexample import refuted
+from .refinement.lost_calls import find_lost_call
 from .refinement.single_uses import covers_undef
 from .semantics.executor import LoopBound, SymbolicExecutor
 from .semantics.inlining import with_callees_inlined
@@ -33,6 +35,7 @@ _BLOCKS_SHARE = 0.7
 _TOO_LARGE_AS_A_WHOLE = 3000
 _WORTH_DIVIDING = 40
 _INLINED_SHARE = 0.8
+_LOST_CALLS_SHARE = 0.2
 
 
 def verify_function(
@@ -71,6 +74,10 @@ class _Attempt:
         """What an undecided verdict can still say."""
 
     def decide(self, before: Function, after: Function) -> Verdict:
+        with suppress(Undecided), part_of_time(_LOST_CALLS_SHARE):
+            world = World(before, after, self.modules)
+            if failure := find_lost_call(world, self.queries):
+                return refuted(world, failure)
         if inlined := with_callees_inlined(before, after, self.modules):
             # The callees' attributes are lost in that, so a counterexample might break one.
             with suppress(Undecided), part_of_time(_INLINED_SHARE):

@@ -8,8 +8,8 @@ from contextlib import ExitStack, suppress
 from itertools import count
 
 from ...ir import Block, Function
-from ..limits import OutOfTime, Undecided, check_limits, lift_deadline, part_of_time, time_left
-from ..refinement.counterexample import explain
+from ..limits import OutOfTime, Undecided, check_limits, part_of_time, time_left
+from ..refinement.counterexample import refuted
 from ..refinement.decision import Refinement
 from ..refinement.merging import Merger
 from ..semantics.executor import LoopBound, SymbolicExecutor
@@ -18,7 +18,7 @@ from ..semantics.world import World
 from ..terms.bits import or_
 from ..terms.queries import Queries
 from ..terms.table import FALSE
-from ..verdicts import BOUNDED, PROVED, WRONG, Verdict
+from ..verdicts import BOUNDED, PROVED, Verdict
 from .cutting import LeadingCuts
 from .examples import examples
 
@@ -89,12 +89,8 @@ def _check_undef_in_allocas(
 
 
 def _counterexample(refinement: Refinement) -> Verdict | None:
-    if failure := refinement.decide():
-        lift_deadline()
-        source = refinement.world.source
-        reason, counterexample = explain(refinement.world, source, failure)
-        return Verdict(source.name, WRONG, reason, counterexample=counterexample)
-    return None
+    failure = refinement.decide()
+    return refuted(refinement.world, failure) if failure else None
 
 
 def find_by_example(world: World, loops: tuple[LoopNest, LoopNest], queries: Queries) -> Verdict | None:
@@ -116,7 +112,7 @@ def find_by_example(world: World, loops: tuple[LoopNest, LoopNest], queries: Que
 
 
 def find_undef_in_memory(world: World, queries: Queries) -> Verdict | None:
-    """After a proof with cuts, in which shared memory holds no undef: a short counterexample in which it does."""
+    """With cuts, shared memory holds no undef. This looks for a short counterexample in which it does."""
     target, slots = world.target, world.escapes[1].slots
     used = [each for each in target.instructions if each not in slots] if target.size <= _SMALL else []
     opcodes = {each.opcode for each in used}

@@ -43,14 +43,17 @@ class Belief:
     def model(self, formula: SmtTerm, context: SmtTerm) -> Model:
         """One in which nothing happens that the real world would rule out. It raises Undecided."""
         queries, doubts = self.queries, self.doubts()
-        facts, more = self.world.layout_rules([formula, context, *[doubt.condition for doubt in doubts]])
+        roots = [formula, context, *[doubt.condition for doubt in doubts]]
+        facts, more = self.world.layout_rules(roots, compares=bool(self.target.blocks))
         doubts, formula = doubts + more, and_(formula, *facts)
         doubts += [Doubt(term, unmodelled(term)) for term in walk([formula, context]) if _is_trap(term)]
         believable = and_(formula, *[not_(doubt.condition) for doubt in doubts])
         leaves = [term for term in walk([queries.expand(believable)]) if term.op in ("var", "apply")]
         if vague := self.source.vague or self.target.vague:
             terms = walk([queries.expand(context)])
-            spoiled = [each for each in terms if is_poison_flag(each)] if any(map(_is_answer, terms)) else []
+            spoiled = (
+                [each for each in terms if is_poison_flag(each)] if any(map(self._is_answer, terms)) else []
+            )
             doubts += [Doubt(each, vague) for each in spoiled]
             believable = and_(believable, *map(not_, spoiled))
         # Plain inputs make a counterexample that can be run, and exact arithmetic one that is sure.
@@ -78,12 +81,17 @@ class Belief:
         def is_open(leaf: SmtTerm) -> bool:
             if _is_trap(leaf) or (is_junk_free and _is_junk(leaf)):
                 return False
-            is_answer = vague and _is_answer(leaf) and not is_poison_flag(leaf)
+            is_answer = vague and self._is_answer(leaf) and not is_poison_flag(leaf)
             return bool(leaf in choices or own_taint(leaf) or is_answer)
 
         rest = model.partly(fails, is_open)
         if self.queries.satisfy(not_(rest), time_left()):
             raise Undecided(unmodelled(rest) if rest.taint & INEXACT else vague or MANY_CHOICES)
+
+    def _is_answer(self, term: SmtTerm) -> bool:
+        """Whether it is something vague that a call hands back."""
+        has_results = self.source.has_vague_results or self.target.has_vague_results
+        return term.op == "apply" and term.detail.startswith((MEMORY_AFTER, *[ANSWER] * has_results))
 
     def _source_reads_junk(self, model: Model) -> bool:
         """If it does not, the target may find anything in an alloca that it has not written."""
@@ -101,10 +109,6 @@ def _calls(side: Behaviour) -> list[object]:
 
 def _is_trap(term: SmtTerm) -> bool:
     return term.op == "apply" and term.detail.endswith(TRAPS)
-
-
-def _is_answer(term: SmtTerm) -> bool:
-    return term.op == "apply" and term.detail.startswith((ANSWER, MEMORY_AFTER))
 
 
 def _is_junk(term: SmtTerm) -> bool:

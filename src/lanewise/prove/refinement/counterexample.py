@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from ...ir import FloatType, Function, Instruction, IntType, PointerType, StructType, Type
 from ...ir.floats import FRACTION_BITS, to_python
+from ..limits import lift_deadline
 from ..semantics.behaviour import ExecutedInstruction
 from ..semantics.lanes import Lanes, SmtLane
 from ..semantics.memory import PUBLIC
@@ -11,16 +12,17 @@ from ..semantics.world import World
 from ..terms.bounds import limits
 from ..terms.folding import signed
 from ..terms.table import CHOICE, UNDEF, SmtTerm, apply, const, walk
-from ..verdicts import Counterexample, Datum, Region
+from ..verdicts import WRONG, Counterexample, Datum, Region, Verdict
 from .decision import Failure
 
 _NEAR = 1 << 16
 _MAX_BYTES = 512
 
 
-def explain(world: World, function: Function, failure: Failure) -> tuple[str, Counterexample]:
-    """A one-line reason, and the details."""
-    return _Explanation(world, function, failure).run()
+def refuted(world: World, failure: Failure) -> Verdict:
+    lift_deadline()
+    reason, counterexample = _Explanation(world, world.source, failure).run()
+    return Verdict(world.source.name, WRONG, reason, counterexample=counterexample)
 
 
 class _Explanation:

@@ -102,7 +102,9 @@ class Behaviour:
     is_part: bool = False
     """Whether it is that of one block, and not of a whole function."""
     vague: str = ""
-    """If set, why no counterexample may rest on what the calls hand back."""
+    """If set, why no counterexample may rest on the memory that the calls hand back."""
+    has_vague_results: bool = False
+    """Whether that goes for their results too."""
     undefined: list[UndefinedBehaviour] = field(default_factory=list)
     supposed: list[UndefinedBehaviour] = field(default_factory=list)
     """Where a fact that is supposed of a loop does not hold. The proof shows that it never is so."""

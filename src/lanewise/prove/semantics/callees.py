@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from collections import Counter
 from functools import cached_property
 
 from ...ir import Constant, Function, InlineAsm, Instruction, PointerType, Symbol, mangle
@@ -97,6 +98,7 @@ class Callees:
         self._modules = modules
         self._source = source
         self._known: dict[str, list[Annotation]] = {}
+        self._kept: Counter[str] | None = None
         self._said: dict[Instruction, list[Annotation]] = {}
 
     @cached_property
@@ -106,6 +108,12 @@ class Callees:
             if each.opcode in ("call", "invoke"):
                 found.setdefault(callee_key(each), []).append(each)
         return found
+
+    def are_merged(self, key: str, target: Function) -> bool:
+        """Whether the target has fewer calls of a function than the source."""
+        if self._kept is None:
+            self._kept = Counter(callee_key(each) for each in target.instructions if each.form.call)
+        return bool(key) and self._kept[key] < len(self._sites.get(key, ()))
 
     def reader_of(self, function: Function) -> AnnotationReader:
         return self._modules.readers[function is not self._source]

@@ -19,6 +19,7 @@ from ...ir import (
 )
 from ..limits import OutOfTime, Undecided
 from ..terms import contents
+from ..terms.bits import zext
 from ..terms.contents import SmtByte
 from ..terms.provenance import PROVENANCE_BITS, no_provenance, provenance_of_number
 from ..terms.table import FALSE, INEXACT, TRUE, UNDEF, SmtTerm, const
@@ -58,10 +59,11 @@ class ConstantEvaluator:
             return [SmtLane(const(type.bits, constant.value))]
         if isinstance(constant, Float) and (bits := constant.bits) is not None:
             return [SmtLane(const(type.bits, bits))]
-        if isinstance(constant, Undef):
+        # A callee that is `null`, `undef` or `poison` has no class of its own.
+        if isinstance(constant, Undef) or constant.ref == "undef":
             return [machine.any_lane(scalar, UNDEF) for scalar in scalars]
-        if isinstance(constant, (Null, Zero, Poison)):
-            lanes, poison = [], TRUE if isinstance(constant, Poison) else FALSE
+        if isinstance(constant, (Null, Zero, Poison)) or constant.ref in ("null", "poison"):
+            lanes, poison = [], TRUE if isinstance(constant, Poison) or constant.ref == "poison" else FALSE
             for scalar in scalars:
                 zero, provenance = const(machine.lane_types.width(scalar), 0), None
                 if isinstance(scalar, PointerType):
@@ -121,8 +123,8 @@ class ConstantEvaluator:
         (lane,) = machine.world.outside_value(f"?the address of {symbol.ref}", symbol.type, taint=INEXACT)
         return lane._replace(poison=FALSE)
 
-    def _read(self, home: AllocatedObject, offset: SmtTerm) -> SmtByte | None:
-        """A byte of a constant global; None if its contents are not known."""
+    def _read(self, home: AllocatedObject, offset: SmtTerm) -> SmtByte:
+        """A byte of a constant global. One that is not known is at least the same at all times."""
         if home.name not in self._images:
             self._images[home.name] = None if home.is_open else self._image(home)
         image = self._images[home.name]
@@ -130,8 +132,11 @@ class ConstantEvaluator:
             return SmtByte(contents.look_up(image, offset), const(8, 0), no_provenance())
         if image is not None and 0 <= offset.value < len(image):
             return image[offset.value]
-        self.machine.doubt(f"the contents of {home.name} are not modelled")
-        return None
+        variable = self.machine.module.symbols[home.name]
+        if not isinstance(variable, GlobalVariable) or variable.definition.initializer is not None:
+            self.machine.doubt(f"the contents of {home.name} are not modelled")
+        stored = self.machine.world.outside_memory(f"contents of {home.name}")
+        return SmtByte(*contents.read(stored, zext(offset, 64), contents.PLANES))
 
     def _image(self, home: AllocatedObject) -> bytes | list[SmtByte] | None:
         variable = self.machine.module.symbols[home.name]

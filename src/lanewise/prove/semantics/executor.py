@@ -11,7 +11,7 @@ from ...ir.opcodes import COMPUTATIONS
 from ..limits import Undecided, check_limits
 from ..terms.bits import eq, mul, not_, or_, zext
 from ..terms.paths import PathCondition, join
-from ..terms.table import FALSE, TRUE, UNDEF, SmtTerm, const
+from ..terms.table import FALSE, TRUE, UNDEF, SmtTerm, apply, const
 from . import atomics, calls, operations, signatures
 from .annotations import RESULT
 from .arguments import receive
@@ -32,7 +32,7 @@ from .world import World
 
 _PERMUTES = (".pshuf.b", "perm")
 _MODELLED = COMPUTATIONS | set(
-    "phi call invoke alloca load store fence cmpxchg atomicrmw landingpad "
+    "phi call invoke callbr alloca load store fence cmpxchg atomicrmw landingpad "
     "ret resume unreachable br switch".split()
 )
 
@@ -258,7 +258,7 @@ class SymbolicExecutor:
                     self._use_slot(instruction, self._slots[instruction])
                     continue
                 operands = [next(phis)] if instruction.opcode == "phi" else self._operands(instruction)
-                if instruction.is_terminator and instruction.opcode != "invoke":
+                if instruction.is_terminator and not instruction.form.call:
                     self._terminate(block, instruction, operands)
                     self.unmodelled.end([], [], self._loops_continued(block))
                 else:
@@ -301,6 +301,10 @@ class SymbolicExecutor:
                 normal, handler = block.successors
                 self._leave(block, normal, not_(unwinds))
                 self._leave(block, handler, unwinds)
+            elif opcode == "callbr":
+                way = apply(f"{ANSWER} (the way on)", 32, self.machine.events)
+                cases = [eq(way, const(32, at)) for at in range(1, len(block.successors))]
+                self._branch(block, [not_(or_(*cases)), *cases])
 
     def _use_slot(self, instruction: Instruction, slot: Instruction) -> None:
         operands = [self._use(instruction.operands[0])] if instruction.opcode == "store" else []
@@ -378,12 +382,14 @@ class SymbolicExecutor:
             if machine.guide and not machine.side and opcode == "br":
                 test = machine.guide.decided(SmtLane(test, operands[0][0].poison), machine.guard)
             cases = [eq(test, each.bits) for (each,) in operands[1:]]
-            decisions = [not_(or_(*cases)), *cases] if opcode == "switch" else [test, not_(test)]
-            ways: dict[Block, SmtTerm] = {}
-            for target, decision in zip(block.successors, decisions, strict=True):
-                ways[target] = or_(ways.get(target, FALSE), decision)
-            for target, decision in ways.items():
-                self._leave(block, target, decision)
+            self._branch(block, [not_(or_(*cases)), *cases] if opcode == "switch" else [test, not_(test)])
+
+    def _branch(self, block: Block, decisions: list[SmtTerm]) -> None:
+        ways: dict[Block, SmtTerm] = {}
+        for target, decision in zip(block.successors, decisions, strict=True):
+            ways[target] = or_(ways.get(target, FALSE), decision)
+        for target, decision in ways.items():
+            self._leave(block, target, decision)
 
 
 def _is_move(instruction: Instruction) -> bool:

@@ -130,6 +130,8 @@ def _loosened(
 ) -> SmtTerm:
     """The result, or else an unknown one that depends on which of its licences the operation takes."""
     accuracies = machine.model_named("!fpmath")
+    # A minimum or a maximum has nothing to round, fuse or approximate.
+    flags = () if what.startswith(("min", "max")) else flags
     allowed = [*[has(flags, licence) for licence in _LICENCES], machine.flushes_denormals, bool(accuracies)]
     if not any(allowed):
         return exact

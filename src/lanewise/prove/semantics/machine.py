@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections import Counter
 from collections.abc import Container, Iterable
+from functools import partial
 from typing import Protocol
 from zlib import crc32
 
@@ -14,7 +15,19 @@ from ..terms.choice_sets import ChoiceSet
 from ..terms.contents import Apart
 from ..terms.paths import Given, PathCondition
 from ..terms.provenance import PROVENANCE_BITS
-from ..terms.table import FALSE, FROZEN, ITERATION, TRUE, UNDEF, SmtTerm, Substitution, apply, const, variable
+from ..terms.table import (
+    FALSE,
+    FROZEN,
+    ITERATION,
+    TRUE,
+    UNDEF,
+    SmtTerm,
+    Substitution,
+    apply,
+    const,
+    variable,
+    walk,
+)
 from .annotations import Annotation, named
 from .behaviour import Behaviour, Doubt, Event, UndefinedBehaviour
 from .lanes import Lanes, LaneTypes, SmtLane, pick
@@ -37,6 +50,7 @@ STAYS_POISON = "stays poison"
 """A kind of choice that the source does best to leave at 0, unless the target has it too."""
 # Each use of a result that depends on undef may see another outcome of these choices, too.
 _OF_A_RESULT = ("NaN", "sign of zero", "signalling", "licence", "fusing")
+_TRIED_CHOICES = 2
 
 
 class Guide(Protocol):
@@ -261,6 +275,8 @@ class Machine:
         varies = ne(lane.bits, settled.bits)
         if self.summarises and base and base.taint & UNDEF:
             varies = ChoiceSet([base]).unknown("the choices change", 1)
+        elif not self.world.undef_arguments:
+            varies = or_(varies, *[ne(each, settled.bits) for each in _other_values(lane.bits)])
         self.undefined_if(and_(when, varies), f"{what} is undef")
         return settled
 
@@ -281,3 +297,13 @@ def topic(*terms: SmtTerm) -> int:
 
 def _changed(lane: SmtLane, change: Substitution) -> SmtLane:
     return SmtLane(change(lane.bits), change(lane.poison), lane.provenance and change(lane.provenance))
+
+
+def _other_values(bits: SmtTerm) -> list[SmtTerm]:
+    """With one of its first choices of undef at 1 and the rest at 0, so that no guess need find them."""
+    choices = [each for each in walk([bits], lambda term: term.taint & UNDEF) if each.op == "var"]
+    return [Substitution(UNDEF, partial(_one_for, each))(bits) for each in choices[:_TRIED_CHOICES]]
+
+
+def _one_for(chosen: SmtTerm, choice: SmtTerm) -> SmtTerm:
+    return const(choice.width, choice is chosen)

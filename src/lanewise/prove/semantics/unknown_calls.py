@@ -8,11 +8,12 @@ from __future__ import annotations
 
 import re
 
-from ...ir import Expression, InlineAsm, Instruction
+from ...ir import Block, Expression, InlineAsm, Instruction
 from ...ir.types import METADATA
 from ..limits import Undecided
 from ..terms import contents
-from ..terms.bits import and_, concat, eq, is_zero, not_, ones, or_, zext
+from ..terms.bits import and_, concat, eq, is_zero, not_, ones, or_, plus, zext
+from ..terms.paths import Given
 from ..terms.table import FALSE, INEXACT, PLACEMENT, TRUE, SmtTerm, apply, const, unknown
 from . import signatures
 from .annotations import COPIES, RESULT, WHOLE, Annotation, abi, named
@@ -39,11 +40,31 @@ _DEAD = Annotation("!dead alloca", is_of_instruction=True)
 _NEVER_TRAP = ("llvm.x86.", "llvm.aarch64.neon.", "llvm.arm.neon.")
 # Functions of the C and C++ libraries, which an optimiser may know better than their declarations say.
 _LIBRARY = re.compile(
-    r"_*(mem|str|stp|wcs|bcmp|bcopy|bzero|f?put|f?write|v?[fs]?n?printf|[mc]alloc|realloc|aligned_alloc|free$|"
+    r"_*(mem|str|stp|wcs|bcmp|bcopy|bzero|f?put|f?write($|_)|v?[fs]?n?printf|[mc]alloc|realloc|"
+    r"aligned_alloc|free$|"
     r"Z[nd][wal]|rust_|cxa_|is(digit|ascii)|toascii|ato[il]|ffs|fls|l*abs|exit$|(a?(sin|cos|tan)h?|atan2|exp(2|10|m1)?|"
     r"log(2|10|1p|b)?|pow|sqrt|cbrt|[cf]abs|floor|ceil|trunc|l*round|l*rint|nearbyint|fm(in|ax|od|a)|copysign|"
     r"ldexp|erf|hypot)[fl]?$)"
 )
+
+
+def is_familiar(call: Instruction) -> bool:
+    """Whether an optimiser may know more of the callee than its attributes say."""
+    callee = callee_of(call)
+    return bool(
+        call.callee.startswith("llvm.")
+        or (callee and not callee.is_declaration)
+        or _LIBRARY.match(callee_key(call))
+        or isinstance(call.operands[0], Expression)
+    )
+
+
+def _is_in_fixed_environment(call: Instruction) -> bool:
+    """Whether it is a constrained intrinsic that neither reads the rounding mode nor raises a flag."""
+    if not call.callee.startswith("llvm.experimental.constrained."):
+        return False
+    said = [each.ref for each in call.arguments if each.type is METADATA]
+    return '!"fpexcept.ignore"' in said and all(each[:2] == '!"' and "dynamic" not in each for each in said)
 
 
 class UnknownCall:
@@ -64,15 +85,12 @@ class UnknownCall:
             self.said = [each for each in self.said if each.name not in ("memory", *ARGUMENT_ACCESS)]
         self.names = {each.name for each in self.said if each.position == WHOLE}
         self.effects = effects_of(self.said)
-        is_assembly, callee = isinstance(call.operands[0], InlineAsm), callee_of(call)
+        is_assembly = isinstance(call.operands[0], InlineAsm)
         self.what = "inline assembly" if is_assembly else f"@{self.key}" if self.key else "an indirect call"
-        self.is_familiar = bool(
-            self.is_intrinsic
-            or (callee and not callee.is_declaration)
-            or _LIBRARY.match(self.key)
-            or isinstance(call.operands[0], Expression)
-        )
-        """Whether an optimiser may know more of the callee than its attributes say."""
+        self.is_familiar = is_familiar(call)
+        self.is_constant = _is_in_fixed_environment(call)
+        """Whether its result depends on its operands alone, whatever its declaration says."""
+        self.effects *= not self.is_constant
 
     def run(self) -> tuple[Lanes, SmtTerm]:
         """The result, and whether it unwinds."""
@@ -98,9 +116,13 @@ class UnknownCall:
         ]
         if not self.memory.shares_frame or self._is_outside_frame():
             machine.model_named("tail")
+        if self.is_constant:
+            machine.model_named("strictfp")
         if self._only_computes():
             self.claims.at_call(self.said, operands, FALSE, FALSE)
             result, unwinds = self._compute(f"{self.what} ({label})", arguments), FALSE
+        elif (earlier := self._earlier_answer(label, arguments)) is not None:
+            result, unwinds = earlier, FALSE
         else:
             result, unwinds = self._happen(label, arguments, hidden)
         given = [home for home in self.memory.frame.values() if home not in hidden]
@@ -141,6 +163,7 @@ class UnknownCall:
                 if operand.type is not METADATA:
                     raise Undecided("a value passed as metadata is not modelled")
                 label.append(digests.of_metadata(operand))
+        label += [sum(isinstance(each, Block) for each in call.operands)] * (call.opcode == "callbr")
         types = (call.type, *call.form.operand_types[1 : 1 + len(site.argument_attributes)])
         if self.key and machine.world.modules.is_regrouped(self.key):
             machine.annotations = signatures.by_lane(machine.lane_types, types, machine.annotations)
@@ -158,8 +181,36 @@ class UnknownCall:
         names, call = self.names, self.call
         if call.opcode != "call" or self.effects & WRITING or self.key.startswith("asm sideeffect"):
             return False
-        returns = "nounwind" in names and (self.is_intrinsic or "willreturn" in names)
+        # To unwind would be undefined in a caller that says it does not.
+        is_caught = "nounwind" in names or self.machine.world.never_unwinds
+        returns = self.is_constant or (is_caught and (self.is_intrinsic or "willreturn" in names))
         return returns and "convergent" not in names and "noreturn" not in names
+
+    def _earlier_answer(self, label: tuple[object, ...], arguments: Lanes) -> Lanes | None:
+        """A call that writes nothing does the same again. That is used where the target has merged some."""
+        machine, world = self.machine, self.machine.world
+        if machine.side or self.effects & WRITING or self.call.opcode != "call" or self.site.bundles:
+            return None
+        if (
+            self.is_familiar
+            or "convergent" in self.names
+            or not world.callees.are_merged(self.key, world.target)
+        ):
+            return None
+        given = Given(machine.guard)
+        for event in reversed(machine.behaviour.events):
+            is_same = (
+                event.label[: len(label)] == label
+                and event.instruction.opcode == "call"
+                and effects_of(world.callees.said_of(event.instruction)) == self.effects
+                and all(map(plainly_refines, event.arguments, arguments))
+            )
+            sees_same = not self.effects or (
+                event.memory is self.memory.regions[PUBLIC] and machine.events is plus(event.number, 1)
+            )
+            if is_same and sees_same and given.reduce(event.guard) is TRUE:
+                return world.outside_value(ANSWER, self.call.type, event.number)
+        return None
 
     def _compute(self, identity: str, arguments: Lanes) -> Lanes:
         machine, reads = self.machine, bool(self.effects)
@@ -175,9 +226,10 @@ class UnknownCall:
         if reads:
             seen = machine.world.aliasing.visible(self.memory.regions[PUBLIC], self._reach(READING))
             terms.append(contents.digest(seen))
-        if reads or machine.world.may_set_rounding:
+        if reads or (machine.world.may_set_rounding and not self.is_constant):
             terms.append(machine.events)
-        if not self._is_speculatable() and (reads or not self.key.startswith(_NEVER_TRAP)):
+        never_traps = self.is_constant or (not reads and self.key.startswith(_NEVER_TRAP))
+        if not (never_traps or self._is_speculatable()):
             machine.undefined_if(unknown(f"{identity}{TRAPS}", 1, *terms), f"{self.what} may trap")
         if self.is_familiar:
             return machine.world.outside_value(f"?{identity}", self.call.type, *terms, taint=INEXACT)
@@ -269,6 +321,17 @@ class UnknownCall:
                     and_(not_(unwinds), differ(given, result)), "the call breaks returned"
                 )
 
+    def _is_pinned(self) -> bool:
+        """Whether no optimiser may move it, drop it, or take its result from a like call."""
+        machine = self.machine
+        headers = machine.header + machine.world.modules.readers[0].of_function(machine.world.source)
+        if named(self.said + headers, "willreturn", "mustprogress", "speculatable") or named(
+            headers, "memory"
+        ):
+            return False
+        is_first = machine.occurrence(("call", self.key)) == 1
+        return is_first or bool(self.effects & READING and self.effects & WRITING)
+
     def _doubt_effects(self, hidden: list[AllocatedObject]) -> None:
         """Record what an optimiser may know of the callee, and the model does not."""
         machine, reason = self.machine, f"what {self.what} does is not modelled"
@@ -281,13 +344,16 @@ class UnknownCall:
             or any(each.name in ("initializes", "readnone", "readonly", "writeonly") for each in self.said)
         )
         kinds: list[object] = ["seen"] * bool(is_limited or self.is_familiar or machine.world.unaliased)
-        kinds += ["event", "exit"] * (self.is_familiar or not self.effects & WRITING & ~INACCESSIBLE_MEMORY)
+        is_pinned = not (self.is_familiar or allocates) and self._is_pinned()
+        is_idle = not self.effects & WRITING & ~INACCESSIBLE_MEMORY or not self.effects & READING
+        kinds += ["event", "exit"] * (self.is_familiar or (is_idle and not is_pinned))
         kinds += [self.call, "write", *["undefined"] * has_pointers] * self.is_familiar
-        kinds += ["seen", "memory", "write", "event"] * allocates
+        kinds += ["seen", "memory", "write", "event", "exit"] * allocates
         if kinds:
             machine.doubt(reason, kinds=tuple(kinds))
         if is_limited or self.is_familiar or allocates:
             machine.behaviour.vague = reason
+            machine.behaviour.has_vague_results |= not is_pinned
         if any(machine.escapes.uses(root).is_partly_captured for root in self.memory.frame):
             machine.doubt("a pointer that is captured only for reading is not modelled")
         if hidden and not machine.world.is_thorough:

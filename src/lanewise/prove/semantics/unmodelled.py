@@ -7,6 +7,7 @@ The target may have none that the source lacks, and must keep each that may not 
 from __future__ import annotations
 
 from collections.abc import Collection, Iterator
+from functools import cached_property
 from itertools import chain, combinations, islice, product
 
 from ...ir import Instruction
@@ -37,6 +38,11 @@ class Unmodelled:
         """By alloca, the accesses to it under alias metadata."""
         self._claimed: dict[SmtTerm, dict[AliasClaims, list[MemoryAccess]]] = {}
         """By provenance, those of the source that are under any."""
+
+    @cached_property
+    def _has_scopes(self) -> bool:
+        """If no access is in a scope, `!noalias` says nothing."""
+        return any("alias.scope" in each.metadata for each in self.machine.function.instructions)
 
     def begin(self, instruction: Instruction) -> None:
         machine = self.machine
@@ -78,7 +84,7 @@ class Unmodelled:
             when = [in_scope] * (each.name in SCOPES)
             if each.may_excuse:
                 machine.behaviour.doubts.append(Doubt(guard, f"{each} is not modelled", each.bears_on))
-            if each in given or follows(each, known):
+            if each in given or follows(each, known) or (each.name == "!noalias" and not self._has_scopes):
                 continue
             machine.world.has_alias_metadata |= each.name in ALIAS_METADATA
             for kind, subject in subjects:

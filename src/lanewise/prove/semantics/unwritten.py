@@ -33,7 +33,7 @@ def allocas_read_undef(function: Function, escapes: Escapes, undef_arguments: It
         sources = []
         for alloca in allocas:
             if alloca not in found and (
-                reads := _Contents(alloca, escapes, layout, loose).undef_reads(order)
+                reads := _WrittenBytes(alloca, escapes, layout, loose).undef_reads(order)
             ):
                 found.add(alloca)
                 sources += reads
@@ -58,7 +58,7 @@ def _spread(function: Function, sources: list[Value], loose: set[Value]) -> None
             pending += [each for each in function.users(value) if each.opcode != "load"]
 
 
-class _Contents:
+class _WrittenBytes:
     """Which bytes of one alloca surely hold no undef."""
 
     def __init__(self, alloca: Instruction, escapes: Escapes, layout: DataLayout, loose: set[Value]) -> None:

@@ -114,6 +114,8 @@ class World:
             if len(lanes) == 1 and lanes[0].provenance and named(header, "noalias", position=at)
         ]
         """Those of the arguments that the source says are `noalias`."""
+        self.never_unwinds = bool(named(header, "nounwind"))
+        """Whether the source says so."""
         self.passed: dict[object, list[Lanes]] = {}
         """By callee and bits, the arguments of the target's calls that only compute."""
         self.has_alias_metadata = False
@@ -236,8 +238,11 @@ class World:
             raise Undecided(f"{name} is less aligned after the rewrite")
         return found
 
-    def layout_rules(self, roots: list[SmtTerm]) -> tuple[list[SmtTerm], list[Doubt]]:
-        """For the objects that `roots` speak of: what always holds, and what a counterexample must avoid."""
+    def layout_rules(self, roots: list[SmtTerm], compares: bool = True) -> tuple[list[SmtTerm], list[Doubt]]:
+        """For the objects that `roots` speak of: what always holds, and what a counterexample must avoid.
+
+        Without `compares`, they are about one side alone.
+        """
         terms = walk(roots)
         present = set(terms)
         known = [each for each in self.objects.values() if (each.base.args or [each.base])[0] in present]
@@ -253,7 +258,8 @@ class World:
             if term.op == "var" and str(term.detail).startswith("address space")
         ]
         if any(each.sides == 1 for each in self.objects.values()):
-            doubts.append(Doubt(TRUE, "an alloca whose address escapes has no counterpart of its size"))
+            reason = "an alloca whose address escapes has no counterpart of its size"
+            doubts += [Doubt(TRUE, reason)] * compares
         if len(known) + len(places) > _MAX_OBJECTS:
             return [], [Doubt(TRUE, "the function uses too many objects to look for a counterexample")]
         facts = []
