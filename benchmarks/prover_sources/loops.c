@@ -22,3 +22,9 @@ APART(pairs) { for (int i = 0; i < n; i++) a[i] = b[2 * i] - b[2 * i + 1]; retur
 APART(bytes) { u8 *p = (u8 *)a, *q = (u8 *)b; for (int i = 0; i < n; i++) p[i] = q[i] + x; return 0; }
 static u32 mix(u32 v) { return v ^ v >> 7; }
 APART(mixed) { for (int i = 0; i < n; i++) a[i] = mix(b[i]); return mix(x); }
+KERNEL(add_to) { for (int i = 0; i < n; i++) a[i] += b[i]; return 0; }
+KERNEL(running) { for (int i = 1; i < n; i++) a[i] += a[i - 1]; return 0; }
+KERNEL(until) { u32 h = x; a[n] = 0; for (; *a; a++) h = h * 33 + *a; return h; }
+KERNEL(common) { u32 *p = a; a[n] = 0; while (*p && (*p | 1) != (*b | 1)) p++, b++; return *p; }
+KERNEL(modular) { u32 s = 1; for (int i = 0; i < n; i++) s = (s + (a[i] & 255)) % 65521; return s; }
+KERNEL(best) { int k = 0; for (int i = 1; i < n; i++) if (a[i] > a[k]) k = i; return k; }

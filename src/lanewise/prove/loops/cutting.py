@@ -5,108 +5,23 @@ What the loop carries is then unknown, but for what stays as it is or grows by t
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Container, Iterator, Mapping
 from dataclasses import dataclass
 from typing import NamedTuple
 
 from ...ir import Instruction, Value
 from ..limits import Undecided
-from ..semantics.behaviour import Behaviour
 from ..semantics.executor import Cuts, Edge, SymbolicExecutor
 from ..semantics.lanes import Lanes, SmtLane, in_shared_memory
 from ..semantics.loop_nest import NestedLoop
 from ..semantics.machine import RUNNING
-from ..semantics.memory import MemoryAccess
-from ..semantics.slot_accesses import VALUE
+from ..semantics.memory import PUBLIC, MemoryAccess
 from ..terms import contents
-from ..terms.bits import add, extract, linear, mul, plus, sub, zext
-from ..terms.folding import signed
+from ..terms.bits import add, plus, sub
 from ..terms.outlines import is_opaque
-from ..terms.table import CHOICE, FALSE, ITERATION, UNDEF, Replacement, SmtTerm, const, variable, walk
-
-
-class Carried(NamedTuple):
-    """What a carried lane belongs to."""
-
-    key: object
-    """A PHI, or a key of the machine's state."""
-    size: int
-    """How many lanes that has."""
-
-    @property
-    def holder(self) -> Value | None:
-        """The value or the slot of the function, unless the lane is the machine's own."""
-        key = self.key[1] if isinstance(self.key, tuple) and self.key[0] == VALUE else self.key
-        return key if isinstance(key, Value) else None
-
-
-def clock_of(number: int) -> SmtTerm:
-    """A number that moves by one in each iteration of a cut loop."""
-    return loop_variable(number, "clock", 64)
-
-
-class Clock(NamedTuple):
-    """It starts so that the loop's main counter is a plain multiple of it, which a solver finds far
-    easier."""
-
-    now: SmtTerm
-    start: SmtTerm
-    tick: int = 1
-    """1 or -1."""
-
-    @staticmethod
-    def set_by(number: int, entry: SmtTerm, step: SmtTerm) -> Clock:
-        size = signed(step.value, step.width)
-        low = abs(size).bit_length() - 1
-        if abs(size) != 1 << low or entry.value >= 0:
-            return Clock(clock_of(number), const(64, 0))
-        return Clock(clock_of(number), zext(extract(entry, low, entry.width - low), 64), size >> low)
-
-    def counted(self, entry: SmtTerm, step: SmtTerm) -> SmtTerm:
-        """What starts at `entry` and grows by `step` in each iteration."""
-        width, step = step.width, linear(step.width, [(step, self.tick)])
-        start, low = zext(self.start, width), step.value.bit_length() - 1
-        if (
-            step.value > 0
-            and step.value == 1 << low
-            and start is zext(extract(entry, low, width - low), width)
-        ):
-            return add(
-                mul(step, zext(self.now, width)),
-                zext(extract(entry, 0, low), width) if low else const(width, 0),
-            )
-        return add(entry, mul(step, sub(zext(self.now, width), start)))
-
-
-def loop_variable(number: int, name: str, width: int) -> SmtTerm:
-    return variable((number, name), width, ITERATION)
-
-
-def is_invariant(root: SmtTerm, number: int) -> bool:
-    """Whether a term is the same in all iterations of a cut loop."""
-    for term in walk([root], lambda term: term.taint & (ITERATION | CHOICE)):
-        is_scoped = term.op == "var" and isinstance(term.detail, tuple)
-        if is_scoped and (term.taint & UNDEF or term.detail[0 if term.taint & ITERATION else 2] >= number):
-            return False
-    return True
-
-
-@dataclass
-class Probe:
-    """What one trial of a loop's body shows. All that is made of it is a guess, which the proof checks."""
-
-    top: Lanes
-    back: Lanes
-    guard: SmtTerm
-    """Whether it goes round again."""
-    steps: list[SmtTerm | None]
-    """For each lane, what an iteration adds to it, if that is always the same."""
-    regions: dict[str, int | None]
-    """Those that it changes, with the classes of the changes."""
-    clean: set[str]
-    """Those that hold no poison on entry, and get none."""
-    accesses: list[MemoryAccess]
-    behaviour: Behaviour
+from ..terms.table import FALSE, ITERATION, UNDEF, Replacement, SmtTerm, const, walk
+from .cached_loads import cached_loads
+from .iterations import Carried, Clock, Probe, clock_of, is_invariant
 
 
 class CutPoint:
@@ -183,12 +98,14 @@ class CutPoint:
             back = self.lanes_of(end) if end else top
             changed = {name: each for name, each in before.items() if memory.regions[name] is not each}
             return Probe(
+                number,
                 top,
                 back,
                 machine.guard if end else FALSE,
                 self._steps(number, entry, top, back),
                 {name: contents.labels(memory.regions[name], each) for name, each in changed.items()},
                 {name for name in clean if not contents.poison_cases(memory.regions[name])},
+                memory.regions[PUBLIC],
                 memory.log,
                 behaviour,
             )
@@ -249,6 +166,10 @@ class CutLoop:
     memories: dict[str, SmtTerm]
     """What it is supposed to find in the regions that it changes."""
     accesses: list[MemoryAccess]
+    cacheable: set[int]
+    """The lanes that may only save a load."""
+    cached: set[int]
+    """Those of them that are described as that load."""
 
     def unknowns(self, arrival: Arrival) -> dict[SmtTerm, SmtTerm]:
         """The value that an arrival gives to each variable of the top."""
@@ -261,6 +182,7 @@ class CutLoop:
             ):
                 if part is not start and part.op == "var" and part is not clock.now:
                     found[part] = value
+        found.update({self.top[at].bits: arrival.lanes[at].bits for at in self.cached})
         return found
 
     def at(self, arrival: Arrival) -> Replacement:
@@ -271,8 +193,14 @@ class LeadingCuts:
     """Cuts the loops of the side that runs first, and any loop inside a trial."""
 
     def __init__(
-        self, rotates: Mapping[NestedLoop, bool], numbers: Mapping[NestedLoop, int], spare: Iterator[int]
+        self,
+        rotates: Mapping[NestedLoop, bool],
+        numbers: Mapping[NestedLoop, int],
+        spare: Iterator[int],
+        cached: Container[tuple[int, int]] = (),
     ) -> None:
+        self.cached = cached
+        """By number and lane, those to describe as loads."""
         self.rotates = rotates
         self.numbers = numbers
         self.spare = spare
@@ -308,6 +236,16 @@ class LeadingCuts:
         for name, after in memories.items():
             memory.forget(name, after, classes[name])
         before, logged = dict(memory.regions), len(memory.log)
+        cacheable = cached_loads(machine, point.carried, probe) if number in self.numbers.values() else {}
+        cached = {at: each for at, each in cacheable.items() if (number, at) in self.cached}
+
+        def with_loads(lanes: Lanes, stored: SmtTerm, guard: SmtTerm) -> Lanes:
+            return [
+                cached[at].read(machine, lanes, stored, guard) if at in cached else lane
+                for at, lane in enumerate(lanes)
+            ]
+
+        top = with_loads(top, before[PUBLIC], guard)
         end = point.go_round(point.carrying(edge, top))
         point.check_changes(before, classes)
         machine.cut_loop = outer
@@ -315,16 +253,19 @@ class LeadingCuts:
         first = [_described(*each, None) for each in zip(entry, top, unknown, strict=True)]
         first = [lane._replace(bits=real.bits) for lane, real in zip(first, entry, strict=True)]
         again = [_described(*each) for each in zip(back, top, unknown, probe.steps, strict=True)]
+        repeats = machine.guard if end else FALSE
         return CutLoop(
             number,
             clock,
             point.carried,
             probe.steps,
-            Arrival(guard, entry, first, regions),
+            Arrival(guard, entry, with_loads(first, regions[PUBLIC], guard), regions),
             top,
-            Arrival(machine.guard if end else FALSE, back, again, dict(memory.regions)),
+            Arrival(repeats, back, with_loads(again, memory.regions[PUBLIC], repeats), dict(memory.regions)),
             memories,
             memory.log[logged:],
+            set(cacheable),
+            set(cached),
         )
 
 

@@ -9,7 +9,7 @@ from collections.abc import Iterable, Iterator
 from itertools import combinations
 
 from ..limits import OutOfTime, check_limits, time_left
-from ..terms.bits import and_, eq, extract, not_, or_, plus, sign, slt, sub, ule, ult
+from ..terms.bits import and_, eq, extract, not_, ones, or_, plus, sign, slt, sub, ule, ult, upper_bound
 from ..terms.folding import signed
 from ..terms.model import Model
 from ..terms.outlines import FormulaOutline, is_opaque
@@ -17,7 +17,8 @@ from ..terms.paths import Given
 from ..terms.queries import Queries
 from ..terms.solver import Session
 from ..terms.table import ITERATION, TRUE, UNDEF, Replacement, SmtTerm, const, walk
-from .cutting import CutLoop, is_invariant
+from .cutting import CutLoop
+from .iterations import is_invariant
 
 _OUTLINE = 2500
 _SHARE = 0.2
@@ -56,7 +57,9 @@ class FactFinder:
         """Whether it is about nothing that changes but the variables of the top."""
         terms = walk([fact], lambda term: term not in self._unknowns)
         return not fact.taint & UNDEF and all(
-            is_invariant(term, self.lead.number) for term in terms if term.op == "var" or is_opaque(term)
+            is_invariant(term, self.lead.number)
+            for term in terms
+            if term.op == "var" or (is_opaque(term) and term.op != "inside")
         )
 
     def _candidates(self, guards: list[SmtTerm], tests: list[tuple[SmtTerm, SmtTerm]]) -> Iterator[SmtTerm]:
@@ -77,6 +80,9 @@ class FactFinder:
                 and not (step and step.value == 0)
             ):
                 scalars.append((first, lane, step))
+                if lane.poison is not first.poison and not lane.provenance:
+                    yield or_(lane.poison, not_(sign(lane.bits)))
+        yield from self._handed_on()
         for value, limit in tests:
             yield from self._bounds(value, limit)
             step = sub(value, self._earlier(value))
@@ -104,6 +110,18 @@ class FactFinder:
             ):
                 ends = (lane.bits, first.bits) if sign(step) is not TRUE else (first.bits, lane.bits)
                 yield from (not_(ult(*ends)), not_(slt(*ends)), not_(sign(lane.bits)))
+
+    def _handed_on(self) -> Iterator[SmtTerm]:
+        """What an iteration shows of the lanes that it hands to the next."""
+        lead, handed = self.lead, {}
+        for old, new, step in zip(lead.top, lead.back.lanes, lead.steps, strict=True):
+            if not step and new.bits.value < 0:
+                handed[new.bits] = old.bits
+                if new.bits.width > 1 and (most := upper_bound(new.bits)) < ones(new.bits.width).value:
+                    yield ule(old.bits, const(new.bits.width, most))
+        again = Given(lead.entry.guard).reduce(lead.back.guard)
+        for test in again.args if again.op == "and" else (again,):
+            yield from {Replacement(handed)(test)} - {test}
 
     def _tests(self, guards: list[SmtTerm]) -> Iterator[tuple[SmtTerm, SmtTerm]]:
         """The comparisons of something that changes with something that does not."""

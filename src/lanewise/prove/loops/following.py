@@ -11,11 +11,14 @@ from ..semantics.executor import Edge, SymbolicExecutor
 from ..semantics.lanes import Lanes
 from ..semantics.loop_nest import NestedLoop
 from ..semantics.machine import Machine
-from ..terms.bits import and_, not_, or_
+from ..terms import bounds
+from ..terms.bits import add, and_, eq, ne, not_, or_
 from ..terms.paths import Given
-from ..terms.table import FALSE, TRUE, UNDEF, Replacement, SmtTerm
-from .cutting import CutLoop, CutPoint, LeadingCuts, Probe, havoc
+from ..terms.table import FALSE, TRUE, UNDEF, Replacement, SmtTerm, const
+from .cutting import CutLoop, CutPoint, LeadingCuts, havoc
 from .facts import FactFinder
+from .foresight import foresee_next, foresee_ranges
+from .iterations import Probe
 from .pairing import Phase, all_phases
 from .relations import Inputs, Relation, Relations, SampleRun, ratio
 
@@ -30,6 +33,8 @@ class Guesses:
 
     spare: Iterator[int]
     banned: set[object] = field(default_factory=set)
+    cached: set[tuple[int, int]] = field(default_factory=set)
+    """By phase, the target's lanes that the source has no match for, and that may only save a load."""
     may_skip_facts: bool = True
     has_skipped_facts: bool = False
 
@@ -90,6 +95,8 @@ class FollowingCuts:
         point = CutPoint(executor, loop, any(each.rotates for each in phases))
         edge, tail = point.reach(), _MIN_TAIL
         for phase in phases:
+            if edge is not None and not (self.inputs or loop.inner):
+                edge = self._peel(point, edge, self.leads[phase.number])
             if edge is not None:
                 self.plan = phase.inner
                 tail = max(tail, self._follow(point, edge, phase))
@@ -103,6 +110,40 @@ class FollowingCuts:
             machine.behaviour.overflow = or_(machine.behaviour.overflow, machine.guard)
         self.plan = plan
         return True
+
+    def _peel(self, point: CutPoint, edge: Edge, lead: CutLoop) -> Edge | None:
+        """Go round once more first where the target has, as it does to leave an even number of iterations."""
+        executor, starts = point.executor, zip(lead.entry.actual, lead.steps, strict=True)
+        tests = [
+            lane.bits.args[0] for lane, step in starts if step and step.value > 0 and lane.bits.op == "ite"
+        ]
+        behind = self._is_behind(point, edge, lead) if tests and lead.accesses else FALSE
+        entered = and_(executor.machine.guard, lead.entry.guard)
+        for test in (tests[0], not_(tests[0])) if behind is not FALSE else ():
+            if self.merger.refutes(and_(entered, ne(test, behind))):
+                once, never = _split(executor.machine, edge, test)
+                context = self.merger.enter(once.path.guard)
+                for each in filter(None, (point.go_round(once), never)):
+                    executor.put(point.block, each)
+                self.merger.enter(context)
+                return executor.take(point.block)
+        return edge
+
+    def _is_behind(self, point: CutPoint, edge: Edge, lead: CutLoop) -> SmtTerm:
+        """Whether the target's first access is one that the source makes in its second iteration."""
+        entry, spare, first = point.enter(edge), self.guesses.spare, lead.accesses[0]
+        probe = point.probe(edge, next(spare), LeadingCuts({}, {}, spare))
+        second = Replacement(
+            {
+                old.bits: add(lane.bits, step)
+                for old, lane, step in zip(probe.top, entry, probe.steps, strict=True)
+                if step
+            }
+        )
+        for each in probe.accesses:
+            if each.place and first.place and each.place.provenance is first.place.provenance:
+                return eq(second(each.position), lead.at(lead.entry)(first.position))
+        return FALSE
 
     def _follow(self, point: CutPoint, edge: Edge, phase: Phase) -> int:
         """What does not go round again is left at the cut point. The result is the ratio."""
@@ -118,6 +159,15 @@ class FollowingCuts:
         followed = self.phases[phase.number] = FollowedPhase(
             phase, entry, relations.guess(self.guesses.banned)
         )
+        is_unrotated = (
+            point.block is point.loop.header and point.loop.tests_first and not phase.target.tests_first
+        )
+        is_ahead = not self.inputs and bool(lead.cached or is_unrotated)
+        if is_ahead:
+            foresee_next(point, inside)
+        if not self.inputs:
+            self.guesses.cached |= {(lead.number, at) for at in lead.cacheable - relations.taken}
+            foresee_ranges(point, inside, probe, lead, self.merger)
         shared = [
             each
             for each in probe.regions
@@ -146,6 +196,8 @@ class FollowingCuts:
         end = point.go_round(point.carrying(inside, top), times)
         point.check_changes(before, classes)
         followed.has_events = len(machine.behaviour.events) > events
+        if end and is_ahead:
+            foresee_next(point, end)
         machine.cut_loop = outer
         self.merger.enter(context)
         again, leaving = _split(machine, end, lead.back.guard) if end else (None, None)
@@ -199,14 +251,18 @@ class FollowingCuts:
             [guessed(probe.guard), lead.back.guard], known, list(map(guessed, during))
         )
         for at, (first, lane) in enumerate(zip(lead.entry.lanes, lead.top, strict=True)):
-            hope = or_(not_(lane.poison), first.poison)
-            is_open = (
-                hope is not TRUE
-                and hope not in followed.facts
-                and (lead.number, hope) not in self.guesses.banned
-            )
-            if is_open and lead.steps[at] and at not in taken and facts.is_sayable(hope):
-                followed.hopes.append(hope)
+            hopes = [or_(not_(lane.poison), first.poison)]
+            if lane.provenance and lane.provenance.value < 0 and lane.poison is not first.poison:
+                hopes.append(
+                    or_(
+                        lane.poison,
+                        bounds.inside(lane.provenance, lane.bits, const(lane.bits.width, 0), 0, False),
+                    )
+                )
+            for hope in hopes if lead.steps[at] and at not in taken else ():
+                is_open = hope is not TRUE and hope not in followed.facts
+                if is_open and (lead.number, hope) not in self.guesses.banned and facts.is_sayable(hope):
+                    followed.hopes.append(hope)
         self._suppose_not(machine, and_(machine.guard, not_(and_(*followed.facts, *followed.hopes))))
 
     def _suppose_not(self, machine: Machine, condition: SmtTerm) -> None:

@@ -30,10 +30,11 @@ from ..semantics.world import World
 from ..terms import contents
 from ..terms.bits import and_, eq, not_
 from ..terms.queries import Queries
-from ..terms.table import CHOICE, UNDEF, const, walk
+from ..terms.table import CHOICE, UNDEF, SmtTerm, const, walk
 from .cutting import CutLoop, LeadingCuts
 from .following import FollowedPhase, FollowingCuts, Guesses
 from .pairing import Phase, all_phases, widest_vector
+from .range_checks import is_scoped, scope_failures
 
 _ATTEMPTS = 4
 _MAX_LANE_LOOP = 64
@@ -53,12 +54,16 @@ class Induction:
         self.guesses = Guesses(count(_FIRST_SPARE_NUMBER))
         self._leads: dict[int, CutLoop] = {}
         self._followed: dict[int, FollowedPhase] = {}
+        self._scope_failures: list[SmtTerm] | None = None
 
     def attempts(self) -> Iterator[bool]:
         """Whether each proves it. A guess that fails in one is left out of the next. It raises Undecided."""
         unwanted: set[tuple[int, int]] = set()
         for _ in range(_ATTEMPTS):
+            cached = len(self.guesses.cached)
             refinement = self._run(unwanted)
+            if len(self.guesses.cached) > cached:
+                refinement = self._run(unwanted)
             has_scratch = any(each.is_private for each in self.world.objects.values())
             if has_scratch and not unwanted and (unwanted := self.world.unwanted):
                 continue
@@ -74,7 +79,7 @@ class Induction:
         rotates, numbers = (
             {each.target: getattr(each, name) for each in phases} for name in ("rotates", "number")
         )
-        leading = LeadingCuts(rotates, numbers, self.guesses.spare)
+        leading = LeadingCuts(rotates, numbers, self.guesses.spare, self.guesses.cached - self.guesses.banned)
         bound = LoopBound(min(widest_vector(self.loops[0]), _MAX_LANE_LOOP), _SURE_ITERATIONS)
         executor = SymbolicExecutor(world, world.target, self.loops[1], bound, leading)
         executor.memory.unwanted = unwanted
@@ -89,6 +94,11 @@ class Induction:
         source = executor.run()
         self._leads, self._followed = leading.loops, following.phases
         check_stored_undef(source, target)
+        scoped = list(filter(is_scoped, target.footprints))
+        is_new = scoped and not any(map(is_scoped, source.footprints))
+        self._scope_failures = scope_failures(scoped, world.modules.readers[1]) if is_new else None
+        if self._scope_failures is not None:
+            target = replace(target, footprints=[each for each in target.footprints if not is_scoped(each)])
         # A choice that a guess is about must stay what it is.
         guessed = [term for each in self._followed.values() for term in each.terms()]
         pinned = set(walk(guessed, lambda term: term.taint & CHOICE))
@@ -101,6 +111,8 @@ class Induction:
         for number, lead in self._leads.items():
             if number not in self._followed:
                 goals.add(lead.entry.guard, Subject("loop", "only the target enters a loop"))
+        for failure in self._scope_failures or ():
+            goals.add(failure, Subject("loop", "the alias scopes hold"))
         for crossing in source.crossings:
             self._cross(goals, crossing)
 
@@ -111,8 +123,9 @@ class Induction:
         goals.same(crossing.guard, arrival.guard, subject)
         guard, moved = and_(crossing.guard, arrival.guard), lead.at(arrival)
         # The source may be less defined than the cut supposes, and the target more.
-        for described, actual in zip(arrival.lanes, arrival.actual, strict=True):
-            goals.lane(guard, described, actual, subject)
+        for at, (described, actual) in enumerate(zip(arrival.lanes, arrival.actual, strict=True)):
+            guess: object = (number, at) if at in lead.cached else None
+            goals.lane(guard, described, actual, subject._replace(guess=guess))
         loose: Lanes = []
         for at, (actual, relation) in enumerate(zip(crossing.carried, followed.relations, strict=False)):
             expected = relation.entry if crossing.is_entry else relation.back

@@ -16,11 +16,12 @@ from ...ir import Value
 from ..semantics.integers import extreme_of
 from ..semantics.lanes import Lanes, SmtLane, any_poison
 from ..semantics.memory import MemoryAccess
-from ..terms.bits import add, and_, extract, linear, mul, or_, plus, sext, sub, xor, zext
+from ..terms.bits import add, and_, extract, linear, mul, not_, or_, plus, sext, sign, sub, xor, zext
 from ..terms.paths import Given
 from ..terms.samples import Samples, Signature
-from ..terms.table import FALSE, UNDEF, SmtTerm
-from .cutting import Carried, CutLoop, Probe, loop_variable
+from ..terms.table import FALSE, TRUE, UNDEF, SmtTerm
+from .cutting import CutLoop
+from .iterations import Carried, Probe, loop_variable
 
 MAX_RATIO = 256
 _ROUNDS = 3
@@ -89,7 +90,8 @@ def ratio(trace: SampleRun, lead: CutLoop, probe: Probe) -> int:
         return [each.position for each in accesses[:256] if not each.is_private]
 
     def counters(lanes: Lanes, steps: list[SmtTerm | None]) -> list[SmtTerm]:
-        return [lane.bits for lane, step in zip(lanes, steps, strict=True) if step and step.value]
+        moving = [(lane.bits, step) for lane, step in zip(lanes, steps, strict=True) if step and step.value]
+        return [not_(bits) if sign(step) is TRUE else bits for bits, step in moving]
 
     for sides in (
         (addresses(probe.accesses), addresses(lead.accesses)),
@@ -223,7 +225,8 @@ class Relations:
             shape = lead.carried[at].size, lead.top[at].bits.width
             shapes.setdefault(shape, {}).setdefault(lead.carried[at].key, []).append(at)
         for values in shapes.values():
-            sizes = range(len(values), 0, -1) if len(values) <= _MAX_GROUPS else (len(values), 1)
+            # The least of more lanes is often the same, so the fewest come first.
+            sizes = range(1, len(values) + 1) if len(values) <= _MAX_GROUPS else (1, len(values))
             for chosen in (each for size in sizes for each in combinations(values.values(), size)):
                 yield tuple([at for lanes in chosen for at in lanes])
 

@@ -12,7 +12,7 @@ from random import Random
 from ..limits import OutOfTime, check_limits, time_left
 from ..semantics.behaviour import Behaviour
 from ..semantics.lanes import SmtLane, poison_causes
-from ..terms.bits import and_, extract, ne, not_, plus, sext, split_offset, sub, ult, zext
+from ..terms.bits import and_, extract, ne, not_, plus, sext, split_offset, sub, ule, zext
 from ..terms.contents import Apart
 from ..terms.model import Model
 from ..terms.outlines import FormulaOutline, is_opaque
@@ -130,25 +130,26 @@ class Merger:
             self.queries.lemmas[and_(condition, *self.facts)] = None
         return is_refuted
 
+    def is_shared(self, term: SmtTerm) -> bool:
+        return term in self._terms
+
     def apart(self, guard: SmtTerm) -> Apart:
         def is_apart(one: SmtTerm | None, other: SmtTerm | None, distance: int) -> bool:
             if one is None or other is None or abs(distance) > _MAX_DISTANCE or guard is TRUE:
                 return False
-            gap = sub(one, other)
+            gap, distance = sub(one, other) if distance >= 0 else sub(other, one), abs(distance)
             known = self._distances.setdefault((guard, gap), [])
             for low, high, is_ruled_out in known:
                 if low <= distance <= high:
                     return is_ruled_out
-            for reach in (4 * distance, distance + (15 if distance > 0 else -15), distance):
-                low, high = (
-                    (distance, reach) if reach == distance else sorted((1 if distance > 0 else -1, reach))
-                )
-                if low <= distance <= high and self.refutes(
-                    and_(guard, ult(plus(gap, -low), const(64, high - low + 1)))
-                ):
+            # With no arithmetic on the gap, a solver sees at once what a run-time check says of it.
+            for low, high in [(1, 4 * distance), (1, distance + 15)] * bool(distance) + [
+                (distance, distance)
+            ]:
+                if self.refutes(and_(guard, ule(const(64, low), gap), ule(gap, const(64, high)))):
                     known.append((low, high, True))
                     return True
-            known.append((-_MAX_DISTANCE, _MAX_DISTANCE, False))
+            known.append((0, _MAX_DISTANCE, False))
             return False
 
         return is_apart

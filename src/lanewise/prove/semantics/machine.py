@@ -64,6 +64,8 @@ class Guide(Protocol):
 
     def apart(self, guard: SmtTerm) -> Apart: ...
 
+    def is_shared(self, term: SmtTerm) -> bool: ...
+
 
 class Machine:
     def __init__(self, world: World, function: Function) -> None:

@@ -7,6 +7,7 @@ side. All else lies in one memory addressed by number, in which any two pointers
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence, Set
+from functools import partial
 from typing import NamedTuple
 
 from ...ir import PointerType, Type, Value
@@ -312,7 +313,7 @@ class SmtMemory:
         given = machine.given
         stored = self.visible(self.regions.get(place.region, contents.blank()), place)
         dead = not_(self.alive(home)) if home else FALSE
-        apart = machine.guide.apart(machine.path.guard) if machine.guide and place.region == PUBLIC else None
+        guide = machine.guide if place.region == PUBLIC else None
         fully = place.region != PUBLIC and (self.holds_undef or bool(home and home.may_hold_undef))
         is_made_up = place.region == PUBLIC and self._may_hold_undef(home)
         found = []
@@ -323,15 +324,18 @@ class SmtMemory:
             if byte is None:
                 position = plus(start, at)
                 choice = machine.choose("blank", 8, position, taint=UNDEF) if fully or is_made_up else None
-                planes = contents.read(
+                read = partial(
+                    contents.read,
                     stored,
                     position,
                     PLANES[: 2 + provenances],
                     given,
                     fully,
                     choice if fully else None,
-                    apart,
                 )
+                planes = read()
+                if guide and planes[0].op in ("read", "ite") and not guide.is_shared(planes[0]):
+                    planes = read(guide.apart(machine.path.guard))
                 if choice and is_made_up:
                     planes[0] = contents.maybe_undef(planes[0], position, choice)
                 byte = SmtByte(planes[0], planes[1], planes[2] if provenances else no_provenance())

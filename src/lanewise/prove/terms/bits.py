@@ -362,6 +362,8 @@ def upper_bound(x: SmtTerm, depth: int = 4) -> int:
     full = (1 << x.width) - 1
     if x.value >= 0 or not depth:
         return full if x.value < 0 else x.value
+    if x.op == "urem" and x.args[1].value > 0:
+        return x.args[1].value - 1
     if x.op not in ("concat", "and", "ite", "sum"):
         return full
     bounds = [upper_bound(arg, depth - 1) for arg in x.args]

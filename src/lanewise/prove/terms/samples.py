@@ -24,6 +24,11 @@ class Samples:
         self._values: dict[SmtTerm, Signature] = {}
         self._fixed = fixed
         self._given = {term for each in fixed for term in each}
+        self._bytes: dict[tuple[int, int], int] = {}
+        """By sample and address, those that are given."""
+        for term in sorted(filter(_is_byte, self._given), key=lambda term: term.number):
+            for at, (each, address) in enumerate(zip(fixed, self[term.args[-1]], strict=True)):
+                self._bytes.update({(at, address): each[term]} if term in each else {})
 
     def __getitem__(self, root: SmtTerm) -> Signature:
         values = self._values
@@ -57,13 +62,24 @@ class Samples:
             or (op == "read" and term.detail == 1)
         ):
             return [0] * count
-        is_byte = op == "read" or (op == "apply" and term.width == 8 and bool(columns))
+        is_byte = op == "read" or _is_byte(term)
         name, columns = ("byte", columns[-1:]) if is_byte else (repr(term.detail), columns)
         rows = list(zip(*columns, strict=True)) or [()] * count
         if op == "float" and term.detail[0] in ("fadd", "fmul"):
             rows = [tuple(sorted(row)) for row in rows]
         seed = crc32(name.encode())
-        return [_any_value(at, hash((seed, at, row)), term.width) for at, row in enumerate(rows)]
+        values = [_any_value(at, hash((seed, at, row)), term.width) for at, row in enumerate(rows)]
+        if self._bytes and _is_byte(term):
+            return [self._bytes.get((at, row[0]), values[at]) for at, row in enumerate(rows)]
+        return values
+
+
+def _is_byte(term: SmtTerm) -> bool:
+    return (
+        term.width == 8
+        and bool(term.args)
+        and (term.op == "apply" or (term.op == "read" and not term.detail))
+    )
 
 
 def _any_value(sample: int, seed: int, width: int) -> int:
