@@ -58,22 +58,18 @@ class Induction:
 
     def attempts(self) -> Iterator[bool]:
         """Whether each proves it. A guess that fails in one is left out of the next. It raises Undecided."""
-        unwanted: set[tuple[int, int]] = set()
         for _ in range(_ATTEMPTS):
             cached = len(self.guesses.cached)
-            refinement = self._run(unwanted)
+            refinement = self._run()
             if len(self.guesses.cached) > cached:
-                refinement = self._run(unwanted)
-            has_scratch = any(each.is_private for each in self.world.objects.values())
-            if has_scratch and not unwanted and (unwanted := self.world.unwanted):
-                continue
+                refinement = self._run()
             failed = refinement.first_unproved()
             if failed is None or not (self.guesses.may_skip_facts and self.guesses.has_skipped_facts):
                 yield failed is None
             if failed is None or not self.guesses.learn(failed.subject.guess):
                 break
 
-    def _run(self, unwanted: set[tuple[int, int]]) -> Refinement:
+    def _run(self) -> Refinement:
         world = self.world = self.world.afresh()
         phases = list(all_phases(self.plan))
         rotates, numbers = (
@@ -82,7 +78,6 @@ class Induction:
         leading = LeadingCuts(rotates, numbers, self.guesses.spare, self.guesses.cached - self.guesses.banned)
         bound = LoopBound(min(widest_vector(self.loops[0]), _MAX_LANE_LOOP), _SURE_ITERATIONS)
         executor = SymbolicExecutor(world, world.target, self.loops[1], bound, leading)
-        executor.memory.unwanted = unwanted
         target = executor.run()
         merger = self._merger = Merger(self.queries)
         merger.learn(target)

@@ -21,7 +21,7 @@ from .constants import ConstantEvaluator
 from .constraints import constrain, constraints_at
 from .header_claims import HeaderClaims
 from .integers import overflows
-from .lanes import Lanes, SmtLane, pick
+from .lanes import Lanes, SmtLane, pick, poison_like
 from .loop_nest import LoopNest, NestedLoop
 from .machine import ANSWER, Machine, State
 from .memory import PUBLIC, SmtMemory, space_of
@@ -342,6 +342,8 @@ class SymbolicExecutor:
                 self.memory.store(pointer, space, type, operands[0], align)
                 return []
             lanes = self.memory.load(pointer, space, type, align)
+            if machine.side and self.cuts and (test := machine.world.scratch_loads.get(instruction)):
+                lanes = [pick(self._use(test)[0].bits, lane, poison_like(lane)) for lane in lanes]
         constraints = machine.model(constraints_at(machine.annotations, RESULT) if opcode == "load" else ())
         return constrain(self.memory, lanes, form.type, constraints, "the result")
 

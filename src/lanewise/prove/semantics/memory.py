@@ -6,7 +6,7 @@ side. All else lies in one memory addressed by number, in which any two pointers
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence, Set
+from collections.abc import Callable, Sequence
 from functools import partial
 from typing import NamedTuple
 
@@ -35,7 +35,7 @@ from ..terms.table import FALSE, PLACEMENT, TRUE, UNDEF, SmtTerm, Substitution, 
 from .annotations import COPIES, Annotation
 from .behaviour import Behaviour, Footprint
 from .encoding import decode, encode, is_padding
-from .lanes import Lanes, SmtLane, pick, poison_like
+from .lanes import Lanes, SmtLane, pick
 from .machine import Machine
 from .origins import Origins
 from .world import AllocatedObject, flat_address
@@ -97,11 +97,6 @@ class SmtMemory:
         """Those that all have made."""
         self.is_volatile = False
         """Whether the access being made is volatile, so that its address need not be that of memory."""
-        self.unwanted: Set[tuple[int, int]] = frozenset()
-        """Loads sent to an alloca that may give poison instead, as the source's masked lanes do.
-
-        That only makes the target less defined, so it is sound for a proof but not for a counterexample.
-        """
         self._freeable: set[SmtTerm] = set()
         """The provenances of the allocas that `llvm.stackrestore` may free."""
         self.origins = Origins(machine)
@@ -401,11 +396,6 @@ class SmtMemory:
                     for lane in decode(self.machine, data, at, piece)
                 ]
             )
-        if len(places) == 2 and len(scalars) == 1:
-            for at, place in enumerate(places):
-                is_unwanted = (place.condition.structure, cases[at][0].bits.structure) in self.unwanted
-                if is_unwanted and place.region == PUBLIC != places[1 - at].region:
-                    return [pick(place.condition, cases[at][0], poison_like(cases[at][0]))]
         lanes = cases.pop()
         for place, case in reversed(list(zip(places, cases, strict=False))):
             lanes = [pick(place.condition, x, y) for x, y in zip(case, lanes, strict=True)]

@@ -8,7 +8,7 @@ from functools import cached_property
 
 from ...ir import Attributes, Form, Function, GlobalVariable, Instruction, Int, Module, PointerType, Type
 from ...ir.attributes import Attribute
-from ...ir.entities import Directive, Verbatim
+from ...ir.entities import Directive, Entity, Verbatim
 from ...ir.metadata import MetadataNode, NamedMetadata
 from ...ir.opcodes import FAST_MATH_FLAGS
 from . import memory_effects
@@ -85,10 +85,16 @@ class AnnotationReader:
         found = self._of_call(instruction.form) if instruction.form.call else []
         return found + self._attached(instruction) if instruction.has_metadata else found
 
+    @cached_property
+    def top_level(self) -> list[Entity]:
+        return [
+            each for each in self.module.entities if isinstance(each, (NamedMetadata, Verbatim, Directive))
+        ]
+
     def of_module(self) -> dict[str, object]:
         """By name, all at the top level that is no symbol, type, attribute group, numbered node or target."""
         found: dict[str, list[object]] = {"module asm": list(self._module_asm)} if self._module_asm else {}
-        for each in self.module.entities:
+        for each in self.top_level:
             if isinstance(each, NamedMetadata) and each.ref not in _DESCRIPTIVE:
                 for name, meaning in self._entries(each):
                     found.setdefault(name, []).append(meaning)
@@ -117,9 +123,7 @@ class AnnotationReader:
 
     @cached_property
     def _module_asm(self) -> list[str]:
-        return [
-            each.value for each in self.module.entities if isinstance(each, Directive) and each.kind == "asm"
-        ]
+        return [each.value for each in self.top_level if isinstance(each, Directive) and each.kind == "asm"]
 
     def assembly(self) -> Iterator[str]:
         """All of it, in the module and in its functions."""

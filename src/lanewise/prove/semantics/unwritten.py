@@ -4,7 +4,7 @@ undef."""
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable
+from collections.abc import Container, Iterable
 
 from ...analysis.control_flow import reverse_post_order
 from ...ir import Block, Constant, DataLayout, Function, Instruction, Int, StructType, Type, Value
@@ -19,7 +19,10 @@ _COPIES = ("llvm.memcpy.", "llvm.memmove.")
 _STORES = ("llvm.masked.store.", "llvm.masked.scatter.", "llvm.masked.compressstore.")
 
 
-def allocas_read_undef(function: Function, escapes: Escapes, undef_arguments: Iterable[Value]) -> set[Value]:
+def allocas_read_undef(
+    function: Function, escapes: Escapes, undef_arguments: Iterable[Value], ignored: Container[Instruction]
+) -> set[Value]:
+    """The loads that are `ignored` give poison for what is in an alloca."""
     layout = function.module.layout
     allocas = [each for each in function.instructions if each.opcode == "alloca"]
     found: set[Value] = set()
@@ -33,7 +36,7 @@ def allocas_read_undef(function: Function, escapes: Escapes, undef_arguments: It
         sources = []
         for alloca in allocas:
             if alloca not in found and (
-                reads := _WrittenBytes(alloca, escapes, layout, loose).undef_reads(order)
+                reads := _WrittenBytes(alloca, escapes, layout, loose, ignored).undef_reads(order)
             ):
                 found.add(alloca)
                 sources += reads
@@ -61,7 +64,15 @@ def _spread(function: Function, sources: list[Value], loose: set[Value]) -> None
 class _WrittenBytes:
     """Which bytes of one alloca surely hold no undef."""
 
-    def __init__(self, alloca: Instruction, escapes: Escapes, layout: DataLayout, loose: set[Value]) -> None:
+    def __init__(
+        self,
+        alloca: Instruction,
+        escapes: Escapes,
+        layout: DataLayout,
+        loose: set[Value],
+        ignored: Container[Instruction],
+    ) -> None:
+        self.ignored = ignored
         self.alloca = alloca
         self.layout = layout
         self.loose = loose
@@ -132,10 +143,11 @@ class _WrittenBytes:
     def _read_by(self, user: Instruction) -> int:
         derived, name = self.uses.derived, user.callee
         if user.opcode == "load":
-            return self._bytes(user.operands[0], self._size(user.type)) * ("noundef" not in user.metadata)
+            is_idle = "noundef" in user.metadata or user in self.ignored
+            return self._bytes(user.operands[0], self._size(user.type)) * (not is_idle)
         if name.startswith(_COPIES):
             return self._bytes(user.arguments[1], _length(user)) * (user.arguments[1] in derived)
-        only_writes = name.startswith(("llvm.lifetime.", "llvm.memset.", *_STORES))
+        only_writes = name.startswith(("llvm.lifetime.", "llvm.prefetch", "llvm.memset.", *_STORES))
         is_read = user.opcode in ("atomicrmw", "cmpxchg") or (name.startswith("llvm.") and not only_writes)
         return _ALL * (is_read and not derived.isdisjoint(user.operands))
 

@@ -8,7 +8,7 @@ from functools import cached_property
 from itertools import combinations
 
 from ...assumptions import NO_POISON
-from ...ir import Argument, Function, PointerType, Type, Value
+from ...ir import Argument, Function, Instruction, PointerType, Type, Value
 from ..limits import Undecided
 from ..terms.bits import add, and_, concat, eq, is_zero, ne, not_, or_, sub, ule, ult, zext
 from ..terms.bounds import aligned, limits
@@ -23,6 +23,7 @@ from .escapes import Escapes
 from .lanes import Lanes, LaneTypes, SmtLane
 from .memory_effects import ADDRESS, ANY_CAPTURE
 from .pair import ModulePair
+from .scratch import scratch_loads
 from .signatures import regroup
 from .unwritten import allocas_read_undef
 
@@ -121,8 +122,6 @@ class World:
         self.has_alias_metadata = False
         self.makes_up_undef = False
         """Whether an unrolled run gives `may_hold_undef` to allocas that escape. It then finds no bugs."""
-        self.unwanted: set[tuple[int, int]] = set()
-        """The structures of the test and the value of each masked lane that is poison when it is off."""
         self.handed_back: dict[SmtTerm, list[AllocatedObject]] = {}
         """By the provenance of what a call returns, the allocas that the call was given."""
 
@@ -133,6 +132,10 @@ class World:
         world._read_undef = self._read_undef
         return world
 
+    @cached_property
+    def scratch_loads(self) -> dict[Instruction, Value]:
+        return scratch_loads(self.source, self.target, self.escapes[1])
+
     def allocas_read_undef(self) -> set[Value]:
         """Those of the target. It only takes freedom from the source to read its undef as one value."""
         if self._read_undef is None:
@@ -140,7 +143,7 @@ class World:
             given = [
                 x for at, x in enumerate(self.target.arguments) if is_regrouped or at in self.undef_arguments
             ]
-            self._read_undef = allocas_read_undef(self.target, self.escapes[1], given)
+            self._read_undef = allocas_read_undef(self.target, self.escapes[1], given, self.scratch_loads)
         return self._read_undef
 
     @cached_property

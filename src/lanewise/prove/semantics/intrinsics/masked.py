@@ -5,7 +5,7 @@ from __future__ import annotations
 from ....ir import Type
 from ...limits import Undecided
 from ...terms.bits import add, and_, mul, or_, plus
-from ...terms.table import FALSE, TRUE, UNDEF, SmtTerm, const
+from ...terms.table import FALSE, UNDEF, SmtTerm, const
 from .. import integers
 from ..encoding import decode, encode
 from ..lanes import Lanes, SmtLane, pick
@@ -23,8 +23,6 @@ def enabled(call: IntrinsicCall, mask: Lanes) -> list[SmtTerm]:
 def blend(call: IntrinsicCall, mask: Lanes, tests: list[SmtTerm], loaded: Lanes, rest: Lanes) -> Lanes:
     machine, result = call.machine, []
     for lane, on, x, y in zip(mask, tests, loaded, rest, strict=True):
-        if y.poison is TRUE:
-            machine.world.unwanted.add((on.structure, x.bits.structure))
         spoiled = lane.poison
         if spoiled is not FALSE:
             # Poison may become any value. As a choice, that lets the source mirror an expansion exactly.
