@@ -32,7 +32,7 @@ from .verdicts import PROVED, UNDECIDED, WRONG, Verdict
 _INDUCTION_SHARE = 0.75
 _SINGLE_USES_SHARE = 0.15
 _BLOCKS_SHARE = 0.7
-_TOO_LARGE_AS_A_WHOLE = 3000
+_TOO_LARGE_AS_A_WHOLE = 1000
 _WORTH_DIVIDING = 40
 _INLINED_SHARE = 0.8
 _LOST_CALLS_SHARE = 0.2
@@ -116,11 +116,12 @@ class _Attempt:
         is_large = world.source.size + world.target.size > _WORTH_DIVIDING
         is_worth_it = not self.caveat and (is_large or len(world.source.blocks) > 1)
         pairs = paired_regions(world.source, world.target) if is_worth_it else None
-        try:
-            with part_of_time(_BLOCKS_SHARE if world.target.size < _TOO_LARGE_AS_A_WHOLE else 1):
-                return bool(pairs and BlockSimulation(world, pairs, self.queries).proves())
-        except (Undecided, IRError):
-            return False
+        with (
+            suppress(Undecided, IRError),
+            part_of_time(_BLOCKS_SHARE if world.target.size < _TOO_LARGE_AS_A_WHOLE else 1),
+        ):
+            return bool(pairs and BlockSimulation(world, pairs, self.queries).proves())
+        return False
 
     def _by_induction_or_unrolling(self, world: World) -> Verdict:
         loops = LoopNest(world.source), LoopNest(world.target)

@@ -39,3 +39,40 @@ def test_lanes_are_followed_through_phis():
 def test_damage_is_not_proved(name):
     assert DAMAGE[name][0] in SCALAR
     assert verdict(SIGNATURE, VECTOR, SCALAR.replace(*DAMAGE[name]), AROUND).status == "undecided"
+
+
+HALVES = "e: ;; br label %b ;; b: ;; {} ;; %h = lshr i64 {}, 32 ;; %r = trunc i64 %h to i32 ;; ret i32 %r"
+
+
+@pytest.mark.parametrize(("frozen", "status"), [((0, 1), "proved"), ((1, 0), "wrong")])
+def test_a_freeze_may_come_but_not_go(frozen, status):
+    bodies = HALVES.format("", "%x"), HALVES.format("%f = freeze i64 %x", "%f")
+    assert verdict("i32 (i64 %x)", *[bodies[each] for each in frozen]).status == status
+
+
+def test_a_new_freeze_counts_where_poison_would_spread():
+    before = HALVES.format("%k = freeze i64 %x", "%k")
+    assert verdict("i32 (i64 %x)", before, before.replace("%k", "%f"), assume="no-undef").status == "proved"
+
+
+@pytest.mark.parametrize(("other", "is_right"), [("%x", True), ("%y", False)])
+def test_a_phi_of_one_value_may_go(other, is_right):
+    body = "e: ;; br i1 %c, label %a, label %b ;; a: ;; br label %b ;; b: ;; {}"
+    before = body.format(f"%v = phi i8 [%x, %e], [{other}, %a] ;; ret i8 %v")
+    found = verdict("i8 (i1 %c, i8 noundef %x, i8 noundef %y)", before, body.format("ret i8 %x"))
+    assert (found.status == "proved") == is_right
+
+
+@pytest.mark.parametrize(("result", "is_right"), [("%s", True), ("%v", False)])
+def test_what_a_scratch_alloca_gives_must_be_thrown_away(result, is_right):
+    start = "e: ;; %slot = alloca i8 ;; br label %b ;; b: ;; "
+    before = (
+        "%m = bitcast i1 %c to <1 x i1> ;; %l = call <1 x i8> @llvm.masked.load.v1i8.p0(ptr %p, <1 x i1> %m, "
+        "<1 x i8> zeroinitializer) ;; %r = bitcast <1 x i8> %l to i8 ;; ret i8 %r"
+    )
+    after = (
+        "%f = freeze i1 %c ;; %q = select i1 %f, ptr %p, ptr %slot ;; %v = load i8, ptr %q "
+        f";; %s = select i1 %f, i8 %v, i8 0 ;; ret i8 {result}"
+    )
+    found = verdict("i8 (ptr noundef %p, i1 noundef %c)", start + before, start + after)
+    assert (found.status == "proved") == is_right

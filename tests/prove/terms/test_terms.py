@@ -68,7 +68,7 @@ def test_propagation_refutes_only_what_cannot_hold():
         knowledge, excuses = Knowledge(), random.sample(pool[4:], 2)
         for excuse in excuses:
             knowledge.assume_not(excuse)
-        for claim in filter(knowledge.refutes, pool):
+        for claim in knowledge.refuted(pool):
             refuted += 1
             for values in product((0, 1), repeat=4):
                 model = Model(TermExpansion())
@@ -95,7 +95,7 @@ def test_what_follows_for_bounds_and_alignment_is_true():
         knowledge = Knowledge()
         for each in sure:
             knowledge.assume_not(bits.not_(each))
-        if knowledge.refutes(bits.not_(claim)):
+        if knowledge.refuted([bits.not_(claim)]):
             refuted += 1
             assert Queries().satisfy(bits.and_(*sure, bits.not_(claim)), 60) is None
     assert refuted > 10

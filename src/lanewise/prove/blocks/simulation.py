@@ -9,7 +9,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 from functools import partial
 
-from ...analysis.control_flow import Dominators
+from ...analysis.control_flow import Dominators, predecessors
 from ...ir import Block, Instruction
 from ..limits import Undecided
 from ..refinement.decision import Refinement, following
@@ -31,6 +31,7 @@ from .running import Departure, Place, RegionRun, RegionRunner, memory_at
 
 _ATTEMPTS = 8
 _SAMPLES = 4
+_READS_A_PART = ("lshr", "trunc", "fptosi", "fptoui", "call", "shl", "mul")
 _SUBJECT = Subject("loop", "control leaves a block")
 _LOOSE, _MOVES, _VARIES = "may be undef", "may point into another object", "is no constant"
 
@@ -50,6 +51,8 @@ class BlockSimulation:
     def proves(self) -> bool:
         """It raises Undecided."""
         self._check_progress()
+        self.world = self.world.afresh()
+        self.world.idle_freezes = () if self.world.undef_arguments else _freezes_for_undef(self.world)
         for _ in range(_ATTEMPTS):
             self.world = self.world.afresh()
             # A pointer that is not known on entry to a block cannot be one into a private alloca.
@@ -57,9 +60,12 @@ class BlockSimulation:
                 escapes.shares_mixed = True
             if (target := self._run_target()) is not None:
                 failed = self._compare(self._run_source(target), target)
-                if failed is None or not isinstance(guess := failed.subject.guess, tuple):
+                if failed and self.world.idle_freezes:
+                    self.world.idle_freezes = ()
+                elif failed and isinstance(failed.subject.guess, tuple):
+                    self._banned.add(failed.subject.guess)
+                else:
                     return failed is None
-                self._banned.add(guess)
         return False
 
     def _check_progress(self) -> None:
@@ -135,19 +141,30 @@ class BlockSimulation:
         runner = RegionRunner(self.world, self.world.source, [[block] for block, _ in self.pairs])
         machine, samples = runner.machine, Samples([{}] * _SAMPLES)
         self._counterparts, self._source_tops = [], []
+        sources = predecessors(self.world.source)
         for number, (block, region) in enumerate(self.pairs):
             arrivals, theirs = runner.arrivals[number], target.arrivals[number]
             if any(each not in theirs for each in arrivals) or (number and not arrivals):
                 raise Undecided("only one side takes an edge")
             shapes = {place: lane for each in arrivals.values() for place, lane in each.lanes.items()}
             edges = [(each, theirs[origin]) for origin, each in arrivals.items()]
+            # A PHI that is the same on all edges needs no counterpart, and may have none.
+            is_settled = len(arrivals) == len(set(sources[block]))
+            same = {
+                place: lane
+                for place, lane in shapes.items()
+                if is_settled
+                and isinstance(place[0], Instruction)
+                and not lane.taint & UNDEF
+                and all(each.lanes.get(place) == lane for each in arrivals.values())
+            }
             found = counterparts(shapes, self._tops[number], edges, samples, self._banned)
             runner.start_next()
             machine.guide, machine.rival = None, target.runs[number].behaviour.choices
             top = {
                 place: machine.anew([found[place].of(self._tops[number])])[0]
                 if place in found
-                else machine.unknown_lane(number, f"source {at}", lane, False)
+                else same.get(place) or machine.unknown_lane(number, f"source {at}", lane, False)
                 for at, (place, lane) in enumerate(shapes.items())
             }
             self._counterparts.append(found)
@@ -243,6 +260,18 @@ class BlockSimulation:
                 goals.lane(guard, ours[place], expected, _SUBJECT._replace(guess=other and (place, other)))
                 loose += [ours[place]] * bool(top.taint & UNDEF)
         check_undef_is_independent(loose)
+
+
+def _freezes_for_undef(world: World) -> set[Instruction]:
+    """New ones that seem to be there only for undef. They would keep the terms of the two sides apart."""
+    target, old = world.target, {each.ref for each in world.source.instructions if each.opcode == "freeze"}
+    found = set()
+    for each in target.instructions:
+        if each.opcode == "freeze" and each.type.bits > 8 and not each.type.parts and each.ref not in old:
+            users = target.users(each)
+            if all(user.opcode in _READS_A_PART and user.type.bits > 1 for user in users):
+                found.add(each)
+    return found
 
 
 def _described(actual: SmtLane, top: SmtLane) -> SmtLane:

@@ -186,18 +186,14 @@ class Refinement:
 
     def _unsettled(self, goals: Goals) -> list[Goal]:
         knowledge, stage, found = self._fresh_knowledge(), -1, []
-        for goal in sorted(goals.all, key=lambda goal: goal.subject.stage):
-            if (goal.failure, goal.subject.stage) in self._met:
-                continue
-            if goal.subject.stage != stage:
-                stage = goal.subject.stage
-                for excuse in self._excuses(self.source, stage):
-                    knowledge.assume_not(excuse)
-            check_limits()
-            if knowledge.refutes(goal.failure):
-                self._met.add((goal.failure, stage))
-            else:
-                found.append(goal)
+        waiting = [each for each in goals.all if (each.failure, each.subject.stage) not in self._met]
+        for stage in sorted({each.subject.stage for each in waiting}):
+            for excuse in self._excuses(self.source, stage):
+                knowledge.assume_not(excuse)
+            own = [each for each in waiting if each.subject.stage == stage]
+            refuted = knowledge.refuted([each.failure for each in own])
+            self._met.update((each, stage) for each in refuted)
+            found += [each for each in own if each.failure not in refuted]
         self._knowledge = {stage: knowledge}
         self._premises: tuple[int, set[SmtTerm], Premises] | None = None
         self._has_many_goals = len(found) >= _MANY_GOALS

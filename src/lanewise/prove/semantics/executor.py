@@ -284,7 +284,9 @@ class SymbolicExecutor:
 
     def _compute(self, block: Block, instruction: Instruction, operands: list[Lanes]) -> None:
         opcode, form = instruction.opcode, instruction.form
-        if opcode in COMPUTATIONS:
+        if instruction in self.machine.world.idle_freezes and not operands[0][0].taint & UNDEF:
+            self._define(instruction, operands[0])
+        elif opcode in COMPUTATIONS:
             result = operations.compute(self.memory, form, instruction.operands, operands)
             broadcasts = opcode == "getelementptr" and form.type.lanes > 0
             self._define(instruction, self.undef.spread(result, operands) if broadcasts else result)

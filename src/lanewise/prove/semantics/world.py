@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Container, Mapping
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import combinations
@@ -122,6 +122,8 @@ class World:
         self.has_alias_metadata = False
         self.makes_up_undef = False
         """Whether an unrolled run gives `may_hold_undef` to allocas that escape. It then finds no bugs."""
+        self.idle_freezes: Container[Instruction] = ()
+        """Those of the target that let poison through. That only makes it less defined."""
         self.handed_back: dict[SmtTerm, list[AllocatedObject]] = {}
         """By the provenance of what a call returns, the allocas that the call was given."""
 
@@ -129,7 +131,7 @@ class World:
         """For another run of the same functions."""
         is_thorough |= self.is_thorough
         world = World(self.source, self.target, self.modules, is_thorough, self.undef_arguments, example)
-        world._read_undef = self._read_undef
+        world._read_undef, world.idle_freezes = self._read_undef, self.idle_freezes
         return world
 
     @cached_property

@@ -6,8 +6,9 @@ see that the lanes of a vector access are as safe as the whole.
 
 from __future__ import annotations
 
+from ..limits import check_limits
 from .bits import split_offset
-from .table import SmtTerm, walk
+from .table import TRUE, SmtTerm, walk
 
 _CONNECTIVES = ("and", "or", "not", "ite")
 
@@ -26,8 +27,33 @@ class Knowledge:
         self._add(condition)
         self.is_absurd = self.is_absurd or not self._set(condition, False)
 
-    def refutes(self, condition: SmtTerm) -> bool:
-        return self.consequences(condition, []) is None
+    def refuted(self, conditions: list[SmtTerm]) -> set[SmtTerm]:
+        """Those that cannot hold. What follows from the parts that one shares with the last is kept."""
+        for condition in conditions:
+            self._add(condition)
+        if self.is_absurd:
+            return set(conditions)
+        found, start = set(), len(self._trail)
+        held: list[tuple[SmtTerm, int]] = []
+        for condition, following in zip(conditions, [*conditions[1:], TRUE], strict=False):
+            check_limits()
+            parts = condition.args if condition.op == "and" else ()
+            kept = next((at for at, (part, _) in enumerate(held) if part not in parts), len(held))
+            if kept < len(held):
+                self._undo(held[kept][1])
+                del held[kept:]
+            for part in [each for each in parts if each in following.args and each not in self.truth]:
+                mark = len(self._trail)
+                if not self._set(part, True):
+                    self._undo(mark)
+                    break
+                held.append((part, mark))
+            mark = len(self._trail)
+            if not self._set(condition, True) or self._no_case_holds(condition):
+                found.add(condition)
+            self._undo(mark)
+        self._undo(start)
+        return found
 
     def consequences(self, condition: SmtTerm, about: list[SmtTerm]) -> dict[SmtTerm, bool] | None:
         """What is known of some terms, and of bounds near theirs, if `condition` holds; None if it cannot."""

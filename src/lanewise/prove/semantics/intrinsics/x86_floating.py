@@ -138,7 +138,7 @@ def _packed_round(call: IntrinsicCall) -> Lanes:
 def _converted(call: IntrinsicCall, x: SmtLane, control: int, is_signed: bool) -> SmtLane:
     """What does not fit gives the least signed number, or the greatest unsigned one."""
     type, width = _scalar(call), call.type.scalar.bits
-    whole = exactly("trunc" if "cvtt" in call.name else _rounding(call, control), type)(x.bits)
+    whole = x.bits if "cvtt" in call.name else exactly(_rounding(call, control), type)(x.bits)
     value, fits = to_integer(whole, type, width, is_signed)
     return SmtLane(ite(fits, value, const(width, 1 << width - 1 if is_signed else -1)), x.poison)
 
