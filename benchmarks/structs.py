@@ -11,11 +11,10 @@ import subprocess
 from collections import Counter
 from pathlib import Path
 
-from lanewise.passes.split_structs.shapes import Shapes
-
 import lanewise
 from lanewise.ir import Int
-from lanewise.passes.split_structs import holds_struct
+from lanewise.ir.summary import is_struct_or_array_of_them
+from lanewise.passes.split_structs.partitions import Partitions
 
 LEVELS = {"-O0": ["-O0", "-Xclang", "-disable-O0-optnone"], "-O2": ["-O2"]}
 PASSES = ("split-structs", "split-structs<assume-indices-in-bounds>")
@@ -51,8 +50,9 @@ def stack_bytes_after_sroa(text):
 def measure(text, reasons):
     """Struct allocas, those of several bases, and bytes after `sroa`; then splits and bytes by option."""
     module = lanewise.parse(text)
-    shapes = Shapes(module, module.layout)
-    bases = [shapes.of(each.form.element).base for each in allocas_in(module) if holds_struct(each)]
+    partitions = Partitions(module, module.layout)
+    types = [each.form.element for each in allocas_in(module)]
+    bases = [partitions.of(each).base for each in types if is_struct_or_array_of_them(each)]
     results = [lanewise.run(lanewise.parse(text), passes) for passes in PASSES]
     reasons.update(remark.reason.partition(": ")[2] for remark in results[0].remarks)
     splits = [result.counts.get("structs split", 0) for result in results]

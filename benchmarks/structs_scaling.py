@@ -1,20 +1,17 @@
-"""How the time and memory of `split-structs` grow, and what it costs `lower` on real modules.
+"""How the time and memory of `split-structs` grow.
 
-    python benchmarks/structs_scaling.py [FILE.ll ...]
+    python benchmarks/structs_scaling.py
 
 Times are processor time to read, split and write, the least of three runs. Growth is the cost of one
 unit at the largest size over that at the smallest, so 1 is linear.
-Each file is lowered with and without it.
 """
 
 import sys
 import time
 import tracemalloc
 from pathlib import Path
-from unittest import mock
 
 import lanewise
-from lanewise.passes import pipeline
 
 sys.path.insert(0, str(Path(__file__).parents[1] / "tests"))
 from support.programs import large_structs
@@ -65,21 +62,6 @@ def main():
     for count in (10**3, 10**6, 10**9):
         text = large_structs.huge_array(count)
         print(f"| {count:,} | {len(split(text).splitlines())} | {1000 * seconds(split, text):.1f} |")
-    if sys.argv[1:]:
-        print("\n| Module | `lower`, ms | Without `split-structs`, ms | Ratio |\n|---|---|---|---|")
-    for path in map(Path, sys.argv[1:]):
-        text = path.read_text()
-        full, rest = seconds(lower, text), seconds(lower_without_splitting, text)
-        print(f"| {path.stem} | {1000 * full:.0f} | {1000 * rest:.0f} | {full / rest:.2f} |", flush=True)
-
-
-def lower(text):
-    return str(lanewise.lower(lanewise.parse(text)))
-
-
-def lower_without_splitting(text):
-    with mock.patch.object(pipeline, "LOWER", [step for step in pipeline.LOWER if step != "split-structs"]):
-        return lower(text)
 
 
 if __name__ == "__main__":
