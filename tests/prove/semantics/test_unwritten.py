@@ -56,3 +56,43 @@ def test_undef_may_be_used_as_before(shape, after):
 @pytest.mark.parametrize("name", DEFINED)
 def test_what_is_written_may_be_used_twice(name, shape, after):
     assert status(DEFINED[name], shape, after, "shl i8 %v, 1", "add i8 %v, %v") == "proved"
+
+
+LEAK = "store ptr %a, ptr @v ;; %q = load ptr, ptr @v"
+MASKED = (
+    "%m = call <1 x i8> @llvm.masked.load.v1i8.p0(ptr @v, <1 x i1> zeroinitializer, <1 x i8> zeroinitializer)"
+)
+COPY = "call void @llvm.memcpy.p0.p0.i32(ptr %q, ptr {}, i32 {}, i1 false)"
+# Each leaves undef where `%q` points.
+DETOURS = {
+    "a pointer from memory": LEAK,
+    "a pointer from a call": "%q = call ptr @same(ptr %a)",
+    "a callee that only reads": "call void @reads(ptr %a) ;; %q = bitcast ptr %a to ptr",
+    "an argument that is only read": "call void @g(ptr readonly captures(none) %a) ;; %q = bitcast ptr %a to ptr",
+    "a leak on another path": "br i1 %c, label %k, label %m ;; k: ;; call void @g(ptr %a) ;; br label %m ;; m: ;; call void @h() ;; %q = bitcast ptr %a to ptr",
+    "a copy within one alloca": f"{SECOND} ;; %y = load i8, ptr %a ;; store i8 %y, ptr %b ;; %z = load i8, ptr %b ;; %q = bitcast ptr %o to ptr ;; store i8 %z, ptr %q",
+    "a constant": f"%q = bitcast ptr %o to ptr ;; {COPY.format('@table', 2)}",
+    "a long copy": f"%q = bitcast ptr %o to ptr ;; {COPY.format('%a', '%n')} ;; %two = icmp eq i32 %n, 2 ;; call void @llvm.assume(i1 %two) ;; call void @g(ptr %a)",
+    "a choice between it and a scratch alloca": f"{MASKED} ;; %on = freeze i1 true ;; %q = select i1 %on, ptr %a, ptr %o",
+}
+TWO = "e: ;; %a = alloca [2 x i8] ;; %o = alloca [2 x i8]"
+OTHERS = f"{AROUND} ;; declare ptr @same(ptr) memory(none) ;; declare void @reads(ptr) memory(read) ;; @v = global ptr null ;; @table = constant [2 x i8] [i8 undef, i8 1] ;; !0 = !{{}}"
+
+
+@pytest.mark.parametrize("cut", ["", "br label %l ;; l:"], ids=["whole", "blocks"])
+@pytest.mark.parametrize("name", DETOURS)
+def test_undef_is_followed(name, cut):
+    body = f"{TWO} ;; {cut} ;; {DETOURS[name]} ;; %v = load i8, ptr %q ;; %w = $ ;; ret i8 %w"
+    assert compare(SIGNATURE, body, OTHERS, "shl i8 %v, 1", "add i8 %v, %v")[0].status != "proved"
+
+
+@pytest.mark.parametrize("start", ["call void @g(ptr %a)", "store i16 0, ptr %a, align 1"])
+def test_what_is_written_may_be_read_by_any_pointer(start):
+    body = f"{TWO} ;; {start} ;; {LEAK} ;; %v = load i8, ptr %q ;; %w = $ ;; ret i8 %w"
+    assert compare(SIGNATURE, body, OTHERS, "shl i8 %v, 1", "add i8 %v, %v")[0].status == "proved"
+
+
+@pytest.mark.parametrize(("before", "status"), [("", "wrong"), (", !noundef !0", "proved")])
+def test_a_load_of_undef_may_not_gain_noundef(before, status):
+    body = f"{TWO} ;; %v = load i8, ptr %a $ ;; br label %l ;; l: ;; ret i8 0"
+    assert compare(SIGNATURE, body, OTHERS, before, ", !noundef !0 ;; %d = add i8 1, 1")[0].status == status

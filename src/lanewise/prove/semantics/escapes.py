@@ -6,12 +6,23 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 from functools import cached_property
 
+from ...analysis.control_flow import Dominators
 from ...ir import Block, Constant, Function, Instruction, Int, Null, Value
 from ...ir.opcodes import CASTS, INTEGER_BINARY, LANE_MOVES
 from ..limits import check_limits
 from .annotations import Annotation, named
 from .callees import Callees
-from .memory_effects import ADDRESS, ANY_CAPTURE, BY_RETURNING, NULLNESS, captures_of
+from .memory_effects import (
+    ADDRESS,
+    ANY_CAPTURE,
+    BY_RETURNING,
+    NULLNESS,
+    WRITING,
+    access_through,
+    captures_of,
+    effects_of,
+    elsewhere,
+)
 from .slots import find_slots
 
 _CARRIERS = (
@@ -103,6 +114,54 @@ class Escapes:
             or any(self._may_precede(each, call) for each in uses.leaks)
         )
 
+    def may_overwrite(self, call: Instruction, root: Value) -> bool:
+        """Whether a callee is sure to have an alloca's address, and is allowed to write through it."""
+        uses, said = self.uses(root), self._callees.said_of(call)
+        given = [at for at, each in enumerate(call.operands) if at and each in uses.derived]
+        if any(access_through(said, at) & WRITING and not named(said, "byval", position=at) for at in given):
+            return True
+        if uses.is_partly_captured or not elsewhere(effects_of(said)) & WRITING:
+            return False
+        return any(self._dominates(each, call) for each in uses.leaks)
+
+    def may_access(self, user: Instruction, pointers: Iterable[Value], root: Value) -> bool:
+        """Whether one of some operands may point into an alloca, even by way of memory or of a callee."""
+        uses = self.uses(root)
+        return any(
+            each in uses.derived or (uses.leaks and each in self._handed_in and self.may_reach(user, root))
+            for each in pointers
+        )
+
+    @cached_property
+    def indirect_users(self) -> set[Instruction]:
+        """Those that may access an alloca, once it has leaked, by a pointer that is not derived from it."""
+        users = {user for each in self._handed_in for user in self._function.users(each)}
+        return {each for each in users if each.opcode not in _CARRIERS and each not in self.slots}
+
+    @cached_property
+    def _handed_in(self) -> set[Value]:
+        """The values that may be based on a pointer which is loaded, returned or made from a number."""
+        found: set[Value] = set()
+        for each in self._function.instructions:
+            is_new = each.opcode == "inttoptr" or not (each.opcode in _CARRIERS or each.opcode == "alloca")
+            if is_new and each not in found and each not in self.slots and not each.type.scalar.bits:
+                found |= self.uses(each).derived
+        return found
+
+    @cached_property
+    def _positions(self) -> dict[Instruction, int]:
+        return {each: at for at, each in enumerate(self._function.instructions)}
+
+    @cached_property
+    def _dominators(self) -> Dominators:
+        return Dominators(self._function)
+
+    def _dominates(self, one: Instruction, other: Instruction) -> bool:
+        assert one.block is not None and other.block is not None
+        if one.block is other.block:
+            return self._positions[one] < self._positions[other]
+        return self._dominators.dominates(one.block, other.block)
+
     def _may_precede(self, one: Instruction, other: Instruction) -> bool:
         block = one.block
         assert block is not None
@@ -115,7 +174,7 @@ class Escapes:
                 later += fresh
         if other.block in self._later[block]:
             return True
-        return other.block is block and block.instructions.index(one) <= block.instructions.index(other)
+        return other.block is block and self._positions[one] <= self._positions[other]
 
     def uses(self, root: Value) -> PointerUses:
         if root not in self._uses:

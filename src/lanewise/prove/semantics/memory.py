@@ -310,7 +310,7 @@ class SmtMemory:
         dead = not_(self.alive(home)) if home else FALSE
         guide = machine.guide if place.region == PUBLIC else None
         fully = place.region != PUBLIC and (self.holds_undef or bool(home and home.may_hold_undef))
-        is_made_up = place.region == PUBLIC and self._may_hold_undef(home)
+        is_made_up = place.region == PUBLIC and self.may_hold_undef(home)
         found = []
         for at in range(count):
             byte = None
@@ -337,13 +337,13 @@ class SmtMemory:
             found.append(byte if dead is FALSE else byte._replace(poison=ite(dead, ones(8), byte.poison)))
         return found
 
-    def _may_hold_undef(self, home: AllocatedObject | None) -> bool:
+    def may_hold_undef(self, home: AllocatedObject | None) -> bool:
         """Of an object; or with None, of any that the instruction's operands may point into."""
         instruction, escapes = self.machine.instruction, self.machine.escapes
         if home or instruction is None:
             return bool(home and home.may_hold_undef)
         return any(
-            each.may_hold_undef and not escapes.uses(root).derived.isdisjoint(instruction.operands)
+            each.may_hold_undef and escapes.may_access(instruction, instruction.operands, root)
             for root, each in self.frame.items()
         )
 

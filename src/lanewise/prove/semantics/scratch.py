@@ -21,7 +21,7 @@ def scratch_loads(source: Function, target: Function, escapes: Escapes) -> dict[
         uses = escapes.uses(alloca)
         derived = uses.derived
         loads = {user for each in derived for user in target.users(each) if user.opcode == "load"}
-        choices = {each: _choice(each) for each in loads}
+        choices = {each: address_choice(each) for each in loads}
         tests = {
             load: choice.operands[0]
             for load, choice in choices.items()
@@ -32,7 +32,7 @@ def scratch_loads(source: Function, target: Function, escapes: Escapes) -> dict[
     return found
 
 
-def _choice(load: Instruction) -> Instruction | None:
+def address_choice(load: Instruction) -> Instruction | None:
     """The select that its address comes from, if that is on a freeze in the same block."""
     pointer = load.operands[0]
     while isinstance(pointer, Instruction) and pointer.opcode in ("getelementptr", "bitcast"):

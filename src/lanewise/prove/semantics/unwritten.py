@@ -7,9 +7,23 @@ import re
 from collections.abc import Container, Iterable
 
 from ...analysis.control_flow import reverse_post_order
-from ...ir import Block, Constant, DataLayout, Function, Instruction, Int, StructType, Type, Value
+from ...ir import (
+    Block,
+    Bytes,
+    Constant,
+    DataLayout,
+    Function,
+    GlobalVariable,
+    Instruction,
+    Int,
+    StructType,
+    Type,
+    Value,
+)
 from ..limits import check_limits
+from .digests import Digests
 from .escapes import Escapes
+from .scratch import address_choice
 
 _ALL = -1
 """Bytes of an alloca are the bits of an integer."""
@@ -20,28 +34,49 @@ _STORES = ("llvm.masked.store.", "llvm.masked.scatter.", "llvm.masked.compressst
 
 
 def allocas_read_undef(
-    function: Function, escapes: Escapes, undef_arguments: Iterable[Value], ignored: Container[Instruction]
+    function: Function,
+    escapes: Escapes,
+    digests: Digests,
+    undef_arguments: Iterable[Value],
+    scratch: Container[Instruction],
 ) -> set[Value]:
-    """The loads that are `ignored` give poison for what is in an alloca."""
+    """The `scratch` loads give poison where their lane is off."""
     layout = function.module.layout
     allocas = [each for each in function.instructions if each.opcode == "alloca"]
     found: set[Value] = set()
     if not allocas or layout is None:
         return found
     order = reverse_post_order(function)
+    tables = _tables_with_undef(function, digests)
     sources = [*undef_arguments, *filter(_has_undef_operand, function.instructions)]
+    for user in function.instructions if tables else ():
+        constants = [each for each in user.operands if isinstance(each, Constant)]
+        sources += [user] * any(not tables.isdisjoint(digests.symbols_in(each)) for each in constants)
     loose: set[Value] = set()
     while True:
-        _spread(function, sources, loose)
-        sources = []
+        _spread(function, sources, loose, through_loads=bool(tables))
+        known = len(loose)
         for alloca in allocas:
-            if alloca not in found and (
-                reads := _WrittenBytes(alloca, escapes, layout, loose, ignored).undef_reads(order)
-            ):
+            if reads := _WrittenBytes(alloca, escapes, layout, loose, scratch).undef_reads(order):
                 found.add(alloca)
-                sources += reads
-        if not sources:
+                _spread(function, reads, loose, through_loads=bool(tables))
+        if len(loose) == known:
             return found - escapes.slots.keys()
+
+
+def _tables_with_undef(function: Function, digests: Digests) -> set[str]:
+    """The constants that it names, directly or through others, and that lead to an undef."""
+    refs, has_undef = list(digests.symbols_in(function)), False
+    tables: set[str] = set()
+    for ref in refs:
+        symbol = function.module.symbols.get(ref)
+        if isinstance(symbol, GlobalVariable) and ref not in tables and symbol.definition.kind == "constant":
+            initializer = symbol.definition.initializer
+            if initializer is not None and not isinstance(initializer, Bytes):
+                tables.add(ref)
+                refs += digests.symbols_in(initializer)
+                has_undef |= bool(_UNDEF.search(initializer.ref))
+    return tables if has_undef else set()
 
 
 def _has_undef_operand(instruction: Instruction) -> bool:
@@ -49,8 +84,8 @@ def _has_undef_operand(instruction: Instruction) -> bool:
     return any(isinstance(each, Constant) and _UNDEF.search(each.ref) for each in operands)
 
 
-def _spread(function: Function, sources: list[Value], loose: set[Value]) -> None:
-    """Add what may be undef, and the instructions that may store it."""
+def _spread(function: Function, sources: list[Value], loose: set[Value], through_loads: bool) -> None:
+    """Add what may be undef, and the instructions that may store it. An address may stand for a table."""
     pending = list(sources)
     for value in pending:
         is_settled = isinstance(value, Instruction) and (
@@ -58,7 +93,7 @@ def _spread(function: Function, sources: list[Value], loose: set[Value]) -> None
         )
         if value not in loose and not is_settled:
             loose.add(value)
-            pending += [each for each in function.users(value) if each.opcode != "load"]
+            pending += [each for each in function.users(value) if through_loads or each.opcode != "load"]
 
 
 class _WrittenBytes:
@@ -70,9 +105,9 @@ class _WrittenBytes:
         escapes: Escapes,
         layout: DataLayout,
         loose: set[Value],
-        ignored: Container[Instruction],
+        scratch: Container[Instruction],
     ) -> None:
-        self.ignored = ignored
+        self.scratch = () if escapes.escapes(alloca) else scratch
         self.alloca = alloca
         self.layout = layout
         self.loose = loose
@@ -121,6 +156,7 @@ class _WrittenBytes:
         users = {user for each in self.uses.derived for user in function.users(each)}
         if self.uses.leaks:
             users.update([each for each in function.instructions if each.form.call])
+            users.update(self.escapes.indirect_users)
         steps: dict[Block | None, list[Instruction]] = {each.block: [] for each in (self.alloca, *users)}
         for block in order:
             if block in steps:
@@ -132,7 +168,7 @@ class _WrittenBytes:
             for block in order:
                 written = entries[block]
                 for each in steps.get(block, ()):
-                    if self._read_by(each) & self.whole & ~written:
+                    if self.whole & ~written and self._read_by(each) & self.whole & ~written:
                         reads[each] = None
                     written = self._after(each, written)
                 for later in block.successors:
@@ -141,15 +177,19 @@ class _WrittenBytes:
         return list(reads)
 
     def _read_by(self, user: Instruction) -> int:
-        derived, name = self.uses.derived, user.callee
+        name = user.callee
         if user.opcode == "load":
-            is_idle = "noundef" in user.metadata or user in self.ignored
-            return self._bytes(user.operands[0], self._size(user.type)) * (not is_idle)
+            choice = address_choice(user) if user in self.scratch else None
+            pointer = choice.operands[1] if choice else user.operands[0]
+            return self._bytes(user.operands[0], self._size(user.type)) * self._may_access(user, [pointer])
         if name.startswith(_COPIES):
-            return self._bytes(user.arguments[1], _length(user)) * (user.arguments[1] in derived)
+            return self._bytes(user.arguments[1], _length(user)) * self._may_access(user, user.arguments[1:2])
         only_writes = name.startswith(("llvm.lifetime.", "llvm.prefetch", "llvm.memset.", *_STORES))
         is_read = user.opcode in ("atomicrmw", "cmpxchg") or (name.startswith("llvm.") and not only_writes)
-        return _ALL * (is_read and not derived.isdisjoint(user.operands))
+        return _ALL * (is_read and self._may_access(user, user.operands))
+
+    def _may_access(self, user: Instruction, pointers: Iterable[Value]) -> bool:
+        return self.escapes.may_access(user, pointers, self.alloca)
 
     def _after(self, user: Instruction, written: int) -> int:
         name, is_loose = user.callee, user in self.loose
@@ -163,13 +203,13 @@ class _WrittenBytes:
         elif name.startswith(("llvm.memset.", *_COPIES)):
             pointer, size = user.arguments[0], _length(user)
         elif user.form.call and not name.startswith("llvm."):
-            # Memory after a call holds no undef.
-            return _ALL if self.escapes.may_reach(user, self.alloca) else written
+            # What a callee may write holds no undef afterwards.
+            return _ALL if written == _ALL or self.escapes.may_overwrite(user, self.alloca) else written
         else:
             writes = user.form.call or user.opcode in ("atomicrmw", "cmpxchg")
-            return 0 if is_loose and writes and not self.uses.derived.isdisjoint(user.operands) else written
+            return 0 if is_loose and writes and self._may_access(user, user.operands) else written
         if pointer not in self.uses.derived:
-            return written
+            return 0 if is_loose and self._may_access(user, [pointer]) else written
         touched = self._bytes(pointer, size)
         return written & ~touched if is_loose else written | max(touched, 0)
 

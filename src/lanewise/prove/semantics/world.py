@@ -145,7 +145,9 @@ class World:
             given = [
                 x for at, x in enumerate(self.target.arguments) if is_regrouped or at in self.undef_arguments
             ]
-            self._read_undef = allocas_read_undef(self.target, self.escapes[1], given, self.scratch_loads)
+            self._read_undef = allocas_read_undef(
+                self.target, self.escapes[1], self.modules.readers[1].digests, given, self.scratch_loads
+            )
         return self._read_undef
 
     @cached_property

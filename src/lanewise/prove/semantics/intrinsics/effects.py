@@ -12,7 +12,7 @@ from ..annotations import Annotation, named
 from ..constraints import constrain
 from ..lanes import Lanes, poison_mask
 from ..machine import DECLARED_SCOPES
-from ..memory import PointerCase, space_of
+from ..memory import PUBLIC, PointerCase, space_of
 from .table import IntrinsicCall, means
 
 # Longer runs are one change to memory, not one for each byte.
@@ -52,6 +52,9 @@ def _copy(call: IntrinsicCall) -> Lanes:
     for source in sources:
         if source.home and source.home.is_constant:
             call.machine.doubt(f"a long copy from {source.home.name} is not modelled")
+        is_made_up = call.machine.side and source.region == PUBLIC and memory.may_hold_undef(source.home)
+        if is_made_up and any(each.region != PUBLIC for each in targets):
+            raise Undecided("it may copy undef from an alloca whose address escapes")
         stored = memory.visible(before.get(source.region, contents.blank()), source)
         if source.home:
             spoiled = contents.uniform(SmtByte(const(8, 0), const(8, -1), no_provenance()))
