@@ -70,3 +70,13 @@ def test_a_range_may_wrap_if_the_loop_may_stop_short():
     after = RANGES.replace(*stop).replace(" inbounds", "").replace("and i64 %m, -2", "add i64 2, 0")
     after = after.replace("%whole, %m ;;", "%whole, 2 ;;").replace("%q, i64 %m", "%q, i64 -1")
     assert verdict(SIGNATURE, before, after, SCOPES, unroll=0, timeout=3).status != "proved"
+
+
+def test_a_merged_call_does_not_take_the_answer_of_a_later_one():
+    around = "declare noundef i8 @g() memory(none)\ndeclare noundef i8 @h()"
+    start = "e: ;; %a = call i8 @g() ;; br label %t ;; t: ;; %i = phi i8 [0, %e], [%j, %l]"
+    before = f"""{start} ;; %b = call i8 @g() ;; %d = udiv i8 1, %b ;; %c = icmp ult i8 %i, %n ;; br i1 %c, label %l, label %x
+    ;; l: ;; %j = add i8 %i, 1 ;; br label %t ;; x: ;; %z = call i8 @h() ;; ret i8 0"""
+    after = f"""{start.replace("%l", "%t")} ;; %j = add i8 %i, 1 ;; %c = icmp ult i8 %i, %n ;; br i1 %c, label %t, label %x
+    ;; x: ;; %z = call i8 @h() ;; %d = udiv i8 1, %z ;; ret i8 0"""
+    assert verdict(SIGNATURE, before, after, around, unroll=0, timeout=3).status != "proved"

@@ -11,6 +11,8 @@ AGAIN, SAME = "%b = call i8 @g(ptr %p)", "%b = add i8 %a, 0"
 UNUSED = "$ ;; ret void"
 ADD = '%r = call float @llvm.experimental.constrained.fadd.f32(float %x, float %x, metadata !"round.{}", metadata !"fpexcept.{}") strictfp'
 STRICT = "void (float %x) strictfp"
+UPWARD, SET = ADD.format("upward", "ignore"), "call void @llvm.set.rounding(i32 2) strictfp"
+CLOCK = 'call i8 asm sideeffect "rdtsc", "=r"() memory(none)'
 JUMP = 'callbr void asm "", "!i"() to label %a [label %b] ;; a: ;; ret i8 1 ;; b: ;; $'
 TABLE = "%a = load i8, ptr @t ;; call void @h() ;; %b = load i8, ptr @t ;; ret i8 $"
 SCOPE = "!0 = !{!0} ;; !1 = !{!1, !0} ;; !2 = !{!1}"
@@ -22,6 +24,7 @@ RIGHT = {
     "two calls that read nothing": ("i8 (ptr noundef %p)", TWICE.format("store i8 1, ptr %p"), READS.replace("read", "none"), AGAIN, SAME),
     "a pure call in a function that never unwinds": ("void (ptr %p) nounwind", UNUSED, "declare i8 @g(ptr) willreturn memory(none)", AGAIN, ""),
     "a constrained operation that raises nothing": (STRICT, UNUSED, "", ADD.format("tonearest", "ignore"), ""),
+    "two constrained operations in one mode": (STRICT, f"{SET} ;; {UPWARD} ;; {UNUSED}", "", UPWARD.replace("%r", "%s"), ""),
     "the code after a callbr": ("i8 ()", JUMP, "", "%r = add i8 1, 1 ;; ret i8 %r", "ret i8 2"),
     "a constant that is only declared": ("i8 ()", TABLE, "@t = external constant i8 ;; declare void @h()", "%b", "%a"),
     "noalias with no scope to speak of": ("i8 (ptr %p)", "%r = load i8, ptr %p $ ;; ret i8 %r", SCOPE, "", ", !noalias !2"),
@@ -38,6 +41,9 @@ NOT_RIGHT = {
     "a store to an alloca between two calls": ("i8 ()", "%p = alloca i8 ;; store i8 0, ptr %p ;; " + TWICE.format("store i8 1, ptr %p"), READS, AGAIN, SAME),
     "a pure call that may unwind": ("void (ptr %p)", UNUSED, "declare i8 @g(ptr) willreturn memory(none)", AGAIN, ""),
     "a constrained operation that raises flags": (STRICT, UNUSED, "", ADD.format("tonearest", "strict"), ""),
+    "a constrained operation before its mode is set": (STRICT, UNUSED, "", f"{SET} ;; {UPWARD}", f"{UPWARD} ;; {SET}"),
+    "a new rounding mode between two calls": ("i8 (ptr %p) strictfp", TWICE.format(SET), READS.replace("read", "none"), AGAIN, SAME),
+    "assembly with side effects, twice": ("i8 ()", f"%a = {CLOCK} ;; $ ;; ret i8 %b", "", f"%b = {CLOCK}", SAME),
     "the second way out of a callbr": ("i8 ()", JUMP, "", "ret i8 2", "ret i8 1"),
     "a variable that is only declared": ("i8 ()", TABLE, "@t = external global i8 ;; declare void @h()", "%b", "%a"),
     "noalias with a scope": ("i8 (ptr %p)", "store i8 1, ptr %p, !alias.scope !2 ;; %r = load i8, ptr %p $ ;; ret i8 %r", SCOPE, "", ", !noalias !2"),
@@ -75,3 +81,20 @@ def test_a_lost_call_is_found_though_the_rewrite_is_not_modelled():
 def test_a_call_that_may_go_is_not_lost(around, before):
     start = "%n = xor i1 %x, true ;; call void @llvm.assume(i1 %n) ;; "
     assert compare("void (i1 %x)", start + UNUSED, around, before, "")[0].status != "wrong"
+
+
+@pytest.mark.parametrize(
+    ("around", "first", "kept"),
+    [
+        (
+            "declare void @g() noreturn ;; define void @d() { ;; call void @g() ;; unreachable ;; }",
+            "@d()",
+            "@g()",
+        ),
+        ("declare void @exit(i32)", "@exit(i32 0)", "@exit(i32 0)"),
+        ("declare void @llvm.trap()", "@llvm.trap()", "@llvm.trap()"),
+    ],
+)
+def test_a_call_after_one_that_never_returns_is_not_lost(around, first, kept):
+    bodies = f"call void {first} ;; call void @h() ;; ret void", f"call void {kept} ;; unreachable"
+    assert compare("void ()", "$", f"declare void @h() ;; {around}", *bodies)[0].status != "wrong"

@@ -9,6 +9,7 @@ from collections.abc import Iterator
 
 from ..limits import time_left
 from ..refinement.merging import Merger
+from ..semantics.callees import callee_key
 from ..semantics.executor import Edge
 from ..terms.bits import add, and_, extract, mul, not_, plus, sub, ult, zext
 from ..terms.folding import signed
@@ -28,7 +29,11 @@ def foresee_next(point: CutPoint, edge: Edge) -> None:
     if not point.loop.inner:
         with point.executor.trial(LeadingCuts({}, {}, iter(()))) as trial:
             point.go_round(edge)
-        behaviour = point.executor.machine.behaviour
+        behaviour, world = point.executor.machine.behaviour, point.executor.machine.world
+        # A trial does not see the calls before it, so it may count as an event one that is merged with them.
+        calls = [each.instruction for each in trial.events if each.instruction.form.call]
+        if any(world.callees.are_merged(callee_key(each), world.target) for each in calls):
+            return
         behaviour.undefined += [each for each in trial.undefined if not each.condition.taint & CHOICE]
         for each in trial.footprints:
             is_claim = each.label[0] and each.label[0].name == "!tbaa"

@@ -32,6 +32,10 @@ def find_lost_call(world: World, queries: Queries) -> Failure | None:
         return None
     source, nothing = SymbolicExecutor(world, world.source, LoopNest(world.source), _BOUND).run(), Behaviour()
     excuses = [source.overflow, *[each.condition for each in source.undefined + source.breaches]]
+    # An optimiser may know that such a call does not come back, or is undefined.
+    excuses += [
+        each.guard for each in source.events if each.instruction.form.call and is_familiar(each.instruction)
+    ]
     for event in source.events:
         reached = and_(event.guard, *map(not_, excuses))
         if event.instruction in lost and not reached.taint & CHOICE and queries.satisfy(reached, time_left()):

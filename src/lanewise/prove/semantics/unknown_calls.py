@@ -37,6 +37,7 @@ from .memory_effects import (
 from .world import AllocatedObject
 
 _DEAD = Annotation("!dead alloca", is_of_instruction=True)
+_NEVER_RETURN = re.compile(r"llvm\.(ubsan)?trap|_*(exit|abort|cxa_(re)?throw)")
 _NEVER_TRAP = ("llvm.x86.", "llvm.aarch64.neon.", "llvm.arm.neon.")
 # Functions of the C and C++ libraries, which an optimiser may know better than their declarations say.
 _LIBRARY = re.compile(
@@ -61,7 +62,9 @@ def is_familiar(call: Instruction) -> bool:
 
 def _is_in_fixed_environment(call: Instruction) -> bool:
     """Whether it is a constrained intrinsic that neither reads the rounding mode nor raises a flag."""
-    if not call.callee.startswith("llvm.experimental.constrained."):
+    if not call.callee.startswith("llvm.experimental.constrained.") or (
+        call.form.call and call.form.call.bundles
+    ):
         return False
     said = [each.ref for each in call.arguments if each.type is METADATA]
     return '!"fpexcept.ignore"' in said and all(each[:2] == '!"' and "dynamic" not in each for each in said)
@@ -118,6 +121,7 @@ class UnknownCall:
             machine.model_named("tail")
         if self.is_constant:
             machine.model_named("strictfp")
+            self._require_rounding_mode()
         if self._only_computes():
             self.claims.at_call(self.said, operands, FALSE, FALSE)
             result, unwinds = self._compute(f"{self.what} ({label})", arguments), FALSE
@@ -129,6 +133,14 @@ class UnknownCall:
         machine.world.handed_back.update({lane.provenance: given for lane in result if lane.provenance})
         self._check_returned(result, unwinds)
         return result, unwinds
+
+    def _require_rounding_mode(self) -> None:
+        """A constrained intrinsic does not set the mode that it names. It is undefined in any other."""
+        machine = self.machine
+        for mode in [each.ref for each in self.call.arguments if each.ref.startswith('!"round.')]:
+            if machine.world.may_set_rounding or mode != '!"round.tonearest"':
+                is_other = unknown(f"whether the mode is {mode[2:-1]}{TRAPS}", 1, machine.events)
+                machine.undefined_if(is_other, "it names the wrong rounding mode")
 
     def _is_outside_frame(self) -> bool:
         machine, escapes = self.machine, self.machine.escapes
@@ -176,26 +188,25 @@ class UnknownCall:
         label += [(each.name, each.value, each.position) for each in passing]
         return (*label, *map(machine.lane_types.width, machine.lane_types.scalars(call.type)))
 
+    def _writes_nothing(self) -> bool:
+        """Whether it is a plain call that leaves no trace, if it comes back."""
+        has_effects = self.effects & WRITING or self.key.startswith("asm sideeffect")
+        return self.call.opcode == "call" and not has_effects and "convergent" not in self.names
+
     def _only_computes(self) -> bool:
         """Whether all that it does is to give a result."""
-        names, call = self.names, self.call
-        if call.opcode != "call" or self.effects & WRITING or self.key.startswith("asm sideeffect"):
-            return False
+        names = self.names
         # To unwind would be undefined in a caller that says it does not.
         is_caught = "nounwind" in names or self.machine.world.never_unwinds
         returns = self.is_constant or (is_caught and (self.is_intrinsic or "willreturn" in names))
-        return returns and "convergent" not in names and "noreturn" not in names
+        return self._writes_nothing() and returns and "noreturn" not in names
 
     def _earlier_answer(self, label: tuple[object, ...], arguments: Lanes) -> Lanes | None:
         """A call that writes nothing does the same again. That is used where the target has merged some."""
         machine, world = self.machine, self.machine.world
-        if machine.side or self.effects & WRITING or self.call.opcode != "call" or self.site.bundles:
+        if machine.side or not self._writes_nothing() or self.site.bundles or self.is_familiar:
             return None
-        if (
-            self.is_familiar
-            or "convergent" in self.names
-            or not world.callees.are_merged(self.key, world.target)
-        ):
+        if not world.callees.are_merged(self.key, world.target):
             return None
         given = Given(machine.guard)
         for event in reversed(machine.behaviour.events):
@@ -205,9 +216,11 @@ class UnknownCall:
                 and effects_of(world.callees.said_of(event.instruction)) == self.effects
                 and all(map(plainly_refines, event.arguments, arguments))
             )
-            sees_same = not self.effects or (
-                event.memory is self.memory.regions[PUBLIC] and machine.events is plus(event.number, 1)
-            )
+            is_next = machine.events is plus(event.number, 1)
+            if self.effects:
+                sees_same = is_next and event.memory is self.memory.regions[PUBLIC]
+            else:
+                sees_same = is_next or not world.may_set_rounding
             if is_same and sees_same and given.reduce(event.guard) is TRUE:
                 return world.outside_value(ANSWER, self.call.type, event.number)
         return None
@@ -306,6 +319,8 @@ class UnknownCall:
         throws = unwinds if self.call.opcode == "call" else FALSE
         self.claims.at_call(self.said, self.operands, stops, throws)
         machine.set_state(RUNNING, and_(machine.state[RUNNING][0].bits, not_(stops), not_(throws)))
+        if _NEVER_RETURN.fullmatch(self.key):
+            machine.doubt(f"that {self.what} never returns is not modelled", not_(unwinds))
         return unwinds if self.call.opcode == "invoke" else FALSE
 
     def _check_returned(self, result: Lanes, unwinds: SmtTerm) -> None:
