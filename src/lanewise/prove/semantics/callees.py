@@ -148,6 +148,8 @@ class Callees:
             sites = sites or [reader.of_function(declared) if declared else []]
             found = [each for each in sites[0] if all(follows(each, other) for other in sites[1:])]
             found = [each for each in found + self.proved_of(key) if each.name in _ABOUT_THE_CALLEE]
+            if isinstance(call.operands[0], InlineAsm) and "unwind" not in key.partition('"')[0]:
+                found.append(Annotation("nounwind"))
             self._known[key] = [
                 each for each in found if each.position == WHOLE or not modules.is_regrouped(key)
             ]

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import re
+
 from ...ir import (
     Bytes,
     Constant,
@@ -32,6 +34,7 @@ from .memory import SmtMemory, space_of
 from .world import AllocatedObject
 
 _REPLACEABLE = ("weak", "linkonce", "common", "appending")
+_GAPS = re.compile(r"\b(?:undef|poison)\b")
 _MAX_TABLE = 1 << 16
 
 
@@ -41,6 +44,8 @@ class ConstantEvaluator:
         self.machine = memory.machine
         self._known: dict[Constant, Lanes] = {}
         self._images: dict[str, bytes | list[SmtByte] | None] = {}
+        self._gaps: dict[str, set[str]] = {}
+        """By constant, which of undef and poison its initializer has."""
         memory.read_constant = self._read
 
     def lanes(self, constant: Constant) -> Lanes:
@@ -132,11 +137,20 @@ class ConstantEvaluator:
             return SmtByte(contents.look_up(image, offset), const(8, 0), no_provenance())
         if image is not None and 0 <= offset.value < len(image):
             return image[offset.value]
-        variable = self.machine.module.symbols[home.name]
-        if not isinstance(variable, GlobalVariable) or variable.definition.initializer is not None:
-            self.machine.doubt(f"the contents of {home.name} are not modelled")
-        stored = self.machine.world.outside_memory(f"contents of {home.name}")
-        return SmtByte(*contents.read(stored, zext(offset, 64), contents.PLANES))
+        machine = self.machine
+        variable = machine.module.symbols[home.name]
+        initializer = variable.definition.initializer if isinstance(variable, GlobalVariable) else None
+        if initializer is not None or not isinstance(variable, GlobalVariable):
+            machine.doubt(f"the contents of {home.name} are not modelled")
+        if home.name not in self._gaps:
+            self._gaps[home.name] = set(_GAPS.findall(initializer.ref)) if initializer is not None else set()
+        gaps, name, position = self._gaps[home.name], f"contents of {home.name}", zext(offset, 64)
+        stored = contents.unknown_memory(name) if "poison" in gaps else machine.world.outside_memory(name)
+        byte = SmtByte(*contents.read(stored, position, contents.PLANES))
+        if "undef" not in gaps:
+            return byte
+        choice = machine.choose("blank", 8, position, taint=UNDEF)
+        return byte._replace(bits=contents.maybe_undef(byte.bits, position, choice))
 
     def _image(self, home: AllocatedObject) -> bytes | list[SmtByte] | None:
         variable = self.machine.module.symbols[home.name]
