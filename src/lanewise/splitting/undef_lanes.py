@@ -6,7 +6,7 @@ equal halves, but two truncations of it need not. An undef that is only moved ha
 
 from __future__ import annotations
 
-from ..ir import Builder, PointerType
+from ..ir import Builder, FloatType, IntType, PointerType
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -48,5 +48,6 @@ def freeze_before_cuts(function: Function, keeps: Callable[[Instruction], bool])
 def _cuts(instruction: Instruction) -> bool:
     if instruction.outline.opcode != "bitcast" or not instruction.outline.mentions_vector:
         return False
-    form = instruction.form
-    return form.type.lanes > max(1, form.operand_types[0].lanes) and form.type.scalar.bits > 1
+    result, old = instruction.form.type, instruction.form.operand_types[0].scalar
+    # A cast from a type such as `x86_amx` stays whole, and back ends cannot freeze one.
+    return isinstance(old, (IntType, FloatType)) and result.lanes > 1 and result.scalar.bits % old.bits > 0
