@@ -101,3 +101,31 @@ def test_an_elementwise_update_becomes_one_for_each_lane():
 def test_an_update_of_the_whole_vector_stays(words):
     result = lanewise.lower(lanewise.parse(UPDATE.replace("elementwise add", words)))
     assert [each.reason for each in result.left] == ["it must update the whole vector at once"]
+
+
+def test_an_elementwise_update_is_split_for_spirv():
+    result = lanewise.lower(lanewise.parse(UPDATE), keep="spirv")
+    assert not result.left and "elementwise" not in str(result)
+    found = jit.call(str(result), "f", jit.Buffer(bytes([255, 255, 1, 0] * 4)))
+    assert found.buffers[0] == bytes([254, 255, 2, 0] * 2 + [255, 255, 1, 0] * 2)
+
+
+def test_a_volatile_elementwise_update_is_listed_for_spirv_and_refused_for_an_older_llvm():
+    text = UPDATE.replace("elementwise", "volatile elementwise")
+    result = lanewise.lower(lanewise.parse(text), consumer="spirv")
+    assert len(result.left) == 1 and "cmpxchg" not in str(result)
+    with pytest.raises(lanewise.Error, match="lacks atomicrmw elementwise"):
+        lanewise.lower(lanewise.parse(text, llvm_version=14))
+
+
+def test_each_lane_of_an_update_keeps_its_hints():
+    text = UPDATE.replace("acquire", "acquire, !amdgpu.no.remote.memory !{}")
+    assert str(lanewise.lower(lanewise.parse(text))).count("!amdgpu.no.remote.memory") == 4
+
+
+@pytest.mark.parametrize(("operation", "stored"), [("fmaximumnum", 2.0), ("fminimumnum", 1.0)])
+def test_the_new_updates_of_floats_become_loops(operation, stored):
+    updates = [f"atomicrmw {operation} ptr %p, float {each} monotonic" for each in ("2.0", "+qnan")]
+    text = "define float @f(ptr %p) {\nstore float 1.0, ptr %p\n" + "\n".join(updates)
+    module = lanewise.parse(text + "\n%r = load float, ptr %p\nret float %r\n}", llvm_version=15)
+    assert jit.call(str(lanewise.lower(module)), "f", jit.Buffer(bytes(4))).value == stored

@@ -120,6 +120,9 @@ class _Spirv(Keep):
     def _keeps_operation(self, instruction: Instruction) -> bool:
         if instruction.callee.startswith("llvm."):
             return split_intrinsic_name(instruction.callee)[0] in SPIRV_INTRINSICS
+        if instruction.opcode == "atomicrmw":
+            # An update of the whole vector becomes a loop. One of each lane is split.
+            return "elementwise" not in instruction.flags
         if instruction.opcode == "select" and instruction.type.lanes:
             # One condition for all lanes needs SPIR-V 1.4, which the translator does not ask for.
             return instruction.operands[0].type.lanes > 0

@@ -22,6 +22,7 @@ _OPERATIONS: Final = by_word(
         16: "uinc_wrap udec_wrap",
         20: "usub_cond usub_sat",
         21: "fmaximum fminimum",
+        23: "fmaximumnum fminimumnum",
     }
 )
 _INTRINSICS: Final = {
@@ -29,6 +30,8 @@ _INTRINSICS: Final = {
     "fmin": "minnum",
     "fmaximum": "maximum",
     "fminimum": "minimum",
+    "fmaximumnum": "maximumnum",
+    "fminimumnum": "minimumnum",
     "usub_sat": "usub.sat",
 }
 _ON_FAILURE: Final = {"release": "monotonic", "acq_rel": "acquire"}
@@ -43,12 +46,15 @@ def is_too_new(form: Form, version: int) -> bool:
 
 
 def can_expand(update: Instruction) -> bool:
-    return update.form.predicate in _OPERATIONS and update.function.module.layout is not None
+    """One that is `elementwise` may be too wide, or too little aligned, for one `cmpxchg`."""
+    is_known = update.form.predicate in _OPERATIONS and "elementwise" not in update.flags
+    return is_known and update.function.module.layout is not None
 
 
 def check_update(update: Instruction) -> None:
     if not can_expand(update):
-        raise Untranslatable(f"atomicrmw {update.form.predicate} on {update.type}")
+        what = "elementwise" if "elementwise" in update.flags else update.form.predicate
+        raise Untranslatable(f"atomicrmw {what} on {update.type}")
 
 
 def expand_updates(function: Function, updates: set[Instruction]) -> None:

@@ -15,6 +15,14 @@ if TYPE_CHECKING:
     from .splitter import LaneSplitter
 
 _KEPT = ACCESS_METADATA | {"dbg", "invariant.load", "noundef", "range"}
+# Without these, a GPU's back end may make a loop of each update.
+_KEPT_ON_UPDATES = _KEPT | {
+    "mmra",
+    "noalias.addrspace",
+    "amdgpu.no.fine.grained.memory",
+    "amdgpu.no.remote.memory",
+    "amdgpu.ignore.denormal.mode",
+}
 
 
 def split_load(splitter: LaneSplitter, table: LaneTable, load: Instruction, width: int) -> None:
@@ -49,7 +57,8 @@ def split_update(splitter: LaneSplitter, table: LaneTable, update: Instruction, 
     forms = _forms(splitter, update, vector.type, width)
     if forms:
         builder, lanes = table.replace(update), table.pieces(vector, width)
-        addresses, attached = _addresses(table, pointer, vector.type, width), update.attachments_among(_KEPT)
+        addresses = _addresses(table, pointer, vector.type, width)
+        attached = update.attachments_among(_KEPT_ON_UPDATES)
         made = [
             Instruction(form, [addresses[i], lanes[i]], lane_ref(f"%{update.stem}", i), attached)
             for i, form in enumerate(forms)
