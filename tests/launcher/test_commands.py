@@ -53,6 +53,16 @@ def test_one_command_compiles_and_links(cc, flags, tmp_path):
     assert status_of(tmp_path / "program") == 8
 
 
+def test_a_fat_object_gives_the_linker_no_code_that_was_not_lowered(cc, tmp_path):
+    flags = "-O2 -flto -ffat-lto-objects"
+    assert cc(f"{flags} -c add.c", "--strict").status == 0
+    assert cc(f"{flags} -fuse-ld=lld -shared add.o -o add.so").status == 0
+    code = tools.llvm("llvm-objdump", "--disassemble-symbols=add", tmp_path / "add.so")
+    assert "addl" in code and "paddd" not in code
+    assert cc(f"{flags} -fuse-ld=lld add.o main.c -o program").status == 0
+    assert status_of(tmp_path / "program") == 8
+
+
 @pytest.mark.parametrize("version", [14, 22])
 @pytest.mark.parametrize("source", ["add.c", "loop.c"])
 def test_no_vector_is_left_or_made_again(cc, source, version):

@@ -20,7 +20,7 @@ from ..ir import Error
 from ..writing import write_bytes
 from .crossing import for_target, paired
 from .driver import DriverJob, DriverPlan, ask_driver
-from .stages import back_half, front_half
+from .stages import back_half, front_half, without_fat_bitcode
 
 __all__ = ["TranslationUnit", "launch"]
 
@@ -87,7 +87,8 @@ class _Build:
                 path = self._path(len(translations))
                 if status := self._run(front_half(reader, path, self.vectorizes)):
                     return status
-                translations.append(TranslationUnit(reader.input, read_bytes(path), maker))
+                ir = without_fat_bitcode(reader, read_bytes(path))
+                translations.append(TranslationUnit(reader.input, ir, maker))
                 later.append(back_half(maker, path))
         lowered = lower(translations, self.making) if translations else []
         if lowered is None:

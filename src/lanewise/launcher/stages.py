@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import re
+
 from .driver import CODE_ACTIONS, DriverJob
 
 _VECTORIZERS = ("-vectorize-loops", "-vectorize-slp")
@@ -19,6 +21,7 @@ _FIRST_HALF_ONLY = (
 )
 # Text cannot be read without its names, and the rest would bring in code that has not been lowered.
 _NOT_FOR_IR = ("-discard-value-names", "-fthinlto-index=", "-fmodule-output")
+_FAT_BITCODE = re.compile(rb'(?m)^(@llvm\.embedded\.object\S* = private constant ).*, section "\.llvm\.lto"')
 
 
 def front_half(job: DriverJob, path: str, vectorizes: bool) -> list[str]:
@@ -26,6 +29,11 @@ def front_half(job: DriverJob, path: str, vectorizes: bool) -> list[str]:
     words = job.with_files(job.input, path).words
     kept = [word for word in words if vectorizes or word not in _VECTORIZERS]
     return ["-emit-llvm" if word in CODE_ACTIONS else word for word in kept]
+
+
+def without_fat_bitcode(job: DriverJob, ir: bytes) -> bytes:
+    """With `-ffat-lto-objects`, the IR holds a copy of itself, which a linker would take unlowered."""
+    return _FAT_BITCODE.sub(rb"\1i8 0", ir) if "-ffat-lto-objects" in job.words else ir
 
 
 def back_half(job: DriverJob, path: str) -> list[str]:
