@@ -96,3 +96,15 @@ def test_what_is_written_may_be_read_by_any_pointer(start):
 def test_a_load_of_undef_may_not_gain_noundef(before, status):
     body = f"{TWO} ;; %v = load i8, ptr %a $ ;; br label %l ;; l: ;; ret i8 0"
     assert compare(SIGNATURE, body, OTHERS, before, ", !noundef !0 ;; %d = add i8 1, 1")[0].status == status
+
+
+FILL = "br label %l ;; l: ;; %i = phi i8 [0, %e], [%j, %l] ;; store i8 %i, ptr %b ;; %j = add i8 %i, 1 ;; %go = icmp ult i8 %j, %x ;; br i1 %go, label %l, label %z ;; z:"
+
+
+@pytest.mark.parametrize("cut", ["br label %l ;; l:", FILL], ids=["blocks", "loop"])
+@pytest.mark.parametrize("use", ["load i8, ptr %a", "call i8 @copied(ptr byval([2 x i8]) %a)"])
+def test_a_frozen_byte_may_not_be_left_unwritten(cut, use):
+    body = f"{TWO} ;; {SECOND} ;; $ ;; {cut} ;; %v = {use} ;; ret i8 %v"
+    around, frozen = "declare i8 @copied(ptr byval([2 x i8]))", "%f = freeze i8 poison ;; store i8 %f, ptr %a"
+    assert compare(SIGNATURE, body, around, frozen, "")[0].status != "proved"
+    assert compare(SIGNATURE, body, around, "", "%d = add i8 1, 1")[0].status == "proved"

@@ -34,7 +34,7 @@ from ..terms.bits import (
 from ..terms.contents import PLANES, SmtByte
 from ..terms.paths import Given
 from ..terms.provenance import no_provenance
-from ..terms.table import FALSE, TRUE, SmtTerm, const, variable
+from ..terms.table import FALSE, TRUE, UNDEF, SmtTerm, const, variable
 from .joins import Joins
 
 LAST_STAGE = 1 << 30
@@ -237,9 +237,16 @@ class Goals:
             change.op == "write" and change.args[5] is no_provenance()
             for change in before[alike:] + after[alike:]
         )
+        # A byte that may be undef is compared as a use sees it, or a frozen value could pass for it.
+        is_loose = any(
+            x.op == "memory" and contents.MAYBE_UNDEF in x.detail for x in (under_before, under_after)
+        )
+        use = variable(("blank", 8, -1, 0, 0), 8, UNDEF) if is_loose else None
         for (address, classes), guards in addresses.items():
             sides = [self.world.aliasing.visible(each, classes) for each in (source, target)]
-            old, new = (SmtByte(*contents.read(each, address, PLANES, given)) for each in sides)
+            old, new = (
+                SmtByte(*contents.read(each, address, PLANES, given, is_loose, use)) for each in sides
+            )
             if only_numbers:
                 new = new._replace(provenance=old.provenance)
             # What is left out cannot matter only where the byte is indeed written.

@@ -184,6 +184,9 @@ class _WrittenBytes:
             return self._bytes(user.operands[0], self._size(user.type)) * self._may_access(user, [pointer])
         if name.startswith(_COPIES):
             return self._bytes(user.arguments[1], _length(user)) * self._may_access(user, user.arguments[1:2])
+        if user.form.call and not name.startswith("llvm."):
+            # One that is given a pointer and cannot keep or use it is given a copy, as for `byval`.
+            return _ALL * (user not in self.uses.calls and not self.uses.derived.isdisjoint(user.operands))
         only_writes = name.startswith(("llvm.lifetime.", "llvm.prefetch", "llvm.memset.", *_STORES))
         is_read = user.opcode in ("atomicrmw", "cmpxchg") or (name.startswith("llvm.") and not only_writes)
         return _ALL * (is_read and self._may_access(user, user.operands))
