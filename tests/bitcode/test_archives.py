@@ -151,3 +151,13 @@ def test_a_coff_archive_keeps_its_long_names_and_both_indexes(tmp_path):
     assert lanewise("lower", before, "-o", after).status == 0
     assert f"negate in {named.name}" in tools.llvm("llvm-nm", "--print-armap", after)
     assert after.read_bytes().count(b"/" + b" " * 15 + b"0") == 2
+
+
+@pytest.mark.parametrize("target", ["x86_64-linux-gnu", "arm64-apple-macos"])
+def test_bitcode_of_several_modules_is_refused(target, tmp_path):
+    source = "struct A { virtual int f(); }; int A::f() { return 1; }"
+    flags = ["-xc++", f"--target={target}", "-flto=thin", "-Xclang", "-flto-unit", "-fsplit-lto-unit"]
+    tools.llvm("clang", "-c", *flags, "-", "-o", tmp_path / "split.o", text=source)
+    done = lanewise("lower", "split.o", "-o", "out.o", cwd=tmp_path)
+    assert (done.status, files_in(tmp_path)) == (2, ["split.o"])
+    assert "holds 2 modules" in done.err

@@ -7,7 +7,7 @@ import re
 from ..ir import Error, Module
 from ..ir.entities import Verbatim
 from ..ir.releases import NEWEST_VERSION, OLDEST_VERSION
-from .producer import producer_of
+from .producer import modules_in, producer_of
 from .tools import Refusal, Tool, installed, tool_in
 
 __all__ = ["assemble", "disassemble", "release_of"]
@@ -27,6 +27,12 @@ def release_of(data: bytes) -> int:
 
 def disassemble(data: bytes, path: str, asked: int | None, folder: str | None) -> tuple[str, int]:
     """The text of bitcode, and the release that it is the text of."""
+    # llvm-dis would print nothing, and write a file for each.
+    if (count := modules_in(data)) > 1:
+        raise Error(
+            f"{path} holds {count} modules, as ThinLTO's split units do, and only one can be read; "
+            "compile with -flto=full and without -funified-lto, or through lanewise cc"
+        )
     written = release_of(data)
     if folder is not None:
         tool: Tool = tool_in(folder, "llvm-dis")

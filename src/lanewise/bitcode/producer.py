@@ -1,11 +1,11 @@
-"""Read which LLVM wrote bitcode, from the identification block that it starts with."""
+"""Read which LLVM wrote bitcode, and how many modules it holds, from its outermost blocks."""
 
 from __future__ import annotations
 
 _WRAPPER = b"\xde\xc0\x17\x0b"
 _CHAR6 = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789._"
 _ENTER_BLOCK, _DEFINE_ABBREVIATION, _PLAIN_RECORD, _FIRST_ABBREVIATION = 1, 2, 3, 4
-_IDENTIFICATION_BLOCK, _STRING_RECORD = 13, 1
+_MODULE_BLOCK, _IDENTIFICATION_BLOCK, _STRING_RECORD = 8, 13, 1
 _ARRAY_ENCODING, _CHAR6_ENCODING = 3, 4
 _LONGEST = 200
 
@@ -29,9 +29,22 @@ class _Bits:
         return value
 
 
+def _start(data: bytes) -> int:
+    return int.from_bytes(data[8:12], "little") if data.startswith(_WRAPPER) else 0
+
+
+def modules_in(data: bytes) -> int:
+    count, at = 0, _start(data) + 4
+    # A block starts with a word for its kind, and one for its length in words.
+    while (header := _Bits(data[at : at + 4])).fixed(2) == _ENTER_BLOCK:
+        count += header.variable(8) == _MODULE_BLOCK
+        at += 8 + 4 * int.from_bytes(data[at + 4 : at + 8], "little")
+    return count
+
+
 def producer_of(data: bytes) -> str:
     """Such as "LLVM19.1.7" or "LLVM20.1.5-rust-1.88.0-stable"; "" if the bitcode does not say."""
-    start = int.from_bytes(data[8:12], "little") if data.startswith(_WRAPPER) else 0
+    start = _start(data)
     header = _Bits(data[start + 4 : start + 8])
     if (header.fixed(2), header.variable(8)) != (_ENTER_BLOCK, _IDENTIFICATION_BLOCK):
         return ""
