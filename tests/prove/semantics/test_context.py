@@ -49,6 +49,8 @@ NOT_RIGHT = {
     "a volatile store by members": ("void (ptr %p)", "store volatile $ zeroinitializer, ptr %p, align 4 ;; ret void", "", "<2 x i16>", "{i16, i16}"),
 }
 NOT_WRONG = {
+    "an internal variable that nothing writes": ("i8 ()", "%r = load i8, ptr @x ;; ret i8 $", "@x = internal global i8 5", "%r", "5"),
+    "a call that has no argument to write to": ("void ()", "$ ;; ret void", "declare void @g() nounwind willreturn memory(argmem: readwrite)", "call void @g()", ""),
     "an alloca that escapes later": ("i8 ()", f"%a = alloca i8 ;; store i8 1, ptr %a ;; call void @h() ;; {RELOAD} ;; call void @g(ptr %a) ;; ret i8 $", CALLEES, "%r", "1"),
     "an alloca that is only read": ("i8 ()", f"%a = alloca i8 ;; store i8 1, ptr %a ;; call void @g(ptr readonly captures(none) %a) ;; {RELOAD} ;; ret i8 $", CALLEES, "%r", "1"),
     "noalias across a call": ("i8 (ptr noalias %a)", f"store i8 1, ptr %a ;; call void @h() ;; {RELOAD} ;; ret i8 $", CALLEES, "%r", "1"),

@@ -45,3 +45,9 @@ def test_a_freeze_may_not_go_where_only_poison_is_ruled_out():
     sides = "%r = freeze i8 %x ;; ret i8 %r", "ret i8 %x"
     assert verdict(SIGNATURE, *sides, assume="no-poison").status == "wrong"
     assert verdict(SIGNATURE, *sides, assume="no-poison,no-undef").status == "proved"
+
+
+def test_a_moved_lane_is_not_tied_to_one_that_was_computed_from_it():
+    both = "%s = shufflevector <2 x i8> %v, <2 x i8> {}, <2 x i32> <i32 0, i32 2> ;; ret <2 x i8> %s"
+    before = "%w = or <2 x i8> %v, %v ;; " + both.format("%w")
+    assert verdict("<2 x i8> (<2 x i8> %v)", before, both.format("%v")).status == "proved"

@@ -119,8 +119,9 @@ class ConstantEvaluator:
             home.is_unnamed |= is_unnamed
             home.is_local = linkage in LOCAL_LINKAGES
             later = machine.world.modules.after.symbols.get(symbol.ref)
+            is_kept = isinstance(later, GlobalVariable) and later.definition.kind == definition.kind
             if home.is_local and not (
-                isinstance(later, GlobalVariable) and later.definition.kind == definition.kind
+                is_kept and (home.is_constant or machine.world.modules.may_write(symbol.ref))
             ):
                 reason = f"what the rest of the module does with {symbol.ref} is not modelled"
                 machine.behaviour.doubts.append(Doubt(TRUE, reason))

@@ -241,7 +241,7 @@ class SymbolicExecutor:
     def _define(self, instruction: Instruction, lanes: Lanes) -> None:
         machine = self.machine
         if any(lane.taint & UNDEF for lane in lanes):
-            lanes = self.undef.made(lanes, _is_move(instruction))
+            lanes = self.undef.made(lanes, _is_move(instruction), instruction.opcode == "phi")
         if machine.guide and not machine.side:
             lanes = [machine.guide.merged(lane, machine.guard) for lane in lanes]
         self.values[instruction] = lanes

@@ -22,6 +22,7 @@ class ModulePair:
     ) -> None:
         """`vouched` names the functions that other modules, too, now call in the new way."""
         self._vouched = vouched
+        self._stored: dict[str, bool] = {}
         self.before = before
         self.after = after
         self.assumed = assumed
@@ -30,6 +31,14 @@ class ModulePair:
     @cached_property
     def may_set_rounding(self) -> bool:
         return any(map(may_set_rounding, self.readers))
+
+    def may_write(self, ref: str) -> bool:
+        """Whether the original module does anything with a variable but load from it."""
+        if ref not in self._stored:
+            symbol = self.before.lookup(ref)
+            users = [each.instruction for each in self.before.uses(symbol)] if symbol else []
+            self._stored[ref] = any(not each or each.opcode != "load" for each in users)
+        return self._stored[ref]
 
     def said_by_both(self, name: str) -> set[Annotation]:
         """What both modules say of a function."""

@@ -39,17 +39,18 @@ class UndefUses:
         self._groups: dict[SmtLane, Group] = {}
         """For a lane that shares a choice with others of its value, all of them."""
 
-    def made(self, lanes: Lanes, is_move: bool = False) -> Lanes:
-        """The result of an instruction. A lane that was moved into it twice is chosen twice."""
+    def made(self, lanes: Lanes, is_move: bool = False, is_phi: bool = False) -> Lanes:
+        """The result of an instruction. A choice that was moved into it twice is made twice.
+
+        Lanes that a PHI has joined may share one rightly.
+        """
         if is_move:
-            first: dict[SmtLane, int] = {}
-            is_new = [
-                first.setdefault(lane, at) == at or lane in self._groups for at, lane in enumerate(lanes)
-            ]
-            lanes = [
-                lane if each else self.machine.anew([lane])[0]
-                for lane, each in zip(lanes, is_new, strict=True)
-            ]
+            lanes, seen = list(lanes), set[object]()
+            for at, lane in enumerate(lanes):
+                marks = set() if lane in self._groups else {lane} if is_phi else {*undef_choices(lane)}
+                if not seen.isdisjoint(marks):
+                    lanes[at] = self.machine.anew([lane])[0]
+                seen.update(marks)
         choices = [set() if is_move and lane in self._groups else undef_choices(lane) for lane in lanes]
         counts = Counter(choice for own in choices for choice in own)
         is_tied = [any(counts[each] > 1 for each in own) for own in choices]

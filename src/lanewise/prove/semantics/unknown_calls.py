@@ -360,7 +360,8 @@ class UnknownCall:
         )
         kinds: list[object] = ["seen"] * bool(is_limited or self.is_familiar or machine.world.unaliased)
         is_pinned = not (self.is_familiar or allocates) and self._is_pinned()
-        is_idle = not self.effects & WRITING & ~INACCESSIBLE_MEMORY or not self.effects & READING
+        effects = self.effects if has_pointers else self.effects & ~ARGUMENT_MEMORY
+        is_idle = not effects & WRITING & ~INACCESSIBLE_MEMORY or not effects & READING
         kinds += ["event", "exit"] * (self.is_familiar or (is_idle and not is_pinned))
         kinds += [self.call, "write", *["undefined"] * has_pointers] * self.is_familiar
         kinds += ["seen", "memory", "write", "event", "exit"] * allocates
