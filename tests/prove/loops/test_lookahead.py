@@ -80,3 +80,12 @@ def test_a_merged_call_does_not_take_the_answer_of_a_later_one():
     after = f"""{start.replace("%l", "%t")} ;; %j = add i8 %i, 1 ;; %c = icmp ult i8 %i, %n ;; br i1 %c, label %t, label %x
     ;; x: ;; %z = call i8 @h() ;; %d = udiv i8 1, %z ;; ret i8 0"""
     assert verdict(SIGNATURE, before, after, around, unroll=0, timeout=3).status != "proved"
+
+
+@pytest.mark.parametrize(("tested", "is_right"), [("%n", True), ("%m", False)])
+def test_a_test_of_the_first_iteration_may_come_before_the_loop(tested, is_right):
+    loop = "l: ;; %i = phi i8 [0, %go], [%j, %l] ;; %j = add i8 %i, 1 ;; %c = icmp ult i8 %j, %n ;; br i1 %c, label %l, label %x ;; x: ;; ret i8 %j"
+    before = f"go: ;; br label %l ;; {loop}"
+    after = f"e: ;; %z = icmp eq i8 {tested}, 0 ;; br i1 %z, label %a, label %go ;; a: ;; br label %go ;; {before}"
+    found = verdict("i8 (i8 %n, i8 %m)", before, after, assume="no-undef", unroll=0)
+    assert (found.status == "proved") == is_right

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 
+from ..refinement.goals import Subject
 from ..refinement.merging import Merger
 from ..semantics.behaviour import Crossing, UndefinedBehaviour
 from ..semantics.executor import Edge, SymbolicExecutor
@@ -35,16 +36,20 @@ class Guesses:
     banned: set[object] = field(default_factory=set)
     cached: set[tuple[int, int]] = field(default_factory=set)
     """By phase, the target's lanes that the source has no match for, and that may only save a load."""
+    looks_ahead: bool = False
     may_skip_facts: bool = True
     has_skipped_facts: bool = False
 
-    def learn(self, failed: object) -> bool:
-        """Whether there is more to try, after a goal has failed that was about a guess, or about None."""
+    def learn(self, failed: Subject) -> bool:
+        """Whether there is more to try, after a goal has failed."""
         if self.may_skip_facts and self.has_skipped_facts:
             self.may_skip_facts = False
             return True
-        self.banned.add(failed)
-        return failed is not None
+        if failed.kind == "undefined" and not self.looks_ahead:
+            self.looks_ahead = True
+            return True
+        self.banned.add(failed.guess)
+        return failed.guess is not None
 
 
 @dataclass
@@ -162,7 +167,7 @@ class FollowingCuts:
         is_unrotated = (
             point.block is point.loop.header and point.loop.tests_first and not phase.target.tests_first
         )
-        is_ahead = not self.inputs and bool(lead.cached or is_unrotated)
+        is_ahead = not self.inputs and bool(lead.cached or is_unrotated or self.guesses.looks_ahead)
         if is_ahead:
             foresee_next(point, inside)
         if not self.inputs:

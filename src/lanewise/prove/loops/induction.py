@@ -66,7 +66,7 @@ class Induction:
             failed = refinement.first_unproved()
             if failed is None or not (self.guesses.may_skip_facts and self.guesses.has_skipped_facts):
                 yield failed is None
-            if failed is None or not self.guesses.learn(failed.subject.guess):
+            if failed is None or not self.guesses.learn(failed.subject):
                 break
 
     def _run(self) -> Refinement:
