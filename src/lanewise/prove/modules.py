@@ -45,7 +45,7 @@ def verify_modules(
             progress(verdict)
 
     with _ONE_AT_A_TIME:
-        surroundings, tasks = Surroundings(modules, split_signatures, timeout), []
+        surroundings, tasks = Surroundings(modules, split_signatures, timeout, functions), []
         for name, old in chosen.items():
             new = after.symbols.get(old.ref)
             if surroundings.may_go(old):

@@ -6,7 +6,17 @@ import re
 from collections.abc import Collection, Mapping, Sequence
 from functools import cached_property
 
-from ...ir import DataLayout, Function, GlobalVariable, Instruction, IRError, Module, PointerType, Type
+from ...ir import (
+    Constant,
+    DataLayout,
+    Function,
+    GlobalVariable,
+    Instruction,
+    IRError,
+    Module,
+    PointerType,
+    Type,
+)
 from ...ir.globals import Global, VariableDefinition
 from ...ir.triples import layout_of_triple
 from ..limits import Undecided
@@ -18,7 +28,7 @@ from ..semantics.header_claims import CHECKED
 from ..semantics.lanes import LaneTypes
 from ..semantics.memory_effects import captures_of, follows
 from ..semantics.pair import ModulePair
-from ..semantics.reading import INTERPOSITION, MODULE_FLAG
+from ..semantics.reading import INTERPOSITION, MODULE_FLAG, AnnotationReader
 from ..semantics.releases import stated_release
 from .initializers import keeps_contents
 
@@ -32,9 +42,18 @@ _WIDE_VECTOR = 256
 
 
 class Surroundings:
-    """`split` has the signatures that are vouched for. `timeout` is for each variable."""
+    """`split` has the signatures that are vouched for. `timeout` is for each variable.
 
-    def __init__(self, modules: ModulePair, split: Mapping[str, Sequence[int]], timeout: float) -> None:
+    With `functions`, only the globals that those lead to are compared.
+    """
+
+    def __init__(
+        self,
+        modules: ModulePair,
+        split: Mapping[str, Sequence[int]],
+        timeout: float,
+        functions: list[str] | None,
+    ) -> None:
         self.modules = modules
         self._split = split
         self._timeout = timeout
@@ -42,7 +61,8 @@ class Surroundings:
         self._other_layout = not _same_layout(before, after)
         # A module that names no target is for any.
         self._other_triple = before.triple not in ("", after.triple)
-        compared = {ref: self._compare(ref) for ref in {**before.symbols, **after.symbols}}
+        refs = {**before.symbols, **after.symbols} if functions is None else _reached(modules, functions)
+        compared = {ref: self._compare(ref) for ref in refs}
         self._faults = {ref: fault for ref, fault in compared.items() if fault}
         """What is amiss with each global, apart from what the verdict on a function says."""
         self._leads_to = self._spread_faults()
@@ -278,6 +298,26 @@ class Surroundings:
                     found[holder] = found[ref]
                     pending.append(holder)
         return found
+
+
+def _reached(modules: ModulePair, functions: list[str]) -> dict[str, object]:
+    """The globals that some functions name on either side, directly or through initializers."""
+    found: dict[str, object] = {}
+    readers = modules.readers
+    holders: list[tuple[AnnotationReader, Function | Constant | None]] = [
+        (reader, reader.module.function(name)) for reader in readers for name in functions
+    ]
+    for reader, holder in holders:
+        for ref in reader.digests.symbols_in(holder) if holder is not None else ():
+            symbols = [each.module.symbols.get(ref) for each in readers]
+            if ref not in found and symbols != [None, None]:
+                found[ref] = None
+                holders += [
+                    (each, symbol.definition.initializer)
+                    for each, symbol in zip(readers, symbols, strict=True)
+                    if isinstance(symbol, GlobalVariable)
+                ]
+    return found
 
 
 def _comdat(symbol: Global, annotations: list[Annotation]) -> str:

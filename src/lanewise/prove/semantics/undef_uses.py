@@ -12,7 +12,7 @@ from itertools import compress
 from ..limits import Undecided, check_limits
 from ..terms.bits import and_
 from ..terms.choice_sets import ChoiceSet
-from ..terms.table import FALSE, UNDEF, SmtTerm, walk
+from ..terms.table import FALSE, UNDEF, SmtTerm, spend
 from .lanes import Lanes, SmtLane
 from .machine import Machine
 
@@ -21,10 +21,17 @@ Group = tuple[SmtLane, ...]
 
 
 def undef_choices(lane: SmtLane) -> set[SmtTerm]:
-    terms = (
-        walk([each for each in lane if each], lambda term: term.taint & UNDEF) if lane.taint & UNDEF else []
-    )
-    return {term for term in terms if term.op == "var"}
+    found, pending = set(), [each for each in lane if each and each.taint & UNDEF]
+    seen = set(pending)
+    for term in pending:
+        if term.op == "var":
+            found.add(term)
+        for arg in term.args:
+            if arg.taint & UNDEF and arg not in seen:
+                seen.add(arg)
+                pending.append(arg)
+    spend(len(pending))
+    return found
 
 
 class UndefUses:
