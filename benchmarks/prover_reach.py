@@ -2,7 +2,7 @@
 
     python benchmarks/prover_reach.py [-j 2] [--rows REGEX] [--list]
 
-It takes about five minutes on two cores. prover_real.py and prover_pairs.py give the last three rows in more
+It takes about six minutes on two cores. prover_real.py and prover_pairs.py give the last three rows in more
 detail.
 """
 
@@ -20,6 +20,7 @@ import prover_real
 from support import tools
 
 SIMD_FLAGS = ("-O1", "-fwrapv", "-mavx2")
+EVERYDAY = Path(__file__).resolve().with_name("prover_sources") / "everyday.c"
 
 
 def compiled(name, *flags):
@@ -32,12 +33,11 @@ def verdicts_on(before, after, **options):
 
 
 def everyday_c(jobs):
-    before = compiled("functions.c", "-O2", "-Xclang", "-disable-llvm-passes")
-    yield (
-        "functions.c through -O2",
-        ("proved",),
-        verdicts_on(before, tools.llvm("opt", "-S", "-O2", text=before), jobs=jobs),
-    )
+    for path in (tools.corpus() / "c" / "functions.c", EVERYDAY):
+        before = compiled(path, "-O2", "-Xclang", "-disable-llvm-passes")
+        names = [each.name for each in lanewise.parse(before).functions]
+        after = tools.llvm("opt", "-S", "-O2", text=before)
+        yield f"{path.name} through -O2", ("proved",), verdicts_on(before, after, jobs=jobs, functions=names)
 
 
 def simd(jobs):
