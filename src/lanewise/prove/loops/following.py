@@ -164,10 +164,7 @@ class FollowingCuts:
         followed = self.phases[phase.number] = FollowedPhase(
             phase, entry, relations.guess(self.guesses.banned)
         )
-        is_unrotated = (
-            point.block is point.loop.header and point.loop.tests_first and not phase.target.tests_first
-        )
-        is_ahead = not self.inputs and bool(lead.cached or is_unrotated or self.guesses.looks_ahead)
+        is_ahead = not self.inputs and bool(lead.cached or self.guesses.looks_ahead)
         if is_ahead:
             foresee_next(point, inside)
         if not self.inputs:
