@@ -1,6 +1,7 @@
 """Compile the hot modules with mypyc where that works. The same source runs interpreted where it does not.
 
 Editable installs stay interpreted, and so does any install with LANEWISE_INTERPRETED=1.
+MYPYC_OPT_LEVEL=0 builds sooner, and runs slower.
 """
 
 import ast
@@ -194,8 +195,9 @@ def extensions():
     # Cold modules are only read for their types, and the libraries that they use need not be there.
     flags = ["--follow-imports=silent", "--ignore-missing-imports"]
     paths = [path for group, _ in groups for path in group]
+    level = os.environ.get("MYPYC_OPT_LEVEL", "2")
     # With a shared library inside the package, mypyc gives each compiled package a wrong `__path__`.
-    built = mypycify([*flags, *paths], opt_level="2", debug_level="0", separate=groups)
+    built = mypycify([*flags, *paths], opt_level=level, debug_level="0", separate=groups)
     for name in LIBRARIES:
         add_docstrings(Path("build", f"__native_{name}.c"))
     for each in built if sys.platform == "linux" else ():

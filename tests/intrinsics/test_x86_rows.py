@@ -197,7 +197,7 @@ def test_what_is_expanded_beside_a_change_of_mode_is_right_in_each_mode(module, 
         return x86_calls.module_text(cases, False) + f"declare i32 @{setter}(...)\n"
 
     cases = [case for entry in entries_of(module, False) for case in cases_of(entry, False, round)]
-    functions = lanewise.parse(text_of(cases)).functions
+    functions = lanewise.parse(text_of(cases)).functions if cases else ()
     cases = [case for case, each in zip(cases, functions, strict=True) if row_of(x86_call(each)).compute]
     if not cases:
         pytest.skip("the processor has none of these instructions")
