@@ -62,3 +62,13 @@ define i32 @f(i16 %rows, ptr %p) "target-features"="+amx-tile,+avx512f" {
   ret i32 %r
 }"""
     assert "tileloadd" in tools.llvm("llc", text=str(lanewise.lower(lanewise.parse(text))))
+
+
+def test_a_truncated_argument_needs_no_freeze():
+    text = (
+        "define <2 x i8> @f(i32 %x) {\n  %t = trunc i32 %x to i16\n"
+        "  %r = bitcast i16 %t to <2 x i8>\n  ret <2 x i8> %r\n}\n"
+    )
+    after = lanewise.lower(lanewise.parse(text, llvm_version=22)).module
+    assert "freeze" not in str(after)
+    assert lanewise.verify(lanewise.parse(text, llvm_version=22), after)[0].status == "proved"

@@ -15,7 +15,7 @@ if TYPE_CHECKING:
 
     from ..ir import Function, Instruction, Value
 
-_MOVES: Final = frozenset("bitcast extractelement insertelement shufflevector phi".split())
+_MOVES: Final = frozenset("bitcast trunc extractelement insertelement shufflevector phi".split())
 
 
 def freeze_before_cuts(function: Function, keeps: Callable[[Instruction], bool]) -> None:
