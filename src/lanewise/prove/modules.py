@@ -59,8 +59,8 @@ def verify_modules(
             else:
                 load_solver()
                 tasks.append((name, partial(verify_function, old, new, modules, timeout, unroll, caveat)))
-        # What all proofs share is worked out before their clocks start.
-        _ = tasks[1:] and (modules.may_set_rounding, [each.top_level for each in modules.readers])
+        if len(tasks) > 1:
+            modules.prepare()
         apart = jobs is not None and workers.CAN_FORK
         for verdict in (
             workers.run_apart(tasks, jobs or 1, timeout) if apart else (task() for _, task in tasks)

@@ -119,9 +119,9 @@ class FactFinder:
                 handed[new.bits] = old.bits
                 if new.bits.width > 1 and (most := upper_bound(new.bits)) < ones(new.bits.width).value:
                     yield ule(old.bits, const(new.bits.width, most))
-        again = Given(lead.entry.guard).reduce(lead.back.guard)
+        again, at_top = Given(lead.entry.guard).reduce(lead.back.guard), Replacement(handed)
         for test in again.args if again.op == "and" else (again,):
-            yield from {Replacement(handed)(test)} - {test}
+            yield from {at_top(test)} - {test}
 
     def _tests(self, guards: list[SmtTerm]) -> Iterator[tuple[SmtTerm, SmtTerm]]:
         """The comparisons of something that changes with something that does not."""

@@ -84,7 +84,7 @@ def is_invariant(root: SmtTerm, number: int, but: Container[SmtTerm] = ()) -> bo
 
 @dataclass
 class Probe:
-    """What one trial of a loop's body shows. All that is made of it is a guess, which the proof checks."""
+    """What one trial of a loop's body shows. `steps` and `clean` are guesses, which the proof checks."""
 
     number: int
     top: Lanes

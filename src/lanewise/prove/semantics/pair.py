@@ -32,6 +32,10 @@ class ModulePair:
     def may_set_rounding(self) -> bool:
         return any(map(may_set_rounding, self.readers))
 
+    def prepare(self) -> None:
+        """Work out what all proofs share, before their clocks start."""
+        _ = self.may_set_rounding, [each.top_level for each in self.readers]
+
     def may_write(self, ref: str) -> bool:
         """Whether the original module does anything with a variable but load from it."""
         if ref not in self._stored:
